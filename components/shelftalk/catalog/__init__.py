@@ -1,0 +1,1 @@
+"""Reading, screening, splitting and storing catalogs. `sample.csv` is a synthetic, model-written one."""

@@ -1,0 +1,29 @@
+"""The rows to train on and to score with, from one snapshot or from a snapshot for each side."""
+
+from dataclasses import dataclass
+
+from shelftalk.catalog.snapshot import Rows, read_snapshot
+from shelftalk.catalog.split import SIDES, family
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Paths of snapshots. Without `val` or `test`, the split of `data` gives them."""
+
+    data: str
+    val: str | None = None
+    test: str | None = None
+
+    def sides(self) -> dict[str, Rows]:
+        given = {side: read_snapshot(path) for side, path in (("val", self.val), ("test", self.test)) if path}
+        held_out = {family(row["title"]) for rows in given.values() for row in rows}
+        # Who brings a validation file has split the data already, and has kept any test rows elsewhere.
+        carved = () if self.val else [side for side in ("val", "test") if side not in given]
+        sides: dict[str, Rows] = {side: given.get(side, []) for side in SIDES}
+        for row in read_snapshot(self.data):
+            if not held_out or family(row["title"]) not in held_out:
+                sides[row["split"] if row["split"] in carved else "train"].append(row)
+        return sides
+
+    def labelled(self, label: str) -> dict[str, Rows]:
+        return {side: [row for row in rows if row[label]] for side, rows in self.sides().items()}

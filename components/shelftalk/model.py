@@ -1,0 +1,91 @@
+"""A trained system as users get it: screened input, checked output, and a folder that runs no code."""
+
+import json
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from shelftalk import __version__
+from shelftalk.catalog.rows import screen
+from shelftalk.files import check_format
+from shelftalk.progress import Counter
+from shelftalk.settings import Settings
+from shelftalk.system import Row, System, Task
+from shelftalk.text.lexicon import Lexicon
+
+FORMAT = 1
+MANIFEST = "shelftalk.json"
+_ROWS_AT_ONCE = 2_048
+
+
+class ChangedOutputsWarning(UserWarning):
+    """A stored model no longer writes what it wrote when it was saved."""
+
+
+@dataclass
+class Model:
+    task: Task
+    system_name: str
+    system: System
+    settings: Settings
+    lexicon: Lexicon
+    version: int | None = None  # in the registry
+
+    @property
+    def name(self) -> str:
+        return self.system_name if self.version is None else f"{self.system_name}:{self.version}"
+
+    def predict(self, items: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
+        """One output row for each item, in order. An unusable item gets the status `rejected` and a reason."""
+        rows, reasons = screen(items, self.task.inputs)
+        served = iter(self._serve([row for row, reason in zip(rows, reasons, strict=True) if not reason]))
+        outputs = []
+        for row, reason in zip(rows, reasons, strict=True):
+            rejected = {self.task.label: "", "confidence": 0.0, "status": "rejected", "reason": reason}
+            values = {**row, **(rejected if reason else next(served)), "model": self.name}
+            outputs.append({column: values[column] for column in self.task.outputs})
+        return outputs
+
+    def _serve(self, rows: Sequence[Row]) -> list[dict[str, Any]]:
+        counter = Counter("title", len(rows))
+        served: list[dict[str, Any]] = []
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            some = rows[start : start + _ROWS_AT_ONCE]
+            served += self.task.serve(some, self.system.predict(some), self.lexicon)
+            counter.reached(len(served))
+        return served
+
+    def _probe(self, inputs: Sequence[Row]) -> list[str]:
+        return [output[self.task.label] for output in self.predict(inputs)]
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self.system.save(folder)
+        manifest = {
+            "format": FORMAT,
+            "written_by": __version__,
+            "task": self.task.name,
+            "system": self.system_name,
+            "settings": self.settings.model_dump(),
+            "words": self.lexicon.model_dump(),
+            "probes": {"inputs": self.task.probes, "outputs": self._probe(self.task.probes)},
+        }
+        (folder / MANIFEST).write_text(json.dumps(manifest, indent=1))
+
+    @classmethod
+    def load(cls, folder: Path, tasks: Mapping[str, Task], version: int | None = None) -> Self:
+        manifest = json.loads((folder / MANIFEST).read_text())
+        check_format(manifest["format"], FORMAT, f"the model in {folder}")
+        task = tasks[manifest["task"]]
+        kind = task.system(manifest["system"])
+        settings, lexicon = kind.settings_type.parse(manifest["settings"]), Lexicon.parse(manifest["words"])
+        model = cls(task, manifest["system"], kind.load(folder, settings, lexicon), settings, lexicon, version)
+        probes = manifest["probes"]
+        for then, now in zip(probes["outputs"], model._probe(probes["inputs"]), strict=True):
+            if then != now:
+                message = f"{model.name} wrote '{then}' when it was saved and now writes '{now}': review it again"
+                warnings.warn(message, ChangedOutputsWarning, stacklevel=2)
+                break
+        return model

@@ -1,0 +1,50 @@
+"""Batches of examples of like length, since padding costs as much as text."""
+
+import math
+import random
+from collections.abc import Callable, Iterator, Sequence, Sized
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from shelftalk.nn.settings import Training
+from shelftalk.nn.tensors import Batch
+
+Example = TypeVar("Example", bound=Sized)
+_BATCHES_PER_POOL = 16
+
+
+@dataclass(frozen=True)
+class Data(Generic[Example]):
+    draw_epoch: Callable[[random.Random], list[Example]]  # called for each epoch, so it may vary its examples
+    epoch_size: int
+    val: Sequence[Example]
+    collate: Callable[[Sequence[Example]], Batch]
+
+    def steps(self, training: Training) -> int:
+        if training.epochs is None:
+            return training.steps
+        return min(training.steps, math.ceil(training.epochs * self.epoch_size / training.examples_per_batch))
+
+    def train_batches(self, size: int, seed: int) -> Iterator[Batch]:
+        """Without end. Sorting only within pools keeps a batch's members different from epoch to epoch."""
+        rng = random.Random(seed)
+        while True:
+            examples = list(self.draw_epoch(rng))
+            rng.shuffle(examples)
+            batches = [
+                [pool[at] for at in members]
+                for start in range(0, len(examples), size * _BATCHES_PER_POOL)
+                for pool in [examples[start : start + size * _BATCHES_PER_POOL]]
+                for members in by_length(pool, size)
+            ]
+            rng.shuffle(batches)
+            yield from map(self.collate, batches)
+
+    def val_batches(self, size: int) -> list[Batch]:
+        return [self.collate([self.val[at] for at in members]) for members in by_length(self.val, size)]
+
+
+def by_length(examples: Sequence[Sized], size: int) -> list[list[int]]:
+    """The examples' positions, in batches."""
+    order = sorted(range(len(examples)), key=lambda at: len(examples[at]))
+    return [order[start : start + size] for start in range(0, len(order), size)]

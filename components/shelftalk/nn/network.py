@@ -1,0 +1,50 @@
+"""What a network offers so that it can be trained, saved and loaded by shared code."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import torch
+from safetensors.torch import load_model, save_model
+from torch import Tensor, nn
+
+from shelftalk.nn.schedules import Schedule
+from shelftalk.nn.tensors import Batch
+
+WEIGHTS = "weights.safetensors"
+
+
+class Group(NamedTuple):
+    """Weights with an Adam state and a schedule of their own."""
+
+    name: str
+    parameters: list[nn.Parameter]
+    schedule: Schedule
+    weight_decay: float = 0.0
+
+
+class Network(nn.Module, ABC):
+    @abstractmethod
+    def losses(self, batch: Batch) -> dict[str, Tensor]:
+        """`loss`, and any other number worth a curve."""
+
+    def split_parameters(self, inner: nn.Module) -> tuple[list[nn.Parameter], list[nn.Parameter]]:
+        """The trainable weights inside `inner`, and all the others."""
+        inside = {id(parameter) for parameter in inner.parameters()}
+        trainable = [parameter for parameter in self.parameters() if parameter.requires_grad]
+        return [p for p in trainable if id(p) in inside], [p for p in trainable if id(p) not in inside]
+
+    def save_weights(self, folder: Path) -> None:
+        save_model(self, str(folder / WEIGHTS))
+
+    def load_weights(self, folder: Path) -> Self:
+        load_model(self, folder / WEIGHTS)
+        return self
+
+    def ready(self) -> Self:
+        """For prediction, on a GPU if there is one."""
+        return self.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+
+    def on_device(self, batch: Batch) -> Batch:
+        device = next(self.parameters()).device
+        return {name: tensor.to(device) for name, tensor in batch.items()}

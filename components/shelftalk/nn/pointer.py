@@ -1,0 +1,158 @@
+"""A network that writes by pointing: at a word of its input, at that word's plural, or into a closed list.
+
+Every example has its own small vocabulary of *choices*: the closed list, then the input's words and their plurals.
+Several *routes* can lead to one choice (a word that stands twice, or is in the closed list too); their
+probabilities add up.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from transformers import BertModel
+
+from shelftalk.nn.decoder import Decoder
+from shelftalk.nn.network import Network
+from shelftalk.nn.settings import DecoderSize
+from shelftalk.nn.tensors import IGNORE, Batch, accuracy, mask_of, pad
+
+START, END = 0, 1  # the first two entries of the closed list
+NO_CHOICE = START  # where routes that lead nowhere end; it is never written
+FEATURES = 64  # room for the ids of word features
+_UNLIMITED = 1_000
+
+
+@dataclass(frozen=True)
+class PointerExample:
+    pieces: list[int]  # the encoder's input
+    word_of_piece: list[int]  # -1 for [CLS] and [SEP]
+    features: list[tuple[int, ...]]  # for each word
+    as_is: list[int]  # for each word, its choice
+    as_plural: list[int]
+    choices: list[str]
+    target: list[int]  # choices, ending in END; empty when predicting
+
+    def __len__(self) -> int:
+        return len(self.pieces)
+
+
+def collate(examples: Sequence[PointerExample]) -> Batch:
+    words = max(len(example.features) for example in examples)
+    no_features = (0,) * len(examples[0].features[0])
+    return {
+        "pieces": pad([example.pieces for example in examples]),
+        "piece_mask": mask_of([example.pieces for example in examples]),
+        "word_of_piece": pad([example.word_of_piece for example in examples], -1),
+        "features": torch.tensor([e.features + [no_features] * (words - len(e.features)) for e in examples]),
+        "as_is": pad([example.as_is for example in examples], NO_CHOICE),
+        "as_plural": pad([example.as_plural for example in examples], NO_CHOICE),
+        "target": pad([example.target for example in examples], IGNORE),
+    }
+
+
+class Pointer(Network):
+    start_token, end_token = START, END
+
+    def __init__(self, encoder: BertModel, size: DecoderSize, closed_words: int, smoothing: float) -> None:
+        super().__init__()
+        hidden, width = encoder.config.hidden_size, size.width
+        self.encoder, self.smoothing = encoder, smoothing
+        # A shop's few thousand labels would move the words they hold away from all the words they do not.
+        encoder.get_input_embeddings().requires_grad_(False)
+        self.features = nn.Embedding(FEATURES, hidden)
+        nn.init.normal_(self.features.weight, std=0.002)
+        self.to_words = nn.Sequential(nn.Linear(hidden, width), nn.LayerNorm(width))
+        self.word_features = nn.Embedding(FEATURES, width)
+        nn.init.normal_(self.word_features.weight, std=0.2)
+        self.closed = nn.Embedding(closed_words, width)
+        self.neighbors = nn.Linear(3 * width, width)
+        self.decoder = Decoder(size, width)
+        self.keys = nn.Linear(width, width)
+        self.queries = nn.Linear(width, width)
+        self.plural_keys = nn.Linear(width, width)
+        self.pick = nn.Linear(width, closed_words)
+        # Most of a title is copied in runs and once, so the decoder weighs three hints for each word: it follows
+        # the last word written, it follows that with one word between, it was written already.
+        self.hints = nn.Linear(width, 3)
+        self.hints.bias.data = torch.tensor([2.0, 0.5, -2.0])
+
+    def start(self, batch: Batch) -> Batch:
+        words, word_mask = self._encode(batch)
+        rows, count, width = words.shape
+        closed = torch.arange(self.closed.num_embeddings, device=words.device).expand(rows, -1)
+        routes = torch.cat([closed, batch["as_is"], batch["as_plural"]], dim=1)
+        choices = closed.size(1) + 2 * count
+        copies = torch.zeros(rows, choices, device=words.device)
+        uses = torch.maximum(
+            *(copies.scatter_add(1, batch[form], word_mask.float()) for form in ("as_is", "as_plural"))
+        )
+        uses[:, : closed.size(1)] = _UNLIMITED
+        uses[:, NO_CHOICE] = 0
+        edge = words.new_zeros(rows, 1, width)
+        around = torch.cat([torch.cat([edge, words[:, :-1]], 1), words, torch.cat([words[:, 1:], edge], 1)], dim=-1)
+        words = words + self.neighbors(around)
+        return self.decoder.start(words, word_mask) | {
+            "words": words,
+            "keys": torch.cat([self.keys(words), self.plural_keys(words)], dim=1),
+            "routes": routes,
+            "uses": uses,
+            "written": words.new_zeros(rows, 1, count, dtype=torch.float),
+        }
+
+    def _encode(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """[rows, words, width], each word the mean of its pieces, and which words are real."""
+        places = torch.arange(batch["features"].size(1), device=batch["pieces"].device)
+        member = (batch["word_of_piece"].unsqueeze(1) == places[:, None]).float()  # [rows, words, pieces]
+        embedded = self.encoder.get_input_embeddings()(batch["pieces"])
+        embedded = embedded + member.transpose(1, 2) @ self.features(batch["features"]).sum(2)
+        pieces = self.encoder(inputs_embeds=embedded, attention_mask=batch["piece_mask"]).last_hidden_state
+        sizes = member.sum(-1, keepdim=True)
+        words = self.to_words((member / sizes.clamp(min=1)) @ pieces) + self.word_features(batch["features"]).sum(2)
+        return words * (sizes > 0), sizes.squeeze(-1) > 0
+
+    def step(self, tokens: Tensor, state: Batch) -> tuple[Tensor, Batch]:
+        """A word can be copied only as often as the input has it, in either number."""
+        probabilities, written, state = self._read(tokens, state)
+        closed = self.closed.num_embeddings
+        used = written.new_zeros(probabilities.shape)
+        for route in state["routes"][:, closed:].chunk(2, dim=1):
+            used = torch.maximum(
+                used, torch.zeros_like(used).scatter_add(2, route[:, None].expand_as(written), written)
+            )
+        spent = used > state["uses"][:, None] - 0.01
+        return probabilities.log().masked_fill(spent, -math.inf), state
+
+    def _read(self, tokens: Tensor, state: Batch) -> tuple[Tensor, Tensor, Batch]:
+        """Each choice's probability [rows, steps, choices], and how far each word is written [rows, steps, words]."""
+        closed, routes = self.closed.num_embeddings, state["routes"]
+        hits = (routes[:, None, closed:] == tokens[..., None]) & (tokens[..., None] != NO_CHOICE)
+        at = torch.logical_or(*hits.chunk(2, dim=-1)).float()  # the words that each token may have come from
+        share = at / at.sum(-1, keepdim=True).clamp(min=1)
+        inputs = share @ state["words"] + self.closed(tokens.clamp(max=closed - 1)) * (tokens < closed)[..., None]
+        states, state = self.decoder(inputs, state)
+        written = state["written"] + share.cumsum(1)
+        hints = torch.stack([_shift(at, 1), _shift(at, 2), written.clamp(max=1)], dim=-1)
+        bonus = (hints * self.hints(states).unsqueeze(2)).sum(-1).repeat(1, 1, 2)
+        pointing = self.queries(states) @ state["keys"].transpose(1, 2) / math.sqrt(states.size(-1)) + bonus
+        scores = torch.cat([self.pick(states), pointing], dim=-1).float()
+        by_route = scores.masked_fill(routes[:, None] == NO_CHOICE, -math.inf).softmax(-1)
+        by_choice = torch.zeros_like(by_route).scatter_add(2, routes[:, None].expand_as(by_route), by_route)
+        return by_choice, written, state | {"written": written[:, -1:]}
+
+    def losses(self, batch: Batch) -> dict[str, Tensor]:
+        target = batch["target"]
+        previous = torch.cat([torch.full_like(target[:, :1], START), target[:, :-1].clamp(min=0)], dim=1)
+        state = self.start(batch)
+        log_probabilities = self._read(previous, state)[0].clamp(min=1e-12).log()
+        loss = nn.functional.nll_loss(log_probabilities.transpose(1, 2), target)
+        if self.training and self.smoothing:
+            possible = (state["uses"] > 0)[:, None]
+            spread = -(log_probabilities * possible).sum(-1) / possible.sum(-1)
+            loss = (1 - self.smoothing) * loss + self.smoothing * spread[target != IGNORE].mean()
+        return {"loss": loss, "word_accuracy": accuracy(log_probabilities, target)}
+
+
+def _shift(at: Tensor, distance: int) -> Tensor:
+    return nn.functional.pad(at, (distance, 0))[..., : at.size(-1)]

@@ -1,0 +1,46 @@
+"""Settings that neural systems share. Importing them does not import torch."""
+
+from typing import Literal, Self
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+
+from shelftalk.settings import Settings
+
+
+class Hardware(Settings):
+    """Passed to Lightning's Trainer."""
+
+    accelerator: str = "auto"
+    precision: str = "32-true"
+
+
+class Training(Settings):
+    # Training ends at whichever comes first.
+    epochs: PositiveFloat | None = None
+    steps: PositiveInt = 35_000
+    examples_per_batch: PositiveInt = 32
+    validate_every: PositiveInt = 2_000
+    keep: Literal["best", "last"] = "best"  # best by validation loss
+    clip_gradients: PositiveFloat | None = None
+
+
+class DecoderSize(Settings):
+    layers: PositiveInt = 8
+    width: PositiveInt = 768
+    heads: PositiveInt = 8
+    feed_forward: PositiveInt = 2048
+    dropout: float = Field(0.2, ge=0, lt=1)
+
+    @model_validator(mode="after")
+    def _heads_divide_width(self) -> Self:
+        if self.width % self.heads or self.width % 2:
+            raise ValueError("width must be even and a multiple of heads")
+        return self
+
+
+class Search(Settings):
+    beam: PositiveInt = 5
+    alpha: float = Field(0.95, ge=0)
+    min_length: NonNegativeInt = 4
+    max_length: PositiveInt = 50
+    examples_per_batch: PositiveInt = 64

@@ -1,0 +1,24 @@
+"""Batches: named tensors whose first dimension is the example."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+Batch = dict[str, Tensor]
+IGNORE = -100  # a target that no loss counts; torch's default ignore_index
+
+
+def pad(rows: Sequence[Sequence[int]], value: int = 0) -> Tensor:
+    width = max(map(len, rows))
+    return torch.tensor([[*row, *[value] * (width - len(row))] for row in rows], dtype=torch.long)
+
+
+def mask_of(rows: Sequence[Sequence[int]]) -> Tensor:
+    """True where `pad` puts a real value."""
+    return pad([[1] * len(row) for row in rows]).bool()
+
+
+def accuracy(scores: Tensor, targets: Tensor) -> Tensor:
+    counted = targets != IGNORE
+    return (scores.argmax(-1) == targets)[counted].float().mean()

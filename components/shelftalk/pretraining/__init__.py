@@ -1,0 +1,1 @@
+"""eBERT: a BERT trained further on product descriptions."""

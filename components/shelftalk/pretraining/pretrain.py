@@ -1,0 +1,90 @@
+"""Masked words and next sentence, learned together."""
+
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+from transformers import AutoTokenizer, BertForPreTraining
+
+from shelftalk.errors import InputError
+from shelftalk.nn.batches import Data
+from shelftalk.nn.encoder import load_bert
+from shelftalk.nn.network import Group, Network
+from shelftalk.nn.schedules import triangle
+from shelftalk.nn.settings import Hardware, Training
+from shelftalk.nn.tensors import IGNORE, Batch, accuracy
+from shelftalk.nn.training import train
+from shelftalk.pretraining.descriptions import hold_out
+from shelftalk.pretraining.pairs import PairMaker, collate
+from shelftalk.pretraining.settings import Pretraining
+from shelftalk.progress import Logger
+
+
+class Pretrainer(Network):
+    def __init__(self, model: BertForPreTraining) -> None:
+        super().__init__()
+        self.model = model
+
+    def losses(self, batch: Batch) -> dict[str, Tensor]:
+        read = self.model.bert(batch["pieces"], attention_mask=batch["mask"], token_type_ids=batch["segments"])
+        # Scoring the vocabulary at every place would cost more than the encoder.
+        masked = batch["hidden"] != IGNORE
+        words, relations = self.model.cls(read.last_hidden_state[masked], read.pooler_output)
+        return {
+            "loss": cross_entropy(words, batch["hidden"][masked]) + cross_entropy(relations, batch["relation"]),
+            "masked_word_accuracy": accuracy(words, batch["hidden"][masked]),
+            "next_sentence_accuracy": accuracy(relations, batch["relation"]),
+        }
+
+
+@dataclass(frozen=True)
+class _Prefixed:
+    """Keeps the curves of the two phases apart."""
+
+    logger: Logger
+    prefix: str
+
+    def log_metrics(self, metrics: Mapping[str, float], step: int = 0) -> None:
+        self.logger.log_metrics({self.prefix + name: value for name, value in metrics.items()}, step)
+
+
+def pretrain(
+    texts: Sequence[str], encoder: str, settings: Pretraining, hardware: Hardware, seed: int, logger: Logger, out: Path
+) -> dict[str, float]:
+    """Saves a Hugging Face BERT folder in `out`. Returns the loss and both accuracies on held-out descriptions."""
+    torch.manual_seed(seed)
+    model, tokenizer, missing = load_bert(BertForPreTraining, encoder, attention_probs_dropout_prob=0.0)
+    if settings.max_tokens > (limit := model.config.max_position_embeddings):
+        raise InputError(f"setting pretraining.max_tokens: this encoder reads at most {limit}")
+    whole_tokenizer = AutoTokenizer.from_pretrained(encoder)
+    maker = PairMaker(tokenizer, whole_tokenizer.mask_token_id, settings)
+    learned, held_out = (maker.documents(part) for part in hold_out(texts, settings.max_held_out))
+    data = Data(lambda rng: maker.pairs(learned, rng), len(learned), maker.pairs(held_out, random.Random(0)), collate)
+    network = Pretrainer(model)
+
+    def run(steps: int, rate: float, logger: Logger, seed: int) -> dict[str, float]:
+        training = Training(
+            steps=steps,
+            examples_per_batch=settings.examples_per_batch,
+            validate_every=settings.validate_every,
+            keep="last",
+            clip_gradients=1.0,
+        )
+        weights = [parameter for parameter in network.parameters() if parameter.requires_grad]
+        group = Group("all", weights, triangle(rate, steps), weight_decay=0.01)
+        return train(network, [group], data, training, hardware, seed, logger)
+
+    if settings.head_steps and any(name.startswith("cls.") for name in missing):
+        # Gradients from random heads would undo what the encoder knows.
+        model.bert.embeddings.requires_grad_(False)
+        model.bert.encoder.requires_grad_(False)
+        run(settings.head_steps, settings.head_rate, _Prefixed(logger, "heads_"), seed + 1)
+        model.requires_grad_(True)
+    metrics = run(settings.steps, settings.rate, logger, seed)
+    model.save_pretrained(out)
+    whole_tokenizer.save_pretrained(out)
+    return metrics

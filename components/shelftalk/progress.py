@@ -1,0 +1,35 @@
+"""How long-running code reports, without knowing who listens."""
+
+import sys
+import time
+from collections.abc import Mapping
+from typing import Protocol
+
+
+class Logger(Protocol):
+    def log_metrics(self, metrics: Mapping[str, float], step: int = 0) -> None: ...
+
+
+class NoLogger:
+    def log_metrics(self, metrics: Mapping[str, float], step: int = 0) -> None:
+        pass
+
+
+def tell(message: str) -> None:
+    """Progress goes to standard error, which leaves standard output to results."""
+    print(message, file=sys.stderr, flush=True)
+
+
+class Counter:
+    """Tells how far a long loop is, now and then. A short one stays silent."""
+
+    def __init__(self, unit: str, total: int, seconds_between: float = 15) -> None:
+        self._unit, self._total, self._seconds_between = unit, total, seconds_between
+        self._started = self._told = time.monotonic()
+
+    def reached(self, done: int, detail: str = "") -> None:
+        now = time.monotonic()
+        if now - self._told >= self._seconds_between:
+            self._told = now
+            minutes_left = (now - self._started) / done * (self._total - done) / 60
+            tell(f"  {self._unit} {done:,} of {self._total:,}{detail}, {minutes_left:.1f} min left")

@@ -1,0 +1,43 @@
+"""A saved model as an MLflow pyfunc, which loads from code and holds no pickle."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+import mlflow.pyfunc
+import pandas as pd
+from mlflow.models import ModelSignature
+from mlflow.pyfunc.model import PythonModel
+from mlflow.types import ColSpec, Schema
+
+from shelftalk import __version__
+from shelftalk.model import Model
+from shelftalk.system import Task
+from shelftalk.tasks import TASKS
+
+MODEL_FOLDER = "model"  # inside the package's artifacts/
+
+
+class PackagedModel(PythonModel):
+    def load_context(self, context: Any) -> None:
+        self.model = Model.load(Path(context.artifacts[MODEL_FOLDER]), TASKS)
+
+    def predict(self, context, model_input, params=None):  # type: ignore[no-untyped-def]  # MLflow acts on hints
+        table = pd.DataFrame(model_input).astype(object)
+        outputs = self.model.predict(table.where(table.notna(), None).to_dict("records"))  # type: ignore[arg-type]
+        return pd.DataFrame(outputs, columns=list(self.model.task.outputs))
+
+
+def package(task: Task, saved: Path, destination: Path) -> None:
+    """`saved` is a folder named MODEL_FOLDER."""
+    # Only the output has a schema: MLflow would refuse a whole batch for one numeric id or an empty column.
+    outputs = Schema([ColSpec("double" if name == "confidence" else "string", name) for name in task.outputs])
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="mlflow")
+        mlflow.pyfunc.save_model(
+            str(destination),
+            python_model=str(Path(__file__).with_name("pyfunc.py")),
+            artifacts={MODEL_FOLDER: str(saved)},
+            signature=ModelSignature(outputs=outputs),
+            pip_requirements=[f"shelftalk>={__version__}"],
+        )

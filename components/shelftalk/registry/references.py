@@ -1,0 +1,77 @@
+"""From "champion", "challenger", a version number or a system's name to a model."""
+
+from typing import TYPE_CHECKING, Any
+
+from shelftalk.errors import InputError
+from shelftalk.model import Model
+from shelftalk.settings import unknown
+from shelftalk.system import Task
+from shelftalk.text.lexicon import Lexicon, default_lexicon
+from shelftalk.workspace import Workspace
+
+if TYPE_CHECKING:
+    from shelftalk.registry.versions import Registry
+
+ALIASES = ("champion", "challenger")
+
+
+def open_registry(task: Task, workspace: Workspace) -> "Registry | None":
+    """None in an empty workspace, which stays empty and does not wait for MLflow's import."""
+    if not workspace.database.exists():
+        return None
+    from shelftalk.registry.tracking import Tracker
+    from shelftalk.registry.versions import Registry
+
+    return Registry(Tracker(workspace), task)
+
+
+def best_reference(task: Task, workspace: Workspace) -> str:
+    registry = open_registry(task, workspace)
+    aliases = registry.aliases() if registry else {}
+    return next((alias for alias in ALIASES if alias in aliases), task.baseline)
+
+
+def load_reference(task: Task, reference: str, workspace: Workspace, own_words: Lexicon | None = None) -> Model:
+    """A version keeps the word lists it was made with; `own_words` is for a system that needs no training."""
+    if reference == task.baseline and own_words:
+        return _untrained(task, own_words)
+    registry = open_registry(task, workspace)
+    versions, aliases = (registry.versions(), registry.aliases()) if registry else ([], {})
+    for version in versions:
+        if registry and (str(aliases.get(reference, reference)) == str(version.number) or reference == version.system):
+            return registry.load(version)
+    if reference == task.baseline:
+        return _untrained(task, default_lexicon())
+    raise InputError(_why_missing(task, reference, aliases, [version.number for version in versions]))
+
+
+def describe(task: Task, workspace: Workspace) -> dict[str, Any]:
+    registry = open_registry(task, workspace)
+    versions, aliases = (registry.versions(), registry.aliases()) if registry else ([], {})
+    return {
+        "model": task.model_name,
+        **{alias: aliases.get(alias) for alias in ALIASES},
+        "versions": [{"version": v.number, "system": v.system, "run_id": v.run_id} for v in versions],
+    }
+
+
+def _untrained(task: Task, lexicon: Lexicon) -> Model:
+    kind = task.system(task.baseline)
+    settings = kind.settings_type()
+    return Model(task, task.baseline, kind.untrained(settings, lexicon), settings, lexicon)
+
+
+def _why_missing(task: Task, reference: str, aliases: dict[str, int], numbers: list[int]) -> str:
+    train = f"`shelftalk train {task.name} --data FILE`"
+    if reference in ALIASES:
+        message = f"{task.model_name} has no {reference} yet."
+        if reference == "champion":
+            message += " A challenger becomes champion only after people have reviewed its titles."
+        if "challenger" in aliases:
+            return f"{message} To use the challenger now, pass --model challenger"
+        return f"{message} Train a challenger with {train} and pass --model challenger, or use --model {task.baseline}"
+    if reference in task.systems:
+        return f"no version of {reference} is trained yet: run {train[:-1]} --system {reference}`"
+    if reference.isdigit():
+        return f"{task.model_name} has no version {reference}; it has {', '.join(map(str, numbers)) or 'none'}"
+    return unknown("model", reference, [*ALIASES, *task.systems])

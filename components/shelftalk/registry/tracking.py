@@ -1,0 +1,94 @@
+"""Runs in the workspace's MLflow store. Everything goes through a client, so MLflow's global state is left alone."""
+
+import json
+import logging
+import shlex
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from mlflow import MlflowClient
+from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param
+
+from shelftalk.evaluation.report import Report
+from shelftalk.workspace import Workspace
+
+EXPERIMENT = "shelftalk"
+_LONGEST_PARAMETER = 6_000  # MLflow's limit
+
+logging.getLogger("mlflow").setLevel(logging.WARNING)
+
+
+@dataclass(frozen=True)
+class Run:
+    client: MlflowClient
+    id: str
+
+    def log_metrics(self, metrics: Mapping[str, float], step: int = 0) -> None:
+        now = int(time.time() * 1000)
+        self.client.log_batch(self.id, metrics=[Metric(name, float(v), now, step) for name, v in metrics.items()])
+
+    def log_settings(self, settings: Mapping[str, Any]) -> None:
+        flat = pd.json_normalize(dict(settings)).to_dict("records")[0]
+        self.client.log_batch(self.id, params=[Param(name, str(v)[:_LONGEST_PARAMETER]) for name, v in flat.items()])
+
+    def log_data(self, role: str, digest: str, snapshot: str) -> None:
+        dataset = Dataset(role, digest, "local", json.dumps({"uri": snapshot}))
+        self.client.log_inputs(self.id, [DatasetInput(dataset, [InputTag("mlflow.data.context", role)])])
+        self.log_settings({f"{role}_digest": digest})
+
+    def log_report(self, side: str, report: Report) -> dict[str, float]:
+        """Returns the metrics as they were named."""
+        metrics = {f"{side}_{name}": value for name, value in report.metrics.items()}
+        self.log_metrics(metrics)
+        for name in ("titles", "categories", "intervals"):
+            self.client.log_table(self.id, getattr(report, name).round(4), f"{side}_{name}.json")
+        return metrics
+
+    def tag(self, name: str, value: object) -> None:
+        self.client.set_tag(self.id, name, value)
+
+
+class Tracker:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        # Two processes that create one store crash in its migrations.
+        with workspace.lock("mlflow"):
+            self.client = MlflowClient(workspace.tracking_uri, workspace.tracking_uri)
+            found = self.client.get_experiment_by_name(EXPERIMENT)
+            self.experiment_id: str = found.experiment_id if found else self._create_experiment()
+            if found and found.lifecycle_stage == "deleted":
+                self.client.restore_experiment(self.experiment_id)
+
+    def _create_experiment(self) -> str:
+        # Without the tag, the UI opens on its view for generative AI.
+        tags = {"mlflow.experimentKind": "custom_model_development"}
+        return self.client.create_experiment(EXPERIMENT, (self.workspace.root / "artifacts").as_uri(), tags)
+
+    def run(self, run_id: str) -> Run:
+        return Run(self.client, run_id)
+
+    @contextmanager
+    def start(self, name: str, parent_id: str | None = None) -> Iterator[Run]:
+        tags = {"mlflow.parentRunId": parent_id} if parent_id else {}
+        run = self.run(self.client.create_run(self.experiment_id, run_name=name, tags=tags).info.run_id)
+        status = "FAILED"
+        try:
+            yield run
+            status = "FINISHED"
+        finally:
+            self.client.set_terminated(run.id, status)
+
+    def how_to_open(self) -> tuple[str, str]:
+        """The command that serves the UI on loopback, and the page to open."""
+        # Without its job runners and spare workers, the server takes 0.4 GB instead of 2.8.
+        settings = "MLFLOW_DISABLE_TELEMETRY=true MLFLOW_MODEL_CATALOG_URI= MLFLOW_SERVER_ENABLE_JOB_EXECUTION=false"
+        program = str(Path(sys.executable).with_name("mlflow"))
+        command = shlex.join([program, "ui", "--workers", "1", "--backend-store-uri", self.workspace.tracking_uri])
+        page = f"http://127.0.0.1:5000/#/experiments/{self.experiment_id}/runs?workflowType=machine_learning"
+        return f"{settings} {command}", page

@@ -1,0 +1,14 @@
+"""The table of tasks."""
+
+from shelftalk.errors import InputError
+from shelftalk.settings import unknown
+from shelftalk.system import Task
+from shelftalk.voice.task import VOICE
+
+TASKS = {task.name: task for task in (VOICE,)}
+
+
+def get_task(name: str) -> Task:
+    if name not in TASKS:
+        raise InputError(unknown("task", name, TASKS))
+    return TASKS[name]

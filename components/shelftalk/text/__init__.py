@@ -1,0 +1,1 @@
+"""One normalizer of words, amounts and units, and the facts that a title states."""

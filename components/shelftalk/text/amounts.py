@@ -1,0 +1,103 @@
+"""What each number of a title stands for."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from itertools import takewhile
+from typing import NamedTuple
+
+from shelftalk.text.grammar import is_plural, plural
+from shelftalk.text.lexicon import Lexicon
+from shelftalk.text.normalize import Kind, Token
+
+
+class Role(IntEnum):
+    # Stored models have an embedding for each value: add at the end only.
+    BARE = 1  # "spf 50"
+    SIZE = 2  # "14 ounce"
+    PACK = 3  # "6 pack", "case of 6"
+    COUNT = 4  # "20 count", "20 tea bags"
+    LIKELY_COUNT = 5  # "18 nuggets", but also "3 musketeers"
+    MEASURE = 6  # "20 volt"
+    CLAIM = 7  # "15 gram protein", "30 count per pound"
+
+
+COUNTING = (Role.PACK, Role.COUNT, Role.LIKELY_COUNT)
+_UNIT_ROLES = {"size": Role.SIZE, "pack": Role.PACK, "count": Role.COUNT, "measure": Role.MEASURE}
+_OUTER_PACKS = ("pack", "case", "lot", "bundle", "multipack")
+# A number after one of these names or grades the product: "size 4 diapers".
+_LABELS = ("size", "number", "stage", "step", "spf", "omega", "series", "type", "by", "in", "makes", "fits", "holds")
+
+
+class Amount(NamedTuple):
+    number: str
+    unit: str  # empty where none is written
+    role: Role
+    span: range  # its tokens, with a leading "pack of"
+    next_word: str
+
+
+def find_amounts(tokens: Sequence[Token], lexicon: Lexicon) -> list[Amount]:
+    return [_amount(tokens, at, lexicon) for at, token in enumerate(tokens) if token.kind == Kind.NUMBER]
+
+
+def _amount(tokens: Sequence[Token], at: int, lexicon: Lexicon) -> Amount:
+    number = tokens[at].text
+    unit = tokens[at + 1].text if at + 1 < len(tokens) and tokens[at + 1].kind == Kind.UNIT else ""
+    start, end = at, at + 1 + bool(unit)
+    words = [token.text for token in takewhile(lambda token: token.kind == Kind.WORD, tokens[end : end + 6])]
+    before = ["", "", *(token.text for token in tokens[max(at - 2, 0) : at])][-2:]
+    if unit:
+        role = _unit_role(unit, words, lexicon)
+        if role == Role.SIZE and _measures_something_else(tokens, at, words):
+            role = Role.MEASURE
+    elif shared := _shared_unit(tokens, at):
+        unit, role = shared, Role.MEASURE
+    elif not number.replace(" to ", "").isdigit() or before[1] in _LABELS:
+        role = Role.BARE
+    elif before[1] == "of" and (before[0] in lexicon.container_forms or before[0] in _OUTER_PACKS):
+        start, role = at - 2, Role.PACK if before[0] in _OUTER_PACKS else Role.COUNT
+    elif _counts_what_follows(tokens, at, words, lexicon):
+        role = Role.COUNT
+    else:
+        role = Role.LIKELY_COUNT if any(map(is_plural, words)) or "total" in words else Role.BARE
+    return Amount(number, unit, role, range(start, end), tokens[end].text if end < len(tokens) else "")
+
+
+def _unit_role(unit: str, words: list[str], lexicon: Lexicon) -> Role:
+    nutrient = next((word for word in words if word not in ("of", "plant", "plant-based", "added")), "")
+    if (unit == "gram" and nutrient in lexicon.nutrients) or words[:2] in (["per", "lb"], ["per", "pound"]):
+        return Role.CLAIM
+    return _UNIT_ROLES[lexicon.units[unit].kind] if unit in lexicon.units else Role.MEASURE
+
+
+def _measures_something_else(tokens: Sequence[Token], at: int, words: list[str]) -> bool:
+    """A dog's or a baby's weight, a load, a dose or a serving."""
+    before = [token.text for token in tokens[max(at - 4, 0) : at]]
+    return (
+        (" to " in tokens[at].text and any(word in ("for", "size", "stage") for word in before))
+        or before[-2:] in (["up", "to"], ["milligram", "/"], ["microgram", "/"])
+        or before[-1:] in (["per"], ["over"], ["under"], ["holds"], ["makes"])
+        or words[:1] in (["capacity"], ["serving"])
+    )
+
+
+def _shared_unit(tokens: Sequence[Token], at: int) -> str:
+    """In "4 by 6 inch", the inch is the 4's too."""
+    rest = tokens[at + 1 : at + 6]
+    if len(rest) < 3 or rest[0].text != "by" or rest[1].kind != Kind.NUMBER:
+        return ""
+    return rest[2].text if rest[2].kind == Kind.UNIT else _shared_unit(tokens, at + 2)
+
+
+def _counts_what_follows(tokens: Sequence[Token], at: int, words: list[str], lexicon: Lexicon) -> bool:
+    """As in "6 bottles", ", 8 juice boxes" and "6/16 ounce"; not as in "3 cheese sticks" amid a name."""
+    if "per" in words:
+        return False
+    if words[:2] == ["tea", "bags"] or (words and words[0] in lexicon.counted_nouns):
+        return True
+    starts_part = at > 0 and tokens[at - 1].kind == Kind.BREAK
+    if 0 < len(words) < (4 if starts_part else 2) and plural(words[-1]) in lexicon.counted_nouns:
+        return True
+    rest = tokens[at + 1 : at + 4]
+    unit = lexicon.units.get(rest[2].text) if len(rest) == 3 and rest[2].kind == Kind.UNIT else None
+    return unit is not None and unit.kind == "size" and rest[0].text == "/"

@@ -1,0 +1,50 @@
+"""Shop text to plain text, and the loose forms by which words are compared."""
+
+import html
+import re
+import unicodedata
+from functools import lru_cache
+
+from bs4 import BeautifulSoup
+
+TRADEMARK = "®"
+_TAG = re.compile(r"<[a-zA-Z/!][^<>]*>")
+_BLOCK_TAG = re.compile(r"(?=</?(?:br|div|h\d|li|ol|p|td|tr|ul)\b)", re.IGNORECASE)
+_VULGAR_FRACTION = re.compile("(?=[¼-¾⅐-⅞])")
+_LOOKALIKES = str.maketrans(dict.fromkeys("’‘`´′", "'") | dict.fromkeys("“”″", '"') | {"™": TRADEMARK, "º": "°"})
+_AFTER_NFKC = str.maketrans({"⁄": "/", "×": "x"} | dict.fromkeys("‐‑–−", "-"))
+_SPOKEN_WORD = re.compile(r"[^\W_]+(?:(?:'|(?<=\d)\.(?=\d))[^\W_]+)*")
+
+
+def plain(text: str) -> str:
+    """Without markup, entities or invisible characters. Paragraphs and list items end in a line break."""
+    # Feeds are often escaped twice: "&amp;amp;".
+    text = html.unescape(html.unescape(text))
+    if _TAG.search(text):
+        text = BeautifulSoup(_BLOCK_TAG.sub("\n", text), "html.parser").get_text()
+    if not text.isascii():
+        # The space keeps "1½" from turning into eleven halves.
+        text = _VULGAR_FRACTION.sub(" ", text).translate(_LOOKALIKES)
+        text = unicodedata.normalize("NFKC", text).translate(_AFTER_NFKC)
+    if not text.isprintable():
+        text = "".join(c for c in text if c.isprintable() or c.isspace())
+    lines = (" ".join(line.split()) for line in text.replace("`", "'").splitlines())
+    return "\n".join(line for line in lines if line)
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents."""
+    if text.isascii():
+        return text.lower()
+    return "".join(c for c in unicodedata.normalize("NFD", text.lower()) if not unicodedata.combining(c))
+
+
+def loose_words(text: str) -> list[str]:
+    """Folded words, split at hyphens, without apostrophes. "20.5" stays whole."""
+    return [word.replace("'", "") for word in _SPOKEN_WORD.findall(fold(text))]
+
+
+@lru_cache(maxsize=100_000)
+def squash(text: str) -> str:
+    """One key for "Tea Bags", "tea-bags" and "teabags". Digits stay apart: "1 2" is not "12"."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(loose_words(text)))

@@ -1,0 +1,77 @@
+"""The word lists: the built-in ones, with a user's own laid over them."""
+
+import re
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Literal
+
+from pydantic import field_validator
+
+from shelftalk.settings import Settings, merge, read_yaml
+from shelftalk.text.grammar import plural
+
+BUILT_IN = Path(__file__).with_name("words.yaml")
+
+
+class Unit(Settings):
+    kind: Literal["size", "count", "pack", "measure"] = "measure"
+    written: list[str] = []
+    attached: list[str] = []
+
+
+class Lexicon(Settings):
+    format: Literal["1"] = "1"
+    units: dict[str, Unit] = {}
+    not_amounts: list[str] = []
+    abbreviations: dict[str, str] = {}
+    containers: list[str] = []
+    container_products: list[str] = []
+    empty_container_words: list[str] = []
+    pieces: list[str] = []
+    mass_nouns: list[str] = []
+    never_plural: list[str] = []
+    nutrients: list[str] = []
+    function_words: list[str] = []
+    diet_words: dict[str, list[str]] = {}
+    avoided: dict[str, list[str]] = {}
+    marketing: list[str] = []
+    openers: list[str] = []
+    blanks: list[str] = []
+
+    @field_validator("not_amounts")
+    @classmethod
+    def _compile(cls, patterns: list[str]) -> list[str]:
+        for pattern in patterns:
+            try:
+                re.compile(f"(?:{pattern})")
+            except re.error as error:
+                raise ValueError(f"'{pattern}' is not a regular expression: {error}") from None
+        return patterns
+
+    def plural(self, noun: str) -> str:
+        return noun if noun in self.never_plural else plural(noun)
+
+    @cached_property
+    def container_forms(self) -> dict[str, str]:
+        """Each container's singular and plural, to its singular."""
+        return {form: name for name in self.containers for form in (name, plural(name))}
+
+    @cached_property
+    def counted_nouns(self) -> frozenset[str]:
+        return frozenset(plural(noun) for noun in self.containers + self.pieces)
+
+    @cached_property
+    def avoided_forms(self) -> dict[str, str]:
+        return {form: name for name, others in self.avoided.items() for form in (name, *others)}
+
+
+@cache
+def default_lexicon() -> Lexicon:
+    return Lexicon.parse(read_yaml(BUILT_IN, as_text=True))
+
+
+def load_lexicon(extra: str | Path | None = None) -> Lexicon:
+    if extra is None:
+        return default_lexicon()
+    own = read_yaml(Path(extra), as_text=True)
+    return Lexicon.parse(merge(default_lexicon().model_dump(), own, extend_lists=True), where="words")

@@ -1,0 +1,1 @@
+"""Spoken titles: the systems that write them, and the fact check that every one of them passes."""

@@ -1,0 +1,127 @@
+"""`ebert-pointer`: the eBERT encoder, and a shallow decoder that can only copy whole words or add function words."""
+
+import json
+import math
+import random
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+import torch
+from pydantic import Field, PositiveFloat
+from tokenizers import Tokenizer
+from transformers import BertModel
+
+from shelftalk.errors import InputError
+from shelftalk.nn.batches import Data
+from shelftalk.nn.encoder import load_blueprint, load_encoder, save_blueprint
+from shelftalk.nn.generator import generate
+from shelftalk.nn.network import Group
+from shelftalk.nn.pointer import Pointer, PointerExample, collate
+from shelftalk.nn.schedules import triangle
+from shelftalk.nn.settings import DecoderSize, Search, Training
+from shelftalk.progress import tell
+from shelftalk.settings import Settings
+from shelftalk.system import Candidate, Job, Row, System
+from shelftalk.text.grammar import article
+from shelftalk.text.lexicon import Lexicon
+from shelftalk.text.reading import Reader, Reading
+from shelftalk.voice.fact_check import faults
+from shelftalk.voice.pointer_examples import ExampleMaker, align, closed_list, vary
+
+CLOSED_LIST = "closed-list.json"
+
+
+class PointerSettings(Settings):
+    training: Training = Training(epochs=12, validate_every=300, keep="last", clip_gradients=1.0)
+    decoder: DecoderSize = DecoderSize(layers=2, width=256, heads=4, feed_forward=768, dropout=0.1)
+    search: Search = Search(beam=4, alpha=0.6, min_length=1, max_length=28)
+    encoder_rate: PositiveFloat = 2e-4
+    decoder_rate: PositiveFloat = 1e-3
+    encoder_dropout: float = Field(0.1, ge=0, lt=1)
+    label_smoothing: float = Field(0.02, ge=0, lt=1)
+    max_pieces: int = Field(80, ge=16, le=512)
+    # The chance, in each epoch, that a product's brand is replaced by another, and that its column is hidden.
+    swap_brand: float = Field(0.2, ge=0, le=1)
+    hide_brand: float = Field(0.3, ge=0, le=1)
+
+
+class EbertPointer(System):
+    settings_type = PointerSettings
+    uses_ebert = True
+
+    def __init__(
+        self, encoder: BertModel, tokenizer: Tokenizer, closed: list[str], settings: PointerSettings, lexicon: Lexicon
+    ) -> None:
+        self.settings, self.reader = settings, Reader(lexicon)
+        max_pieces = min(settings.max_pieces, encoder.config.max_position_embeddings)
+        self.maker = ExampleMaker(tokenizer, closed, max_pieces)
+        self.network = Pointer(encoder, settings.decoder, len(closed), settings.label_smoothing)
+
+    @classmethod
+    def fit(cls, job: Job, settings: PointerSettings) -> Self:
+        from shelftalk.nn.training import train  # Lightning is slow to import, and predicting does not need it
+
+        torch.manual_seed(job.seed)
+        encoder, tokenizer = load_encoder(job.encoder, settings.encoder_dropout)
+        system = cls(encoder, tokenizer, closed_list(job.lexicon), settings, job.lexicon)
+        rows = [row for row in job.train if system._teaches_faithfully(row)]
+        if not rows:
+            raise InputError("no training label passes the fact check: is `voice_title` the right column?")
+        job.logger.log_metrics({"labels_left_out": len(job.train) - len(rows)})
+        tell(f"  learning from {len(rows):,} of {len(job.train):,} labels; the rest fail the fact check")
+        brands = sorted({row["brand"] for row in rows if system.reader.read(row).brand})
+
+        def draw_epoch(rng: random.Random) -> list[PointerExample]:
+            return [system._example(vary(row, brands, rng, settings.swap_brand, settings.hide_brand)) for row in rows]
+
+        data = Data(draw_epoch, len(rows), [system._example(row) for row in job.val], collate)
+        steps = data.steps(settings.training)
+        in_encoder, in_decoder = system.network.split_parameters(encoder)
+        groups = [
+            Group("encoder", in_encoder, triangle(settings.encoder_rate, steps), weight_decay=0.01),
+            Group("decoder", in_decoder, triangle(settings.decoder_rate, steps), weight_decay=0.01),
+        ]
+        train(system.network, groups, data, settings.training, job.hardware, job.seed, job.logger)
+        system.network.ready()
+        return system
+
+    def _example(self, row: Row) -> PointerExample:
+        return self.maker.make(self.reader.read(row), row["voice_title"])
+
+    def _teaches_faithfully(self, row: Row) -> bool:
+        """A label that drops a fact would teach the model titles that can never be served."""
+        reading = self.reader.read(row)
+        choices = self.maker.make(reading).choices
+        return not faults(" ".join(choices[at] for at in align(row["voice_title"], choices)), reading, self.reader)
+
+    def predict(self, rows: Sequence[Row]) -> list[list[Candidate]]:
+        readings = [self.reader.read(row) for row in rows]
+        examples = [self.maker.make(reading) for reading in readings]
+        found = generate(self.network, examples, collate, self.settings.search)
+        return [
+            [
+                Candidate(with_article([example.choices[token] for token in tokens], reading), math.exp(score))
+                for tokens, score in hypotheses
+            ]
+            for reading, example, hypotheses in zip(readings, examples, found, strict=True)
+        ]
+
+    def save(self, folder: Path) -> None:
+        save_blueprint(self.network.encoder, self.maker.tokenizer, folder)
+        (folder / CLOSED_LIST).write_text(json.dumps(self.maker.closed))
+        self.network.save_weights(folder)
+
+    @classmethod
+    def load(cls, folder: Path, settings: PointerSettings, lexicon: Lexicon) -> Self:
+        system = cls(*load_blueprint(folder), json.loads((folder / CLOSED_LIST).read_text()), settings, lexicon)
+        system.network.load_weights(folder).ready()
+        return system
+
+
+def with_article(words: list[str], reading: Reading) -> str:
+    """Join the words. A leading article follows the next word's sound, unless it opens a name: "a and w"."""
+    opens_name = f" {' '.join(words[:2])} " in f" {' '.join(token.text for token in reading.tokens)} "
+    if len(words) > 1 and words[0] in ("a", "an") and not opens_name:
+        return " ".join([article(words[1]), *words[1:]])
+    return " ".join(words)

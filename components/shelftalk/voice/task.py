@@ -1,0 +1,31 @@
+"""The voice task, and its table of systems."""
+
+from shelftalk.catalog.rows import PRODUCT_COLUMNS
+from shelftalk.system import Task
+from shelftalk.voice.scoring import score
+from shelftalk.voice.serve import serve
+
+SYSTEMS = {
+    "rules": "shelftalk.voice.rules:Rules",
+    "ebert": "shelftalk.voice.ebert:Ebert",
+    "ebert-pointer": "shelftalk.voice.ebert_pointer:EbertPointer",
+}
+
+VOICE = Task(
+    name="voice",
+    model_name="voice-title",
+    systems=SYSTEMS,
+    baseline="rules",
+    inputs=PRODUCT_COLUMNS,
+    label="voice_title",
+    outputs=("id", "title", "voice_title", "confidence", "status", "reason", "model"),
+    main_metric="rougeL",
+    probes=(
+        {"title": "Harrow Lane Pizza Sauce, 14 oz", "brand": "Harrow Lane", "container": "jar"},
+        {"title": "Nimbo Sparkling Water, Lime - 8pk/12 fl oz Cans"},
+        {"title": "Oat & Honey Granola Bars, Gluten Free", "brand": "Tío Beto's", "size": "6 ct"},
+        {"title": 'Ferrum 20V Cordless Drill w/ 1/2" Chuck'},
+    ),
+    serve=serve,
+    score=score,
+)

@@ -1,0 +1,24 @@
+# The figures of Kedia, Mantha et al. (2021). It needs a GPU.
+format: 1
+encoder: google-bert/bert-base-uncased
+pretraining:
+  steps: 200000
+  rate: 2.0e-5
+  max_tokens: 128
+  max_masked: 20
+  examples_per_batch: 32  # the paper does not say
+  validate_every: 2000
+  max_held_out: 2000
+systems:
+  ebert:
+    # The paper does not say whether its 256 counts titles or tokens. Here it is titles.
+    training: {epochs: null, steps: 35000, examples_per_batch: 256, validate_every: 2000, keep: best, clip_gradients: null}
+    decoder: {layers: 8, width: 768, heads: 8, feed_forward: 2048, dropout: 0.2}
+    search: {beam: 5, alpha: 0.95, min_length: 4, max_length: 50}
+    encoder_base: 2.0e-4
+    encoder_warmup: 2000
+    decoder_base: 0.1
+    decoder_warmup: 10000
+    label_smoothing: 0.1
+  ebert-pointer:
+    encoder_rate: 5.0e-5  # the usual rate for BERT-base; not tuned

@@ -1,0 +1,5 @@
+import sys
+
+from shelftalk_flows.cli import main
+
+sys.exit(main())

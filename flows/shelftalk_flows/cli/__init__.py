@@ -1,0 +1,42 @@
+"""The `shelftalk` command. Only argparse is imported until a command is chosen, so that `--help` is instant."""
+
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+from shelftalk.errors import InputError
+from shelftalk_flows.cli.arguments import make_parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = make_parser().parse_args(argv)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            from shelftalk.workspace import Workspace
+            from shelftalk_flows.config import load_config
+
+            config = load_config(arguments.config, arguments.set)
+            command = getattr(import_module(f"{__name__}.{arguments.module}"), arguments.command)
+            command(arguments, config, Workspace.at(arguments.workspace))
+    except InputError as error:
+        return _fail(str(error), 2)
+    except KeyboardInterrupt:
+        return _fail("interrupted", 1)
+    except Exception as error:
+        if os.environ.get("SHELFTALK_DEBUG"):
+            raise
+        return _fail(f"{type(error).__name__}: {error} (SHELFTALK_DEBUG=1 shows where)", 1)
+    return 0
+
+
+def _fail(message: str, code: int) -> int:
+    print(f"shelftalk: {message}", file=sys.stderr)
+    return code
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    print(f"warning: {message}", file=sys.stderr)

@@ -1,0 +1,71 @@
+"""Results for a terminal."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from shelftalk.model import Model
+from shelftalk.tasks import TASKS
+from shelftalk.text.clean import plain
+from shelftalk.workspace import Workspace
+
+if TYPE_CHECKING:
+    from shelftalk.evaluation.report import Report
+    from shelftalk_flows.train import Outcome
+
+_HEADLINE = ("rougeL", "raw_rougeL", "exact", "same_numbers", "brand_kept", "invented_number", "fallback")
+_CATEGORIES = 10
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def print_outcome(outcome: "Outcome", workspace: Workspace) -> None:
+    from shelftalk.registry.tracking import Tracker
+
+    task, best = TASKS[outcome.task], outcome.challenger
+    if best.examples:
+        print(f"\nHeld-out titles, before and after {best.system}:")
+    for example in best.examples:
+        given = " | ".join(_one_line(example[column]) for column in task.inputs if example[column])
+        print(f"  {given}\n    -> {example['output']}")
+    for side, heading in (("val", "validation"), ("test", "test")):
+        if f"{side}_rows" in best.metrics:
+            print(f"\nScores on {best.metrics[f'{side}_rows']:,.0f} {heading} titles (raw: before the fact check):")
+            lines = [
+                [trained.system, *(_number(trained.metrics.get(f"{side}_{name}")) for name in _HEADLINE)]
+                for trained in outcome.systems
+            ]
+            print_table([["system", *_HEADLINE], *lines])
+    command, page = Tracker(workspace).how_to_open()
+    print(f"\n{task.model_name}@challenger is version {best.version} ({best.system}).")
+    print(f"\nCompare the runs in MLflow:\n  {command}\n  {page}")
+
+
+def print_report(model: Model, report: "Report") -> None:
+    found = report.intervals.set_index("metric")
+
+    def cell(name: str) -> str:
+        return (
+            "{mean:.4f} ({low:.4f} to {high:.4f})".format_map(found.loc[name].to_dict()) if name in found.index else ""
+        )
+
+    print(f"{model.name} on {report.metrics['rows']:,.0f} titles, with 95% intervals:")
+    lines = [[name, cell(name), cell(f"raw_{name}")] for name in found.index if not name.startswith("raw_")]
+    print_table([["", "as served", "raw"], *lines])
+    main = model.task.main_metric
+    print("\nThe largest categories (MLflow has all, and the worst titles):")
+    largest = report.categories.head(_CATEGORIES).to_dict("records")
+    lines = [[_one_line(row["category"])[:60], f"{row['rows']:,}", _number(row[main])] for row in largest]
+    print_table([["category", "rows", main], *lines])
+
+
+def _number(value: float | None) -> str:
+    return "-" if value is None else f"{value:.3f}"
+
+
+def _one_line(text: str) -> str:
+    """Also without control characters, which a terminal would obey."""
+    return " ".join(plain(text).split())

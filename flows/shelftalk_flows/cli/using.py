@@ -1,0 +1,88 @@
+"""The commands that use a model. They start no flow."""
+
+import json
+from argparse import Namespace
+from collections import Counter
+from pathlib import Path
+
+from shelftalk.errors import InputError
+from shelftalk.model import Model
+from shelftalk.progress import tell
+from shelftalk.registry.references import ALIASES, best_reference, describe, load_reference
+from shelftalk.system import Task
+from shelftalk.tasks import TASKS, get_task
+from shelftalk.text.lexicon import load_lexicon
+from shelftalk.workspace import Workspace
+from shelftalk_flows.cli.printing import print_report, print_table
+from shelftalk_flows.config import Config
+
+
+def generate(arguments: Namespace, config: Config, workspace: Workspace) -> None:
+    from shelftalk.catalog.read import read_rows  # here, so that `say` does not wait for pandas
+    from shelftalk.catalog.write import check_output, write_rows
+
+    task, output = get_task(arguments.task), Path(arguments.output)
+    check_output(output)
+    rows = read_rows(arguments.input, config.columns)
+    if output.exists() and output.samefile(arguments.input):
+        raise InputError(f"{output} is the input too: choose another name")
+    model = _load(task, arguments.model, config, workspace)
+    outputs = model.predict(rows)
+    write_rows(output, outputs, task.outputs)
+    statuses = "".join(f", {count:,} {status}" for status, count in Counter(o["status"] for o in outputs).most_common())
+    print(f"Wrote {output} with {model.name}: {len(outputs):,} rows{statuses}")
+
+
+def say(arguments: Namespace, config: Config, workspace: Workspace) -> None:
+    task = get_task("voice")
+    reference = arguments.model or best_reference(task, workspace)
+    model = _load(task, reference, config, workspace)
+    [output] = model.predict([{column: getattr(arguments, column) for column in task.inputs}])
+    if output["status"] == "rejected":
+        raise InputError(output["reason"])
+    print(output[task.label], flush=True)
+    alias = f"the {reference}, " if reference in ALIASES else ""
+    tell(f"(by {alias}{model.name}{'; fallback: ' + output['reason'] if output['reason'] else ''})")
+
+
+def evaluate(arguments: Namespace, config: Config, workspace: Workspace) -> None:
+    from shelftalk.catalog.read import read_rows
+    from shelftalk.catalog.snapshot import read_snapshot, take_snapshot
+    from shelftalk.evaluation.report import evaluate_model
+    from shelftalk.registry.tracking import Tracker
+
+    task = get_task(arguments.task)
+    items = read_rows(arguments.data, config.columns, ["title", task.label])
+    model = _load(task, arguments.model, config, workspace)
+    snapshot = take_snapshot(items, config.split, workspace.snapshots)
+    rows = [row for row in read_snapshot(snapshot.path) if row[task.label]]
+    if not rows:
+        raise InputError(f"{arguments.data} has no usable row with a {task.label}")
+    if len(rows) < len(items):
+        tell(f"Leaving out {len(items) - len(rows):,} rows that are unusable or have no {task.label}")
+    with Tracker(workspace).start(f"evaluate {model.name}") as run:
+        run.log_settings({"system": model.system_name, "version": model.version, "file": arguments.data})
+        run.log_data("eval", snapshot.path.stem, str(snapshot.path))
+        report = evaluate_model(model, rows)
+        run.log_report("eval", report)
+    print_report(model, report)
+
+
+def status(arguments: Namespace, config: Config, workspace: Workspace) -> None:
+    tasks = {name: describe(task, workspace) for name, task in TASKS.items()}
+    if arguments.json:
+        print(json.dumps({"workspace": str(workspace.root), "tracking_uri": workspace.tracking_uri, "tasks": tasks}))
+        return
+    print(f"Workspace: {workspace.root}\nMLflow: {workspace.tracking_uri}")
+    for found in tasks.values():
+        aliases = ", ".join(f"{alias} {found[alias] or 'none'}" for alias in ALIASES)
+        print(f"\n{found['model']}: {aliases}" if found["versions"] else f"\n{found['model']}: nothing is trained yet")
+        print_table([[f"version {version['version']}", version["system"]] for version in found["versions"]])
+
+
+def _load(task: Task, reference: str, config: Config, workspace: Workspace) -> Model:
+    own_words = load_lexicon(config.words) if config.words else None
+    model = load_reference(task, reference, workspace, own_words)
+    if own_words and own_words.model_dump() != model.lexicon.model_dump():
+        tell(f"{model.name} keeps the word lists that it was made with: train again to use {config.words}")
+    return model

@@ -1,0 +1,83 @@
+"""All settings in one tree: the components' defaults, then a profile or file, then `--set`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import Field, field_validator
+
+from shelftalk.catalog.rows import COLUMNS
+from shelftalk.catalog.split import Split
+from shelftalk.errors import InputError
+from shelftalk.files import check_format
+from shelftalk.nn.settings import Hardware
+from shelftalk.pretraining.settings import Pretraining
+from shelftalk.settings import Settings, merge, read_yaml, unknown
+from shelftalk.system import Task
+from shelftalk.tasks import TASKS
+
+FORMAT = 1
+PROFILES = {path.stem: path for path in sorted(Path(__file__).with_name("configs").glob("*.yaml"))}
+_SYSTEMS = [name for task in TASKS.values() for name in task.systems]
+
+
+class Config(Settings):
+    seed: int = Field(0, ge=0, lt=2**32)
+    columns: dict[str, str] = {}  # our name for a column, to the file's
+    words: str | None = None  # a file that extends the word lists
+    split: Split = Split()
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    hardware: Hardware = Hardware()
+    pretraining: Pretraining = Pretraining()
+    train: dict[str, list[str]] = {}  # for a task, the systems to train when none is named; all by default
+    systems: dict[str, dict[str, Any]] = {}
+
+    @field_validator("columns", "train", "systems")
+    @classmethod
+    def _known_names(cls, values: dict[str, Any], info: Any) -> dict[str, Any]:
+        known: Any = {"columns": COLUMNS, "train": TASKS, "systems": _SYSTEMS}[info.field_name]
+        for name in values:
+            if name not in known:
+                raise ValueError(unknown("key", name, known))
+        return values
+
+    def system_settings(self, task: Task, name: str) -> Settings:
+        """Checked on use, because a system's settings live beside its code, which imports torch."""
+        return task.system(name).settings_type.parse(self.systems.get(name, {}), f"systems.{name}")
+
+    def chosen_systems(self, task: Task, named: Sequence[str] = ()) -> list[str]:
+        return list(dict.fromkeys(named or self.train.get(task.name) or task.systems))
+
+
+def load_config(name: str = "quick", assignments: Sequence[str] = ()) -> Config:
+    values = _read(name)
+    for assignment in assignments:
+        values = merge(values, _parse(assignment))
+    return Config.parse(values)
+
+
+def _read(name: str) -> dict[str, Any]:
+    if name not in PROFILES and not Path(name).suffix and not Path(name).is_file():
+        raise InputError(unknown("profile", name, PROFILES))
+    values = read_yaml(PROFILES.get(name, Path(name)))
+    check_format(values.pop("format", 1), FORMAT, name)
+    base = values.pop("extends", None)
+    if base is not None and str(base) not in PROFILES:
+        raise InputError(f"{name}: {unknown('profile to extend', str(base), PROFILES)}")
+    return merge(_read(base), values) if base else values
+
+
+def _parse(assignment: str) -> dict[str, Any]:
+    key, equals, text = assignment.partition("=")
+    if not equals or not key:
+        raise InputError(f"--set takes key=value, not '{assignment}'")
+    try:
+        # Anything else stays text until its setting gives it a type: a column may be called "no" or "007".
+        value = yaml.safe_load(text) if text.startswith(("[", "{")) or text == "null" else text
+    except yaml.YAMLError:
+        raise InputError(f"--set {key}: '{text}' is not a YAML list or mapping") from None
+    for part in reversed(key.split(".")):
+        value = {part: value}
+    assignments: dict[str, Any] = value
+    return assignments

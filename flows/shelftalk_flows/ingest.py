@@ -1,0 +1,36 @@
+"""A file to a snapshot."""
+
+from pathlib import Path
+
+from prefect import flow, task
+from prefect.cache_policies import NO_CACHE
+
+from shelftalk.catalog.read import read_rows
+from shelftalk.catalog.snapshot import Snapshot, take_snapshot
+from shelftalk.progress import tell
+from shelftalk_flows.config import Config
+from shelftalk_flows.context import Context, flow_run
+
+
+@task(cache_policy=NO_CACHE)
+def ingest(context: Context, file: str) -> Snapshot:
+    config = context.config
+    with context.child(f"ingest {Path(file).name}") as run:
+        snapshot = take_snapshot(read_rows(file, config.columns), config.split, context.workspace.snapshots)
+        run.log_settings({"file": file, "columns": config.columns, "split": config.split.model_dump()})
+        run.log_data("snapshot", snapshot.path.stem, str(snapshot.path))
+        run.log_metrics(snapshot.metrics)
+        if snapshot.set_aside:
+            run.tag("set_aside", snapshot.set_aside)
+    counts = snapshot.metrics
+    tell(f"Ingested {Path(file).name}: {counts['rows']:,} rows, {counts['labelled']:,} labelled")
+    if snapshot.set_aside:
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in snapshot.reasons.items())
+        tell(f"  set aside {counts['set_aside']:,} ({reasons}) in {snapshot.set_aside}")
+    return snapshot
+
+
+@flow(name="ingest")
+def ingest_flow(file: str, config: Config, workspace: str | None = None) -> Snapshot:
+    with flow_run("ingest", config, workspace) as context:
+        return ingest(context, file)

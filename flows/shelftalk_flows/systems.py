@@ -1,0 +1,100 @@
+"""One system's way from data to a scored, registered version. The same for every task and system."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from prefect import task as prefect_task
+from prefect.cache_policies import NO_CACHE
+
+from shelftalk.catalog.sides import Dataset
+from shelftalk.catalog.snapshot import Rows
+from shelftalk.evaluation.report import evaluate_model
+from shelftalk.files import code_version, digest
+from shelftalk.model import Model
+from shelftalk.progress import tell
+from shelftalk.registry.packaging import MODEL_FOLDER
+from shelftalk.registry.tracking import Run
+from shelftalk.registry.versions import Registry
+from shelftalk.system import Job
+from shelftalk.tasks import TASKS
+from shelftalk.text.lexicon import load_lexicon
+from shelftalk_flows.context import Context
+from shelftalk_flows.pretrain import Encoder
+
+_EXAMPLES = 6
+
+
+@dataclass(frozen=True)
+class Trained:
+    system: str
+    version: int
+    run_id: str
+    metrics: dict[str, float]  # names start with the side: val_rougeL
+    examples: list[dict[str, str]]
+
+
+@prefect_task(cache_policy=NO_CACHE, task_run_name="{name}")
+def train_system(context: Context, task_name: str, name: str, dataset: Dataset, encoder: Encoder) -> Trained:
+    task, config, workspace = TASKS[task_name], context.config, context.workspace
+    kind, settings, lexicon = task.system(name), config.system_settings(task, name), load_lexicon(config.words)
+    registry = Registry(context.tracker, task)
+    sides = dataset.labelled(task.label)
+    scored = {side: sides[side] for side in ("val", "test") if sides[side]}
+
+    # Each key holds only what its step depends on, so a new description or category retrains nothing.
+    lessons = {side: _digest_rows(sides[side], (*task.inputs, task.label)) for side in sides}
+    depends: dict[str, Any] = {"system": name, **settings.model_dump(), "words_digest": digest(lexicon.model_dump())}
+    if name != task.baseline:
+        depends |= config.model_dump(include={"seed", "hardware"}) | {"encoder_digest": encoder.identity}
+    data = [] if name == task.baseline else [lessons["train"], lessons["val"]]
+    model_key = digest(depends, data, code_version("nn", "text", task.name, "model.py"))
+    tested = {
+        side: _digest_rows(rows, ("id", "category", "true_brand")) + lessons[side] for side, rows in scored.items()
+    }
+    version = registry.find(model_key)
+
+    def score_key() -> str:
+        # The version's run is in it, so that nothing is reused from a registry that has since been emptied.
+        return digest(model_key, tested, version and version.run_id, code_version("evaluation"))
+
+    if version and (stage := workspace.finished("score", score_key())):
+        tell(f"Reusing {name}, version {version.number}")
+        return Trained(**stage.result)
+
+    with context.child(name) as run:
+        run.log_settings({**depends, "encoder": config.encoder if kind.uses_ebert else "none"})
+        for side, rows in sides.items():
+            if rows:
+                run.log_data(side, lessons[side], getattr(dataset, side, None) or dataset.data)
+        if version is None:
+            job = Job(sides["train"], sides["val"], lexicon, encoder.location, config.hardware, config.seed, run)
+
+            def fit(folder: Path) -> dict[str, Any]:
+                tell(f"Training {name}" if name != task.baseline else f"Packaging {name}, which needs no training")
+                Model(task, name, kind.fit(job, settings), settings, lexicon).save(folder / MODEL_FOLDER)
+                return {"run_id": run.id}
+
+            fitted = workspace.stage(name, model_key, fit)
+            version = registry.register(run, fitted.folder / MODEL_FOLDER, name, model_key)
+        run.tag("version", version.number)
+        # What is scored is the registered version, loaded as a user would load it.
+        trained = Trained(name, version.number, run.id, *_score(registry.load(version), scored, run))
+    workspace.stage("score", score_key(), lambda _: asdict(trained))
+    return trained
+
+
+def _score(model: Model, sides: dict[str, Rows], run: Run) -> tuple[dict[str, float], list[dict[str, str]]]:
+    """The metrics of every side, and a few titles of the first."""
+    metrics: dict[str, float] = {}
+    examples: list[Any] = []
+    for side, rows in sides.items():
+        report = evaluate_model(model, rows)
+        metrics |= run.log_report(side, report)
+        some = report.titles.sort_index().sample(min(_EXAMPLES, len(rows)), random_state=0)
+        examples = examples or some[[*model.task.inputs, "output"]].to_dict("records")
+    return metrics, examples
+
+
+def _digest_rows(rows: Rows, columns: tuple[str, ...]) -> str:
+    return digest([[row[column] for column in columns] for row in rows])
