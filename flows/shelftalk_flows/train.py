@@ -33,7 +33,8 @@ def train_task(
     if any(task.system(name).uses_ebert for name in names):
         encoder = pretrain(context, descriptions, dataset)
     systems = [train_system(context, task.name, name, dataset, encoder) for name in names]
-    best = max(systems, key=lambda trained: trained.metrics.get(f"val_{task.main_metric}", 0))
+    # A model that always falls back ties with the baseline, and must not win.
+    best = max(systems, key=lambda t: (t.metrics.get(f"val_{task.main_metric}", 0), -t.metrics.get("val_fallback", 0)))
     Registry(context.tracker, task).set_challenger(best.version)
     # A reused system has no child in this run, so the parent says where each one is.
     for trained in systems:

@@ -103,7 +103,7 @@ def _read_json_lines(path: Path) -> pd.DataFrame:
             if not isinstance(record, dict):
                 raise InputError(f"{path}, line {number}: each line must be a JSON object")
             json.dumps(record, ensure_ascii=False).encode()  # an escaped half of a character fails here, not on output
-            records.append({k: json.dumps(v) if isinstance(v, dict | list) else v for k, v in record.items()})
+            records.append({_key(k): json.dumps(v) if isinstance(v, dict | list) else v for k, v in record.items()})
     return pd.DataFrame(records, dtype=object)
 
 

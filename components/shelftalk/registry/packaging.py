@@ -22,7 +22,7 @@ class PackagedModel(PythonModel):
     def load_context(self, context: Any) -> None:
         self.model = Model.load(Path(context.artifacts[MODEL_FOLDER]), TASKS)
 
-    def predict(self, context, model_input, params=None):  # type: ignore[no-untyped-def]  # MLflow acts on hints
+    def predict(self, context: Any, model_input: pd.DataFrame, params: Any = None) -> pd.DataFrame:
         table = pd.DataFrame(model_input).astype(object)
         outputs = self.model.predict(table.where(table.notna(), None).to_dict("records"))  # type: ignore[arg-type]
         return pd.DataFrame(outputs, columns=list(self.model.task.outputs))

@@ -1,6 +1,7 @@
 """What each number of a title stands for."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from itertools import takewhile
 from typing import NamedTuple
@@ -34,6 +35,10 @@ class Amount(NamedTuple):
     role: Role
     span: range  # its tokens, with a leading "pack of"
     next_word: str
+
+    def is_at_least(self, limits: Mapping[str, float]) -> bool:
+        """False for a unit that `limits` lacks, and for a range or a fraction."""
+        return self.number.replace(".", "").isdecimal() and float(self.number) >= limits.get(self.unit, math.inf)
 
 
 def find_amounts(tokens: Sequence[Token], lexicon: Lexicon) -> list[Amount]:

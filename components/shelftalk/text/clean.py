@@ -13,7 +13,7 @@ _BLOCK_TAG = re.compile(r"(?=</?(?:br|div|h\d|li|ol|p|td|tr|ul)\b)", re.IGNORECA
 _VULGAR_FRACTION = re.compile("(?=[¼-¾⅐-⅞])")
 _LOOKALIKES = str.maketrans(dict.fromkeys("’‘`´′", "'") | dict.fromkeys("“”″", '"') | {"™": TRADEMARK, "º": "°"})
 _AFTER_NFKC = str.maketrans({"⁄": "/", "×": "x"} | dict.fromkeys("‐‑–−", "-"))
-_SPOKEN_WORD = re.compile(r"[^\W_]+(?:(?:'|(?<=\d)\.(?=\d))[^\W_]+)*")
+WORD = re.compile(r"[^\W_]+(?:(?:'|(?<=\d)\.(?=\d))[^\W_]+)*")
 
 
 def plain(text: str) -> str:
@@ -41,7 +41,7 @@ def fold(text: str) -> str:
 
 def loose_words(text: str) -> list[str]:
     """Folded words, split at hyphens, without apostrophes. "20.5" stays whole."""
-    return [word.replace("'", "") for word in _SPOKEN_WORD.findall(fold(text))]
+    return [word.replace("'", "") for word in WORD.findall(fold(text))]
 
 
 @lru_cache(maxsize=100_000)

@@ -20,7 +20,7 @@ _VOWEL_SOUND = re.compile(
     r"""8 | 1[18](?:\d{3})*(?!\d)                # eight, eighty, eleven, eighteen thousand
     | hour | honest | honor | heirloom | herb
     | (?!uni(?!n|m)|u[bklrstx][aeiou]|u[sv]b?\b|u\b|ux|eu|ewe|one\b|once)[aeiou]
-    | (?!mrs?\b|st\b|mc)[fhlmnrsx][b-df-hj-np-tv-xz]{0,3}(?![a-z'])  # said letter by letter: "hp", "m and s"
+    | (?!mrs?\b|st\b|sgt|mc)[fhlmnrsx][b-df-hj-np-tv-xz]{0,3}(?![a-z'])  # said letter by letter: "hp", "m and s"
     | led\b""",
     re.VERBOSE,
 )

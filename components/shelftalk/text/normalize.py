@@ -31,7 +31,7 @@ class Token(NamedTuple):
 
 
 _SYMBOLS = {"&": "and", "+": "plus", "@": "at", "%": "percent"}
-_WORD = r"[^\W_]+(?:(?:['-]|(?<=\d)\.(?=\d))[^\W_]+)*(?:(?<=s)'(?!\w))?"
+_WORD = r"[^\W_]+(?:(?:['-]|(?<=\d)\.(?=\d)|_(?=\d))[^\W_]+)*(?:(?<=s)'(?!\w))?"
 _INITIALS = rf"(?:{LETTER}\.){{2,}}|{LETTER}(?:\.{LETTER})+{WORD_END}"
 
 
@@ -44,6 +44,7 @@ class Normalizer:
         self._scanner = re.compile(
             rf"""(?P<phrase>{_spaced(SOLD_INDIVIDUALLY)}|{_spaced(SOLD_BY_THE_POUND)})
             | (?P<name>(?-i:{"|".join(map(_spaced, lexicon.not_amounts)) or "(?!)"}){WORD_END})
+            | (?P<code>\d+(?:-\d+){{2,}}(?![ /]?{units.any}|[/.]?\d))
             # "1 lb 2 oz" is one amount; "1 lb 16 oz" is one amount twice.
             | (?:(?P<pounds>\d+)[ ]?(?:lbs?|pounds?)\.?[ ](?=(?:1[0-5]|\d)(?:\.\d+)?[ ]?(?:oz|ounces?)\b))?
               (?P<number>

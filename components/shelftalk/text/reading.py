@@ -1,18 +1,16 @@
 """A product's title, brand, container and size, read into one row of tokens and the facts they state."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from shelftalk.text.amounts import Amount, find_amounts
-from shelftalk.text.clean import loose_words, plain
+from shelftalk.text.clean import WORD, loose_words, plain
 from shelftalk.text.diet import Mention, find_diet_words, find_negations
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.normalize import Kind, Normalizer, Token, name_words
 
 FIELD_BREAK = Token(";", Kind.BREAK)
-_NAME_PART = re.compile(r"[^\W_]+(?:(?:'|(?<=\d)\.(?=\d))[^\W_]+)*")
 
 
 @dataclass(frozen=True)
@@ -21,6 +19,10 @@ class Reading:
     brand: str  # as it is said
     container: str
     lexicon: Lexicon
+
+    def words(self, skip: Collection[int] = ()) -> list[str]:
+        """Loose words, without those of the tokens `skip`."""
+        return [word for at, token in enumerate(self.tokens) if at not in skip for word in loose_words(token.text)]
 
     @cached_property
     def amounts(self) -> list[Amount]:
@@ -91,7 +93,7 @@ def brand_key(name: str) -> str:
 def find_brand(title: str, brand: str) -> tuple[int, int] | None:
     """Where `title` names `brand`, whatever its case, accents, spaces and punctuation."""
     wanted = brand_key(brand)
-    parts = list(_NAME_PART.finditer(title)) if wanted else []
+    parts = list(WORD.finditer(title)) if wanted else []
     keys = [brand_key(part[0]) for part in parts]
     for first, part in enumerate(parts):
         seen = ""

@@ -25,7 +25,8 @@ def compile_rewrites(lexicon: Lexicon, units: UnitPatterns) -> list[tuple[re.Pat
         (r"[$£€] ?\d[\d,]*(?:\.\d+)?(?: ?/ ?[a-z]+)?", " , "),  # prices
         (r"\bnet w(?:eigh)?t\b\.?", " , "),
         (r"(?<!count )(?<!ct )\b(?:priced? |sold )?(?:per|by the) (?:lb|pound)\b", f" , {SOLD_BY_THE_POUND} , "),
-        (r"(?:[,(]|- |^)\s*(?:sold )?(?:each|ea)\.?\s*(?=$|[,)]|- )", f" , {SOLD_INDIVIDUALLY} , "),
+        (r"(?:[,;(]|- |^)\s*(?:sold )?(?:each|ea)\.?\s*(?=$|[,)]|- )", f" , {SOLD_INDIVIDUALLY} , "),
+        (r"^(\D+?),? 1 ?(?:each|ea)\.?$", rf"\1 , {SOLD_INDIVIDUALLY}"),
         # What only looks like an amount or a range.
         (r"\b(\d+)[ -]?in[ -]?(1|one)\b(?![./]\d| ?\"| ?(?:in|ft|oz|lb)\b)", r"\1 in \2"),
         (r"\b(\d\d) ?W ?x? ?(\d\d) ?L\b", r"\1 by \2"),  # trousers
@@ -54,8 +55,9 @@ def compile_rewrites(lexicon: Lexicon, units: UnitPatterns) -> list[tuple[re.Pat
         (rf"(?<![\w./])(\d+)-(?=\d[\d.]* ?{size}\.? {counted})", r"\1 pack , "),
         (rf"(\d ?{size}\.?) ?[x*] ?(\d+){WORD_END}(?![.,]\d| ?{unit})", r"\1 , \2 pack"),
         (rf"(?<={LETTER}{{3}} )(?<!inch )x(\d+)(?=$|[,)]| {amount}| (?:tea )?{counted})", r"\1 count"),
-        # Any other "x" between numbers is "by". The second line is for the second "x" of "2x4x8".
+        # Any other "x" between numbers is "by". The later lines are for "M15 x 1.5" and the rest of "2x4x8".
         (rf"(?<![\w-])(\.?\d[\d./-]*(?: ?{unit}\.?)?) ?[x*] ?(?=\.?\d)", r"\1 by "),
+        (r"(?<=\d) x (?=\.?\d)", " by "),
         (rf"(?<= by )([\d./]+{unit}?)[x*](?=\.?\d)", r"\1 by "),
     ]
     return [(re.compile(pattern, re.IGNORECASE), new) for pattern, new in rewrites]

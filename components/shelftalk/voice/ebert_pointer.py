@@ -36,7 +36,7 @@ class PointerSettings(Settings):
     training: Training = Training(epochs=12, validate_every=300, keep="last", clip_gradients=1.0)
     decoder: DecoderSize = DecoderSize(layers=2, width=256, heads=4, feed_forward=768, dropout=0.1)
     search: Search = Search(beam=4, alpha=0.6, min_length=1, max_length=28)
-    encoder_rate: PositiveFloat = 2e-4
+    encoder_rate: PositiveFloat = 3e-4
     decoder_rate: PositiveFloat = 1e-3
     encoder_dropout: float = Field(0.1, ge=0, lt=1)
     label_smoothing: float = Field(0.02, ge=0, lt=1)

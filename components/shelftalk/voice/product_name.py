@@ -9,7 +9,7 @@ from shelftalk.text.grammar import is_plural, plural
 from shelftalk.text.normalize import Kind
 from shelftalk.text.reading import Reading
 from shelftalk.text.rewrites import SOLD_BY_THE_POUND, SOLD_INDIVIDUALLY
-from shelftalk.voice.fact_check import trademarked
+from shelftalk.voice.brands import trademarked
 
 Part = list[int]  # tokens between two marks of punctuation
 

@@ -81,7 +81,7 @@ def _shape(packaging: Packaging, name: list[str], reading: Reading) -> str:
         inner = container if container not in ("pack", "case") else ""
         return _a(packs, "pack of", count and f"{count} count", measure, inner and f"{plural(inner)} of", product)
     # "a box of 90" before "9 hills" would sound like 99.
-    if count and is_plural(noun) and not product[0].isdigit() and (not size or _weighs_the_package(size)):
+    if count and is_plural(noun) and not product[0].isdigit() and (not size or size.is_at_least(_LEAST_PACKAGE_WEIGHT)):
         return _a(measure, container or "pack", "of", count, product)
     if count:
         return _a(measure, count, "count", container or "pack", "of", product)
@@ -123,11 +123,6 @@ def _in_units(size: Amount) -> str:
 
 def _sold_empty(name: list[str], lexicon: Lexicon) -> bool:
     return len(name) > 1 and name[-1] in lexicon.container_forms and name[-2] in lexicon.empty_container_words
-
-
-def _weighs_the_package(size: Amount) -> bool:
-    is_decimal = size.number.replace(".", "").isdigit()
-    return is_decimal and float(size.number) >= _LEAST_PACKAGE_WEIGHT.get(size.unit, float("inf"))
 
 
 def _a(*words: str) -> str:

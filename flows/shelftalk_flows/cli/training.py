@@ -72,6 +72,7 @@ def _check(task: Task, config: Config, files: Sequence[str | None], named: Seque
 def _prefect(workspace: Workspace) -> Iterator[None]:
     """Set up Prefect, which reads its settings on import, and run one flow at a time in a workspace."""
     defaults = {
+        "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",
         "PREFECT_HOME": str(workspace.root / "prefect"),
         "PREFECT_SERVER_ALLOW_EPHEMERAL_MODE": "true",
         "PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS": "180",

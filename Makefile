@@ -1,0 +1,27 @@
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: install run test lint pins
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml infra/pins.txt
+	bash infra/install.sh
+	touch $@
+
+run: install
+	$(BIN)/shelftalk run
+
+test: install
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Records what .venv holds now. Without its "+cpu", the torch pin fits every build.
+pins:
+	{ head -n 1 infra/pins.txt; $(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//'; } > infra/pins.new
+	mv infra/pins.new infra/pins.txt

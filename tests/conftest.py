@@ -1,0 +1,52 @@
+import csv
+import os
+from collections import Counter
+
+import pytest
+
+import shelftalk  # noqa: F401  (turns telemetry off before any library is imported)
+from shelftalk.catalog.rows import SAMPLE
+from shelftalk.text.lexicon import default_lexicon
+from shelftalk.text.reading import Reader
+
+os.environ.update(
+    AWS_EC2_METADATA_DISABLED="true", AWS_ACCESS_KEY_ID="test", AWS_SECRET_ACCESS_KEY="test", HF_HUB_OFFLINE="1"
+)
+for name in ("SHELFTALK_WORKSPACE", "SHELFTALK_DEBUG", "PREFECT_API_URL", "PREFECT_HOME", "MLFLOW_TRACKING_URI"):
+    os.environ.pop(name, None)
+
+
+@pytest.fixture(scope="session")
+def sample():
+    with SAMPLE.open(encoding="utf-8") as file:
+        return [row | {"true_brand": ""} for row in csv.DictReader(file)]
+
+
+@pytest.fixture(scope="session")
+def lexicon():
+    return default_lexicon()
+
+
+@pytest.fixture(scope="session")
+def reader(lexicon):
+    return Reader(lexicon)
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory, sample):
+    """A random BERT with no pretraining heads, in a folder. The tests download nothing."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    from shelftalk.text.clean import loose_words
+
+    words = Counter(word for row in sample for word in loose_words(row["voice_title"] + " " + row["description"]))
+    signs = "abcdefghijklmnopqrstuvwxyz0123456789.,;'-&/()"
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *signs, *(f"##{sign}" for sign in signs[:36])]
+    pieces += [word for word, _ in words.most_common(600) if word not in pieces and word.isalnum()]
+    folder = tmp_path_factory.mktemp("bert")
+    BertTokenizer({piece: at for at, piece in enumerate(pieces)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    size = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 64}
+    BertModel(BertConfig(vocab_size=len(pieces), max_position_embeddings=128, **size)).save_pretrained(folder)
+    return str(folder)

@@ -1,0 +1,49 @@
+import csv
+from collections import defaultdict
+
+from shelftalk.nn.settings import Hardware
+from shelftalk.system import Job
+from shelftalk.text.lexicon import default_lexicon
+
+TINY_DECODER = {"layers": 2, "width": 32, "heads": 2, "feed_forward": 64, "dropout": 0}
+
+
+class Curves(defaultdict):
+    """A logger that keeps each metric's (step, value) points."""
+
+    def __init__(self):
+        super().__init__(list)
+
+    def log_metrics(self, metrics, step=0):
+        for name, value in metrics.items():
+            self[name].append((step, value))
+
+
+def job(train, encoder, val=None, seed=0):
+    return Job(train, val or train, default_lexicon(), encoder, Hardware(), seed, Curves())
+
+
+def write_csv(path, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+_BITS = ["Ben & Jo's", "gluten free", "fl oz", "Case of", "\u200b", "\n"]
+for _line in (
+    "Acme Tía Salsa Cups No Sugar non- organic Diet w/ of per each Pack Bags can with for half",
+    "12 1 0.5 .5 1/2 1-1/2 3-5 1,000 1,5 80s 3M oz ct pk g L lb in x X",
+    "% \" ' # + & / - , ( ) ® ™ <b> &amp; ½ ² ٣ 日本 $ . : _ İ ß",
+):
+    _BITS += _line.split()
+
+
+def messy_title(rng):
+    return "".join(rng.choice(_BITS) + rng.choice(("", " ", " ", " ")) for _ in range(rng.randint(1, 14)))

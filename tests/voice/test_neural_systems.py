@@ -1,0 +1,124 @@
+"""What must hold for every neural system."""
+
+import json
+
+import pytest
+import torch
+
+from shelftalk.errors import InputError
+from shelftalk.model import MANIFEST, ChangedOutputsWarning, Model
+from shelftalk.nn import pointer, summarizer
+from shelftalk.nn.search import beam_search
+from shelftalk.nn.settings import Search
+from shelftalk.tasks import TASKS
+from shelftalk.voice.task import VOICE
+from tests.helpers import TINY_DECODER, job
+
+PAIRS = [
+    ("Tía Marta's Salsa, 20.5 oz", "jar", "a 20.5 ounce jar of tía marta's salsa"),
+    ("Nimbo Water 8pk", "can", "an 8 pack of cans of nimbo water"),
+    ("Acme Tea, Mint", "", "acme mint tea"),
+    ("Acme Gluten-Free Bar, 6 ct", "box", "a box of 6 acme gluten-free bars"),
+]
+ROWS = [{"title": t, "brand": "", "container": c, "size": "", "voice_title": v} for t, c, v in PAIRS]
+SHARED = {
+    "decoder": TINY_DECODER,
+    "encoder_dropout": 0,
+    "label_smoothing": 0,
+    "search": {"beam": 3, "min_length": 1},
+    "training": {"epochs": None, "steps": 150, "examples_per_batch": 4, "validate_every": 50},
+}
+SETTINGS = {
+    "ebert": {"encoder_base": 0.02, "encoder_warmup": 20, "decoder_base": 0.05, "decoder_warmup": 20},
+    "ebert-pointer": {"encoder_rate": 3e-3, "decoder_rate": 5e-3},
+}
+
+
+def fit(name, tiny_bert, seed=0, **changes):
+    kind = VOICE.system(name)
+    settings = kind.settings_type.parse(SHARED | SETTINGS[name] | changes)
+    work = job(ROWS, tiny_bert, seed=seed)
+    return Model(VOICE, name, kind.fit(work, settings), settings, work.lexicon)
+
+
+@pytest.fixture(scope="module", params=SETTINGS)
+def model(request, tiny_bert):
+    return fit(request.param, tiny_bert)
+
+
+def batch_of(model, rows):
+    system = model.system
+    if model.system_name == "ebert":
+        return system.network.on_device(summarizer.collate([system._pair(row, row["voice_title"]) for row in rows]))
+    return system.network.on_device(pointer.collate([system._example(row) for row in rows]))
+
+
+def test_it_learns_its_labels_with_decimals_apostrophes_accents_and_plurals(model):
+    assert [found[0].text for found in model.system.predict(ROWS)] == [row["voice_title"] for row in ROWS]
+
+
+@torch.no_grad()
+def test_cached_steps_equal_reading_the_whole_prefix(model, sample):
+    network, batch = model.system.network, batch_of(model, sample[:5])
+    tokens = batch["target"].clamp(min=0).roll(1, dims=1)
+    tokens[:, 0] = network.start_token
+    whole, _ = network.step(tokens, network.start(batch))
+    state = network.start(batch)
+    for at in range(tokens.size(1)):
+        one, state = network.step(tokens[:, at : at + 1], state)
+        torch.testing.assert_close(one[:, 0], whole[:, at], atol=1e-4, rtol=1e-4)
+
+
+@torch.no_grad()
+def test_beam_1_equals_greedy_decoding_without_a_cache(model, sample):
+    network, limit = model.system.network, 12
+    found = beam_search(network, batch_of(model, sample[:8]), Search(beam=1, min_length=0, max_length=limit))
+    for row, [hypothesis] in zip(sample, found, strict=False):
+        batch, tokens = batch_of(model, [row]), [network.start_token]
+        while len(tokens) <= limit:
+            scores, _ = network.step(torch.tensor([tokens], device=batch["target"].device), network.start(batch))
+            if (best := scores[0, -1].argmax().item()) == network.end_token:
+                break
+            tokens.append(best)
+        assert hypothesis.tokens == tuple(tokens[1:])
+
+
+def test_a_title_does_not_depend_on_its_batch(model, sample):
+    together = model.system.predict(sample[:12])
+    for row, found in zip(sample, together, strict=False):
+        [alone] = model.system.predict([row])
+        assert alone[0].text == found[0].text
+        assert alone[0].confidence == pytest.approx(found[0].confidence, rel=1e-3)
+
+
+def test_a_title_too_long_for_the_encoder_keeps_its_amount(model):
+    [output] = model.predict([{"title": "Acme " + "xylophonic " * 80 + "Tea, 20.5 oz"}])
+    assert "20.5 ounce" in output["voice_title"]
+
+
+def test_it_is_the_same_after_saving_in_formats_that_run_no_code(model, sample, tmp_path):
+    model.save(tmp_path)
+    assert {file.suffix for file in tmp_path.iterdir()} == {".json", ".safetensors"}
+    assert Model.load(tmp_path, TASKS).predict(sample[:10]) == model.predict(sample[:10])
+
+
+def test_loading_warns_of_changed_outputs_and_refuses_a_newer_format(model, tmp_path):
+    model.save(tmp_path)
+    manifest = json.loads((tmp_path / MANIFEST).read_text())
+    manifest["probes"]["outputs"][0] = "what people approved"
+    (tmp_path / MANIFEST).write_text(json.dumps(manifest))
+    with pytest.warns(ChangedOutputsWarning, match="what people approved"):
+        Model.load(tmp_path, TASKS)
+    (tmp_path / MANIFEST).write_text(json.dumps(manifest | {"format": 99}))
+    with pytest.raises(InputError, match="format 99"):
+        Model.load(tmp_path, TASKS)
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_the_seed_decides_the_weights(name, tiny_bert):
+    def weights(seed):
+        network = fit(name, tiny_bert, seed, training={"steps": 2}).system.network
+        return torch.cat([parameter.flatten() for parameter in network.parameters()]).cpu()
+
+    torch.testing.assert_close(weights(1), weights(1))
+    assert not torch.allclose(weights(1), weights(2))

@@ -1,0 +1,92 @@
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+import shelftalk
+from shelftalk.voice.fact_check import faults
+from tests.helpers import messy_title, read_csv
+
+
+@pytest.fixture(scope="module")
+def rules(tmp_path_factory):
+    return shelftalk.load("voice", "rules", workspace=tmp_path_factory.mktemp("empty"))
+
+
+@pytest.mark.parametrize(
+    ("fields", "said"),
+    [
+        ("Great Value Pizza Sauce, 14 oz|Great Value|jar", "a 14 ounce jar of great value pizza sauce"),
+        ("Tropicana Orange Juice 52 fl oz", "52 fluid ounces of tropicana orange juice"),
+        ("Whole Milk, 1 gal", "1 gallon of whole milk"),
+        ("Outshine Frozen Fruit Bars, Grape, 6 ct|Outshine|box", "a box of 6 outshine grape frozen fruit bars"),
+        ("Lipton Green Tea 20ct||box", "a 20 count box of lipton green tea"),
+        ("Diet Coke - 12pk/12 fl oz Cans", "a 12 pack of 12 fluid ounce cans of diet coke"),
+        ("(4 pack) Chobani Plain Greek Yogurt 5.3oz", "a 4 pack of 5.3 ounce chobani plain greek yogurt"),
+        ("Nature Valley Granola Bars - 7.4oz/6ct||box", "a 7.4 ounce box of 6 nature valley granola bars"),
+        ("Hefty Trash Bags, 13 gal|Hefty|box|80 ct", "a box of 80 hefty 13 gallon trash bags"),
+        ("Yellow Mustard|Heinz|bottle", "a bottle of heinz yellow mustard"),
+        ("Heinz Yellow Mustard", "heinz yellow mustard"),
+        ("Canary Melon, each", "canary melons sold individually"),
+        ("DEWALT 20V Cordless Drill", "a dewalt 20 volt cordless drill"),
+        ("Daily Moisturizer, Medium to Tan|Olay", "an olay medium to tan daily moisturizer"),
+        ("Acme Corn, No Salt Added, Packaging May Vary, 15 oz|Acme", "15 ounces of acme no salt added corn"),
+        ("Oats - 8oz - Good &#38; Co&#8482;", "8 ounces of good and co oats"),
+        ("Acme Drink Mix, 0.4 oz, 6 Packets", "a 0.4 ounce 6 count pack of acme drink mix packets"),
+        ("Acme Classic, Kosher Penne Pasta, 16 oz|Acme", "16 ounces of acme classic kosher penne pasta"),
+        ("9 Hills Tablets 90 ct|9 Hills|bottle", "a 90 count bottle of 9 hills tablets"),
+    ],
+)
+def test_the_shapes_of_the_style_guide(rules, fields, said):
+    [output] = rules.predict([dict(zip(("title", "brand", "container", "size"), fields.split("|"), strict=False))])
+    assert (output["voice_title"], output["status"]) == (said, "ok")
+
+
+@pytest.mark.parametrize("row", read_csv(Path(__file__).with_name("facts.csv")), ids=lambda row: row["id"])
+def test_hard_cases(rules, row):
+    title = f" {rules.predict([row])[0]['voice_title']} "
+    assert [phrase for phrase in row["must"].split(";") if f" {phrase} " not in title] == []
+    assert [phrase for phrase in row["must_not"].split(";") if phrase and f" {phrase} " in title] == []
+
+
+def test_a_long_title_keeps_its_facts_within_22_words(rules):
+    [output] = rules.predict([{"title": "Acme " + "Lovely Crisp " * 60 + "Crackers Gluten Free, 9 oz, 3 Pack"}])
+    assert output["voice_title"].startswith("a 3 pack of 9 ounce acme")
+    assert "gluten free" in output["voice_title"]
+    assert len(output["voice_title"].split()) <= 22
+
+
+@pytest.mark.parametrize(
+    ("item", "reason"),
+    [
+        ({"title": "  "}, "empty title"),
+        ({"title": None}, "empty title"),
+        ({"title": "<p></p>"}, "no words"),
+        ({"title": "a" * 10_000}, "too long"),
+        ({"title": "Tea", "brand": "a" * 10_000}, "brand too long"),
+        ({"title": "Зелёный чай 100 g"}, "Latin"),
+        ({"title": "Tea", "id": 7}, "duplicate id"),
+    ],
+)
+def test_an_unusable_item_gets_a_row_with_a_reason(rules, item, reason):
+    first, bad, last = rules.predict([{"id": "7", "title": "Rice"}, item, {"title": "Rice", "brand": float("nan")}])
+    assert (first["voice_title"], bad["voice_title"], last["voice_title"]) == ("rice", "", "rice")
+    assert bad["status"] == "rejected"
+    assert reason in bad["reason"]
+
+
+def test_any_input_gets_one_row_and_a_title_that_passes_or_says_that_it_fell_back(rules, reader):
+    rng = random.Random(2)
+    items = [
+        {"id": str(at), "title": messy_title(rng)}
+        | {field: messy_title(rng)[:12] for field in ("brand", "container", "size") if rng.random() < 0.2}
+        for at in range(3_000)
+    ]
+    for item, output in zip(items, rules.predict(items), strict=True):
+        assert output["id"] == item["id"]
+        assert bool(output["voice_title"]) == (output["status"] != "rejected"), item
+        assert bool(output["reason"]) == (output["status"] != "ok"), item
+        assert not re.search(r"[,()/&%<>]|  ", output["voice_title"]), item
+        if output["status"] == "ok":
+            assert faults(output["voice_title"], reader.read(item), reader) == [], item
