@@ -23,7 +23,7 @@ _SYSTEMS = [name for task in TASKS.values() for name in task.systems]
 
 
 class Config(Settings):
-    seed: int = Field(0, ge=0, lt=2**32)
+    seed: int = Field(default=0, ge=0, lt=2**32)
     columns: dict[str, str] = {}  # our name for a column, to the file's
     words: str | None = None  # a file that extends the word lists
     split: Split = Split()
@@ -74,10 +74,10 @@ def _parse(assignment: str) -> dict[str, Any]:
         raise InputError(f"--set takes key=value, not '{assignment}'")
     try:
         # Anything else stays text until its setting gives it a type: a column may be called "no" or "007".
-        value = yaml.safe_load(text) if text.startswith(("[", "{")) or text == "null" else text
+        value: Any = yaml.safe_load(text) if text.startswith(("[", "{")) or text == "null" else text
     except yaml.YAMLError:
         raise InputError(f"--set {key}: '{text}' is not a YAML list or mapping") from None
-    for part in reversed(key.split(".")):
+    first, *inner = key.split(".")
+    for part in reversed(inner):
         value = {part: value}
-    assignments: dict[str, Any] = value
-    return assignments
+    return {first: value}

@@ -83,7 +83,7 @@ def test_the_loss_equals_that_of_transformers(tiny_bert, maker, texts):
 def test_fresh_heads_learn_first_and_the_result_is_a_bert_folder(tiny_bert, texts, tmp_path):
     def run(encoder, out, rate):
         curves = Curves()
-        settings = Pretraining(steps=20, head_steps=20, rate=rate, head_rate=0.01, max_tokens=32)
+        settings = Pretraining(steps=5, head_steps=120, rate=rate, head_rate=0.01, max_tokens=32)
         metrics = pretrain(texts, str(encoder), settings, Hardware(), 0, curves, out)
         return metrics, curves, load_encoder(str(out), 0.0)[0].encoder.layer[0].output.dense.weight
 

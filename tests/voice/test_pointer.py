@@ -28,10 +28,10 @@ def test_even_untrained_it_writes_only_whole_input_words_and_each_once(untrained
     rows = sample[:60] + [{"title": "Tea " + messy_title(rng)} for _ in range(60)]
     free = {word for entry in untrained.maker.closed[2:] for word in entry.split()}
     for row, candidates in zip(rows, untrained.predict(rows), strict=True):
-        given = Counter(plural(word) for token in reader.read(row).tokens for word in token.text.split())
+        given = Counter(plural(plural(word)) for token in reader.read(row).tokens for word in token.text.split())
         assert candidates
         for candidate in candidates:
-            said = Counter(plural(word) for word in candidate.text.split() if word not in free)
+            said = Counter(plural(plural(word)) for word in candidate.text.split() if word not in free)
             assert said <= given, (row, candidate)
 
 

@@ -24,8 +24,8 @@ _PACK_WORDS = re.compile(
 
 
 class Split(Settings):
-    val: float = Field(0.1, ge=0, lt=1)
-    test: float = Field(0.1, ge=0, lt=1)
+    val: float = Field(default=0.1, ge=0, lt=1)
+    test: float = Field(default=0.1, ge=0, lt=1)
 
     @model_validator(mode="after")
     def _leaves_room_to_train(self) -> Self:

@@ -13,7 +13,7 @@ Bert = TypeVar("Bert", bound=PreTrainedModel)
 
 # Its reports of unused or fresh heads describe what we do on purpose.
 transformers.logging.set_verbosity_error()
-transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+transformers.logging.disable_progress_bar()
 
 
 def load_bert(kind: type[Bert], name: str, **options: Any) -> tuple[Bert, Tokenizer, set[str]]:
@@ -51,5 +51,5 @@ def save_blueprint(encoder: BertModel, tokenizer: Tokenizer, folder: Path) -> No
 
 def load_blueprint(folder: Path) -> tuple[BertModel, Tokenizer]:
     config = BertConfig.from_json_file(folder / "encoder.json")
-    encoder = BertModel(config, add_pooling_layer=False)  # type: ignore[no-untyped-call]
+    encoder = BertModel(config, add_pooling_layer=False)
     return encoder, Tokenizer.from_file(str(folder / "tokenizer.json"))

@@ -29,7 +29,7 @@ class DecoderSize(Settings):
     width: PositiveInt = 768
     heads: PositiveInt = 8
     feed_forward: PositiveInt = 2048
-    dropout: float = Field(0.2, ge=0, lt=1)
+    dropout: float = Field(default=0.2, ge=0, lt=1)
 
     @model_validator(mode="after")
     def _heads_divide_width(self) -> Self:
@@ -40,7 +40,7 @@ class DecoderSize(Settings):
 
 class Search(Settings):
     beam: PositiveInt = 5
-    alpha: float = Field(0.95, ge=0)
+    alpha: float = Field(default=0.95, ge=0)
     min_length: NonNegativeInt = 4
     max_length: PositiveInt = 50
     examples_per_batch: PositiveInt = 64

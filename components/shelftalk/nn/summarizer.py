@@ -35,7 +35,7 @@ class Summarizer(Network):
         super().__init__()
         self.encoder, self.start_token, self.end_token, self.smoothing = encoder, start_token, end_token, smoothing
         known = encoder.embeddings.word_embeddings.weight
-        self.embeddings = nn.Embedding.from_pretrained(known.detach().clone(), freeze=False)  # type: ignore[no-untyped-call]
+        self.embeddings = nn.Embedding.from_pretrained(known.detach().clone(), freeze=False)
         self.output_bias = nn.Parameter(torch.zeros(known.size(0)))
         # The paper's decoder is as wide as its encoder. Any other pair needs a bridge to share the embeddings.
         same = size.width == known.size(1)

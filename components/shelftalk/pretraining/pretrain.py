@@ -19,7 +19,7 @@ from shelftalk.nn.settings import Hardware, Training
 from shelftalk.nn.tensors import IGNORE, Batch, accuracy
 from shelftalk.nn.training import train
 from shelftalk.pretraining.descriptions import hold_out
-from shelftalk.pretraining.pairs import PairMaker, collate
+from shelftalk.pretraining.pairs import Document, PairMaker, collate
 from shelftalk.pretraining.settings import Pretraining
 from shelftalk.progress import Logger
 
@@ -52,6 +52,15 @@ class _Prefixed:
         self.logger.log_metrics({self.prefix + name: value for name, value in metrics.items()}, step)
 
 
+@torch.no_grad()
+def _start_word_head(model: BertForPreTraining, documents: Sequence[Document]) -> None:
+    """Begin by guessing each piece as often as it occurs, which would otherwise take hundreds of steps to learn."""
+    head = model.cls.predictions
+    pieces = torch.tensor([piece for document in documents for sentence in document for piece in sentence])
+    counts = torch.bincount(pieces, minlength=model.config.vocab_size) + 0.1
+    head.decoder.bias.copy_((counts / counts.sum()).log())
+
+
 def pretrain(
     texts: Sequence[str], encoder: str, settings: Pretraining, hardware: Hardware, seed: int, logger: Logger, out: Path
 ) -> dict[str, float]:
@@ -82,6 +91,7 @@ def pretrain(
         # Gradients from random heads would undo what the encoder knows.
         model.bert.embeddings.requires_grad_(False)
         model.bert.encoder.requires_grad_(False)
+        _start_word_head(model, learned)
         run(settings.head_steps, settings.head_rate, _Prefixed(logger, "heads_"), seed + 1)
         model.requires_grad_(True)
     metrics = run(settings.steps, settings.rate, logger, seed)

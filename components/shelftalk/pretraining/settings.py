@@ -11,7 +11,7 @@ class Pretraining(Settings):
     head_rate: PositiveFloat = 2e-3
     examples_per_batch: PositiveInt = 16
     validate_every: PositiveInt = 1_000
-    max_tokens: int = Field(128, ge=16, le=512)
-    mask_share: float = Field(0.15, gt=0, le=1)
+    max_tokens: int = Field(default=128, ge=16, le=512)
+    mask_share: float = Field(default=0.15, gt=0, le=1)
     max_masked: PositiveInt = 20
-    max_held_out: int = Field(256, ge=2)  # descriptions; a tenth are held out, up to this many
+    max_held_out: int = Field(default=256, ge=2)  # descriptions; a tenth are held out, up to this many

@@ -35,7 +35,8 @@ class Run:
 
     def log_settings(self, settings: Mapping[str, Any]) -> None:
         flat = pd.json_normalize(dict(settings)).to_dict("records")[0]
-        self.client.log_batch(self.id, params=[Param(name, str(v)[:_LONGEST_PARAMETER]) for name, v in flat.items()])
+        params = [Param(str(name), str(value)[:_LONGEST_PARAMETER]) for name, value in flat.items()]
+        self.client.log_batch(self.id, params=params)
 
     def log_data(self, role: str, digest: str, snapshot: str) -> None:
         dataset = Dataset(role, digest, "local", json.dumps({"uri": snapshot}))

@@ -63,5 +63,5 @@ class Registry:
 
 
 def _version(found: ModelVersion) -> Version:
-    tags = found.tags
-    return Version(int(found.version), tags.get("system", ""), tags.get("digest", ""), found.run_id or "", found.source)
+    system, digest = (found.tags.get(name, "") for name in ("system", "digest"))
+    return Version(int(found.version), system, digest, found.run_id or "", found.source or "")

@@ -33,9 +33,9 @@ class EbertSettings(Settings):
     encoder_warmup: PositiveInt = 300
     decoder_base: PositiveFloat = 2e-2
     decoder_warmup: PositiveInt = 200
-    encoder_dropout: float = Field(0.1, ge=0, lt=1)
-    label_smoothing: float = Field(0.1, ge=0, lt=1)
-    max_pieces: int = Field(128, ge=16, le=512)
+    encoder_dropout: float = Field(default=0.1, ge=0, lt=1)
+    label_smoothing: float = Field(default=0.1, ge=0, lt=1)
+    max_pieces: int = Field(default=128, ge=16, le=512)
 
 
 class Ebert(System):

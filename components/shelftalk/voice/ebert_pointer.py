@@ -38,12 +38,12 @@ class PointerSettings(Settings):
     search: Search = Search(beam=4, alpha=0.6, min_length=1, max_length=28)
     encoder_rate: PositiveFloat = 3e-4
     decoder_rate: PositiveFloat = 1e-3
-    encoder_dropout: float = Field(0.1, ge=0, lt=1)
-    label_smoothing: float = Field(0.02, ge=0, lt=1)
-    max_pieces: int = Field(80, ge=16, le=512)
+    encoder_dropout: float = Field(default=0.1, ge=0, lt=1)
+    label_smoothing: float = Field(default=0.02, ge=0, lt=1)
+    max_pieces: int = Field(default=80, ge=16, le=512)
     # The chance, in each epoch, that a product's brand is replaced by another, and that its column is hidden.
-    swap_brand: float = Field(0.2, ge=0, le=1)
-    hide_brand: float = Field(0.3, ge=0, le=1)
+    swap_brand: float = Field(default=0.2, ge=0, le=1)
+    hide_brand: float = Field(default=0.3, ge=0, le=1)
 
 
 class EbertPointer(System):
