@@ -17,7 +17,7 @@ from tests.helpers import TINY_DECODER, job
 PAIRS = [
     ("Tía Marta's Salsa, 20.5 oz", "jar", "a 20.5 ounce jar of tía marta's salsa"),
     ("Nimbo Water 8pk", "can", "an 8 pack of cans of nimbo water"),
-    ("Acme Tea, Mint", "", "acme mint tea"),
+    ("Acme Tea, Mint, 1 L Bottles", "", "a 1 liter bottle of acme mint tea"),
     ("Acme Gluten-Free Bar, 6 ct", "box", "a box of 6 acme gluten-free bars"),
 ]
 ROWS = [{"title": t, "brand": "", "container": c, "size": "", "voice_title": v} for t, c, v in PAIRS]

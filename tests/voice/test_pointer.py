@@ -43,6 +43,12 @@ def test_its_probabilities_sum_to_one(untrained, sample):
     torch.testing.assert_close(scores.exp().sum(-1), torch.ones(4, 1))
 
 
+def test_a_label_may_make_a_container_singular_but_no_brand_plural(untrained, reader):
+    example = untrained.maker.make(reader.read({"title": "Acme Cola 1 L Cans", "brand": "Acme"}), "a can of acme colas")
+    assert [example.choices[at] for at in example.target] == ["a", "can", "of", "acme", "colas", "<end>"]
+    assert "acmes" not in example.choices
+
+
 def test_a_long_title_gives_up_words_but_no_facts(untrained, reader):
     title = "Acme " + "very nice " * 40 + "Crackers, Organic, 9.5 oz, 3 Pack"
     example = untrained.maker.make(reader.read({"title": title, "container": "box"}))

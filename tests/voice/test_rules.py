@@ -35,6 +35,8 @@ def rules(tmp_path_factory):
         ("Oats - 8oz - Good &#38; Co&#8482;", "8 ounces of good and co oats"),
         ("Acme Drink Mix, 0.4 oz, 6 Packets", "a 0.4 ounce 6 count pack of acme drink mix packets"),
         ("Acme Classic, Kosher Penne Pasta, 16 oz|Acme", "16 ounces of acme classic kosher penne pasta"),
+        ("Acme 3g Sugar Cottage Cheese - 5oz", "5 ounces of acme cottage cheese"),
+        ("Acme Cola - 12 fl oz Cans", "a 12 fluid ounce can of acme cola"),
         ("9 Hills Tablets 90 ct|9 Hills|bottle", "a 90 count bottle of 9 hills tablets"),
     ],
 )

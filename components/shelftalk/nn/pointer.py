@@ -1,6 +1,6 @@
-"""A network that writes by pointing: at a word of its input, at that word's plural, or into a closed list.
+"""A network that writes by pointing: at a word of its input, at that word in the other number, or into a closed list.
 
-Every example has its own small vocabulary of *choices*: the closed list, then the input's words and their plurals.
+Every example has its own small vocabulary of *choices*: the closed list, then the input's words in both numbers.
 Several *routes* can lead to one choice (a word that stands twice, or is in the closed list too); their
 probabilities add up.
 """
@@ -30,7 +30,7 @@ class PointerExample:
     word_of_piece: list[int]  # -1 for [CLS] and [SEP]
     features: list[tuple[int, ...]]  # for each word
     as_is: list[int]  # for each word, its choice
-    as_plural: list[int]
+    as_other: list[int]  # and that of its plural, or of its singular
     choices: list[str]
     target: list[int]  # choices, ending in END; empty when predicting
 
@@ -47,7 +47,7 @@ def collate(examples: Sequence[PointerExample]) -> Batch:
         "word_of_piece": pad([example.word_of_piece for example in examples], -1),
         "features": torch.tensor([e.features + [no_features] * (words - len(e.features)) for e in examples]),
         "as_is": pad([example.as_is for example in examples], NO_CHOICE),
-        "as_plural": pad([example.as_plural for example in examples], NO_CHOICE),
+        "as_other": pad([example.as_other for example in examples], NO_CHOICE),
         "target": pad([example.target for example in examples], IGNORE),
     }
 
@@ -71,7 +71,7 @@ class Pointer(Network):
         self.decoder = Decoder(size, width)
         self.keys = nn.Linear(width, width)
         self.queries = nn.Linear(width, width)
-        self.plural_keys = nn.Linear(width, width)
+        self.other_keys = nn.Linear(width, width)
         self.pick = nn.Linear(width, closed_words)
         # Most of a title is copied in runs and once, so the decoder weighs three hints for each word: it follows
         # the last word written, it follows that with one word between, it was written already.
@@ -82,12 +82,10 @@ class Pointer(Network):
         words, word_mask = self._encode(batch)
         rows, count, width = words.shape
         closed = torch.arange(self.closed.num_embeddings, device=words.device).expand(rows, -1)
-        routes = torch.cat([closed, batch["as_is"], batch["as_plural"]], dim=1)
+        routes = torch.cat([closed, batch["as_is"], batch["as_other"]], dim=1)
         choices = closed.size(1) + 2 * count
         copies = torch.zeros(rows, choices, device=words.device)
-        uses = torch.maximum(
-            *(copies.scatter_add(1, batch[form], word_mask.float()) for form in ("as_is", "as_plural"))
-        )
+        uses = torch.maximum(*(copies.scatter_add(1, batch[form], word_mask.float()) for form in ("as_is", "as_other")))
         uses[:, : closed.size(1)] = _UNLIMITED
         uses[:, NO_CHOICE] = 0
         edge = words.new_zeros(rows, 1, width)
@@ -95,7 +93,7 @@ class Pointer(Network):
         words = words + self.neighbors(around)
         return self.decoder.start(words, word_mask) | {
             "words": words,
-            "keys": torch.cat([self.keys(words), self.plural_keys(words)], dim=1),
+            "keys": torch.cat([self.keys(words), self.other_keys(words)], dim=1),
             "routes": routes,
             "uses": uses,
             "written": words.new_zeros(rows, 1, count, dtype=torch.float),

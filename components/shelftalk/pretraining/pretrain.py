@@ -54,8 +54,9 @@ class _Prefixed:
 
 @torch.no_grad()
 def _start_word_head(model: BertForPreTraining, documents: Sequence[Document]) -> None:
-    """Begin by guessing each piece as often as it occurs, which would otherwise take hundreds of steps to learn."""
+    """Begin by guessing pieces that are common and near the encoder's state. It saves hundreds of steps."""
     head = model.cls.predictions
+    torch.nn.init.eye_(head.transform.dense.weight)
     pieces = torch.tensor([piece for document in documents for sentence in document for piece in sentence])
     counts = torch.bincount(pieces, minlength=model.config.vocab_size) + 0.1
     head.decoder.bias.copy_((counts / counts.sum()).log())

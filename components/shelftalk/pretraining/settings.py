@@ -8,7 +8,7 @@ class Pretraining(Settings):
     rate: PositiveFloat = 2e-5
     # For an encoder that comes without pretraining heads: fresh ones learn first, while it is frozen.
     head_steps: NonNegativeInt = 150
-    head_rate: PositiveFloat = 2e-3
+    head_rate: PositiveFloat = 1e-3
     examples_per_batch: PositiveInt = 16
     validate_every: PositiveInt = 1_000
     max_tokens: int = Field(default=128, ge=16, le=512)

@@ -10,6 +10,7 @@ from bs4 import BeautifulSoup
 TRADEMARK = "®"
 _TAG = re.compile(r"<[a-zA-Z/!][^<>]*>")
 _BLOCK_TAG = re.compile(r"(?=</?(?:br|div|h\d|li|ol|p|td|tr|ul)\b)", re.IGNORECASE)
+_TERMINAL_COLOR = re.compile(r"\x1b\[[\d;]*m")
 _VULGAR_FRACTION = re.compile("(?=[¼-¾⅐-⅞])")
 _LOOKALIKES = str.maketrans(dict.fromkeys("’‘`´′", "'") | dict.fromkeys("“”″", '"') | {"™": TRADEMARK, "º": "°"})
 _AFTER_NFKC = str.maketrans({"⁄": "/", "×": "x"} | dict.fromkeys("‐‑–−", "-"))
@@ -27,7 +28,7 @@ def plain(text: str) -> str:
         text = _VULGAR_FRACTION.sub(" ", text).translate(_LOOKALIKES)
         text = unicodedata.normalize("NFKC", text).translate(_AFTER_NFKC)
     if not text.isprintable():
-        text = "".join(c for c in text if c.isprintable() or c.isspace())
+        text = "".join(c for c in _TERMINAL_COLOR.sub("", text) if c.isprintable() or c.isspace())
     lines = (" ".join(line.split()) for line in text.replace("`", "'").splitlines())
     return "\n".join(line for line in lines if line)
 

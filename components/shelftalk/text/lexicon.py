@@ -48,7 +48,10 @@ class Lexicon(Settings):
                 raise ValueError(f"'{pattern}' is not a regular expression: {error}") from None
         return patterns
 
-    def plural(self, noun: str) -> str:
+    def other_number(self, noun: str) -> str:
+        """The plural, or the singular of a plural container. Other singulars cannot be guessed safely."""
+        if self.container_forms.get(noun, noun) != noun:
+            return self.container_forms[noun]
         return noun if noun in self.never_plural else plural(noun)
 
     @cached_property

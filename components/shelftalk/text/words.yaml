@@ -5,12 +5,12 @@ format: 1
 #   kind: size (how much product there is), count, pack, or measure (anything else; the default)
 #   written: any letter case, with or without dots     attached: this very case, touching the number
 units:
-  ounce: {kind: size, written: [oz, ozs, onz]}
+  ounce: {kind: size, written: [oz, ozs, onz], attached: [Z, z]}
   fluid ounce: {kind: size, written: [fl oz, fl ozs, fz, fo, fl, fluid oz, fl ounce, fl ounces, oz fl]}
   pound: {kind: size, written: [lb, lbs]}
   gallon: {kind: size, written: [gal, gals]}
-  quart: {kind: size, written: [qt, qts]}
-  pint: {kind: size, written: [pt, pts]}
+  quart: {kind: size, written: [qt, qts, dry quart, dry qt]}
+  pint: {kind: size, written: [pt, pts, dry pint, dry pt]}
   liter: {kind: size, written: [l, lt, ltr, ltrs, litre, litres]}
   centiliter: {kind: size, written: [cl, centilitre, centilitres]}
   milliliter: {kind: size, written: [ml, mls, millilitre, millilitres]}
@@ -57,7 +57,7 @@ units:
   year: {written: [yr, yrs]}
 
 # Regular expressions, in this very case, for what looks like an amount and is none.
-not_amounts: ["3M", "[345]G", '\d+W-\d\d', '[\d.]+ [Ww](?= US| us)']
+not_amounts: ["3M", "[345]G", '\d{3,}Z', '\d+W-\d\d', '[\d.]+ [Ww](?= US| us)']
 
 abbreviations:
   asst: assorted

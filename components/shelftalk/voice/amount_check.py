@@ -56,6 +56,12 @@ def _lost_amounts(said: Reading, given: Reading) -> Iterator[str]:
     if sizes and not any((amount.number, amount.unit) in sizes for amount in said.amounts):
         yield f"loses the amount {' '.join(sizes[0])}"
     counted = {amount.number for amount in said.amounts if amount.role in (*COUNTING, Role.BARE)}
+    for claim in given.amounts:
+        # "3g sugar yogurt" is not "sugar yogurt".
+        if claim.role == Role.CLAIM and claim.next_word in given.lexicon.avoided_forms:
+            alone = claim.next_word in said.words() and given.words().count(claim.next_word) == 1
+            if alone and claim.number not in said.words():
+                yield f"loses the amount {claim.number} {claim.unit} of {claim.next_word}"
     packs, counts = (_numbers(given, role) - {"1", "one"} for role in (Role.PACK, Role.COUNT))
     for number in sorted(packs - counted):
         yield f"loses the amount {number} pack"

@@ -94,7 +94,7 @@ def _claim(amount: Amount, reading: Reading) -> range:
     start = amount.span.start
     if start and reading.tokens[start - 1].kind == Kind.BREAK:
         return range(start, _rest_of_part(reading, amount.span.stop).stop)
-    return range(start, amount.span.stop + (amount.next_word == "of"))
+    return range(start, amount.span.stop + (amount.next_word in ("of", *reading.lexicon.avoided_forms)))
 
 
 def _container_words(reading: Reading, amounts: set[int]) -> list[int]:

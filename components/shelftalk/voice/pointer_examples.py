@@ -48,15 +48,15 @@ class ExampleMaker:
             return ids.setdefault(word, len(ids))
 
         as_is = [NO_CHOICE if token.kind == Kind.BREAK else choice(token.text) for token in tokens]
-        plurals = [reading.lexicon.plural(text) if kind in _NOUN_KINDS else text for text, kind in tokens]
-        as_plural = [NO_CHOICE if form == t.text else choice(form) for form, t in zip(plurals, tokens, strict=True)]
+        others = [reading.lexicon.other_number(text) if kind in _NOUN_KINDS else text for text, kind in tokens]
+        as_other = [NO_CHOICE if form == t.text else choice(form) for form, t in zip(others, tokens, strict=True)]
         pieces = [(piece, at) for at, token in enumerate(tokens) for piece in self._pieces(token.text)]
         return PointerExample(
             pieces=[self._first, *(piece for piece, _ in pieces), self._last],
             word_of_piece=[-1, *(at for _, at in pieces), -1],
             features=[features[at] for at in kept],
             as_is=as_is,
-            as_plural=as_plural,
+            as_other=as_other,
             choices=list(ids),
             target=[*align(label, list(ids)), END] if label else [],
         )

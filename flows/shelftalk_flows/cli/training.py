@@ -1,6 +1,7 @@
 """The commands that run a flow. Files and settings are checked first, because Prefect takes seconds to start."""
 
 import os
+import signal
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -83,6 +84,8 @@ def _prefect(workspace: Workspace) -> Iterator[None]:
     }
     for name, value in defaults.items():
         os.environ.setdefault(name, value)
+    # Like Ctrl-C, so that Prefect's temporary server is stopped too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with workspace.lock("flow"):
         tell("Starting the flow")
         yield
