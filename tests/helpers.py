@@ -19,8 +19,8 @@ class Curves(defaultdict):
             self[name].append((step, value))
 
 
-def job(train, encoder, val=None, seed=0):
-    return Job(train, val or train, default_lexicon(), encoder, Hardware(), seed, Curves())
+def job(train, encoder, seed=0, precision="32-true"):
+    return Job(train, train, default_lexicon(), encoder, Hardware(precision=precision), seed, Curves())
 
 
 def write_csv(path, rows):

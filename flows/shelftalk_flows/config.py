@@ -43,7 +43,6 @@ class Config(Settings):
         return values
 
     def system_settings(self, task: Task, name: str) -> Settings:
-        """Checked on use, because a system's settings live beside its code, which imports torch."""
         return task.system(name).settings_type.parse(self.systems.get(name, {}), f"systems.{name}")
 
     def chosen_systems(self, task: Task, named: Sequence[str] = ()) -> list[str]:
@@ -54,7 +53,13 @@ def load_config(name: str = "quick", assignments: Sequence[str] = ()) -> Config:
     values = _read(name)
     for assignment in assignments:
         values = merge(values, _parse(assignment))
-    return Config.parse(values)
+    config = Config.parse(values)
+    # A system's settings live beside its code, which imports torch, so those of a bare profile are left to the tests.
+    if name not in PROFILES or any(assignment.startswith("systems") for assignment in assignments):
+        for task in TASKS.values():
+            for system in config.systems.keys() & task.systems.keys():
+                config.system_settings(task, system)
+    return config
 
 
 def _read(name: str) -> dict[str, Any]:

@@ -39,4 +39,4 @@ def test_set_goes_over_a_file_which_goes_over_the_profile_it_extends(tmp_path):
 )
 def test_a_wrong_setting_names_its_fault(change, cause):
     with pytest.raises(InputError, match=cause):
-        load_config("cpu", [change]).system_settings(VOICE, "ebert")
+        load_config("cpu", [change])

@@ -53,6 +53,7 @@ def test_a_faithful_title_passes(reader, product, title):
         ("Acme Oats 1 lb 2 oz", "1 pound of acme oats", "loses the amount 1 pound 2 ounce"),
         ("Acme Mat 9 x 12 ft", "an acme 12 by 12 foot mat", "says 12 more often than the input"),
         ("Acme 3g Sugar Yogurt", "acme sugar yogurt", "loses the amount 3 gram of sugar"),
+        ("Acme Aspirin 81 mg", "acme aspirin", "loses the amount 81 milligram"),
         ("Acme Lotion SPF 50", "a 50 pack of acme lotion", "gives 50 the wrong unit"),
         ("Acme Shake, 20g Protein, Bottle", "a 20 gram bottle of acme shake", "gives 20 the wrong unit"),
         ("Acme Tea 20 ct, 4 pk", "a 20 pack of 4 count acme tea", "swaps the number of packs and the count"),

@@ -34,10 +34,10 @@ SETTINGS = {
 }
 
 
-def fit(name, tiny_bert, seed=0, **changes):
+def fit(name, tiny_bert, seed=0, precision="32-true", **changes):
     kind = VOICE.system(name)
     settings = kind.settings_type.parse(SHARED | SETTINGS[name] | changes)
-    work = job(ROWS, tiny_bert, seed=seed)
+    work = job(ROWS, tiny_bert, seed, precision)
     return Model(VOICE, name, kind.fit(work, settings), settings, work.lexicon)
 
 
@@ -122,3 +122,8 @@ def test_the_seed_decides_the_weights(name, tiny_bert):
 
     torch.testing.assert_close(weights(1), weights(1))
     assert not torch.allclose(weights(1), weights(2))
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_it_learns_in_mixed_precision(name, tiny_bert):
+    assert fit(name, tiny_bert, precision="bf16-mixed").predict(ROWS)[0]["voice_title"] == ROWS[0]["voice_title"]

@@ -37,6 +37,7 @@ def rules(tmp_path_factory):
         ("Acme Classic, Kosher Penne Pasta, 16 oz|Acme", "16 ounces of acme classic kosher penne pasta"),
         ("Acme 3g Sugar Cottage Cheese - 5oz", "5 ounces of acme cottage cheese"),
         ("Acme Cola - 12 fl oz Cans", "a 12 fluid ounce can of acme cola"),
+        ("Acme Zinc Tablets, 50 mg per Serving, 60 ct|Acme", "a pack of 60 acme 50 milligram zinc tablets"),
         ("9 Hills Tablets 90 ct|9 Hills|bottle", "a 90 count bottle of 9 hills tablets"),
     ],
 )

@@ -35,7 +35,8 @@ class Learner(lightning.LightningModule):
     def configure_optimizers(self) -> Any:
         # Adam keeps no state across weights, so each group is an optimizer of its own in all but name.
         groups = [{"params": g.parameters, "weight_decay": g.weight_decay} for g in self.groups]
-        optimizer = torch.optim.AdamW(groups, lr=1.0, eps=1e-9, fused=self.trainer.precision != "16-mixed")
+        # Lightning cannot clip the gradients of a fused optimizer in mixed precision.
+        optimizer = torch.optim.AdamW(groups, lr=1.0, eps=1e-9, fused="mixed" not in self.trainer.precision)
         rates: list[Any] = [lambda done, group=group: group.schedule(done + 1) for group in self.groups]
         scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, rates)
         return {"optimizer": optimizer, "lr_scheduler": {"scheduler": scheduler, "interval": "step"}}

@@ -22,6 +22,7 @@ class Unit(Settings):
 class Lexicon(Settings):
     format: Literal["1"] = "1"
     units: dict[str, Unit] = {}
+    strengths: list[str] = []
     not_amounts: list[str] = []
     abbreviations: dict[str, str] = {}
     containers: list[str] = []

@@ -29,6 +29,10 @@ class Reading:
         return find_amounts(self.tokens, self.lexicon)
 
     @cached_property
+    def strengths(self) -> list[Amount]:
+        return [amount for amount in self.amounts if amount.unit in self.lexicon.strengths]
+
+    @cached_property
     def diet_words(self) -> list[Mention]:
         return find_diet_words(self.tokens, self.lexicon)
 

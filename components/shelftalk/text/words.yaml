@@ -56,6 +56,9 @@ units:
   month: {written: [mo, mos]}
   year: {written: [yr, yrs]}
 
+# Units that tell one product from the next. A title must keep one of the strengths that its input gives.
+strengths: [gigabyte, international unit, microgram, milligram, terabyte, watt]
+
 # Regular expressions, in this very case, for what looks like an amount and is none.
 not_amounts: ["3M", "[345]G", '\d{3,}Z', '\d+W-\d\d', '[\d.]+ [Ww](?= US| us)']
 

@@ -52,9 +52,10 @@ def _supports(source: Amount, amount: Amount) -> bool:
 
 
 def _lost_amounts(said: Reading, given: Reading) -> Iterator[str]:
-    sizes = [(amount.number, amount.unit) for amount in given.amounts if amount.role == Role.SIZE]
-    if sizes and not any((amount.number, amount.unit) in sizes for amount in said.amounts):
-        yield f"loses the amount {' '.join(sizes[0])}"
+    measured = {(amount.number, amount.unit) for amount in said.amounts}
+    for amounts in ([amount for amount in given.amounts if amount.role == Role.SIZE], given.strengths):
+        if amounts and not any((amount.number, amount.unit) in measured for amount in amounts):
+            yield f"loses the amount {amounts[0].number} {amounts[0].unit}"
     counted = {amount.number for amount in said.amounts if amount.role in (*COUNTING, Role.BARE)}
     for claim in given.amounts:
         # "3g sugar yogurt" is not "sugar yogurt".

@@ -42,10 +42,10 @@ def product_name(reading: Reading, said_elsewhere: Collection[int], max_words: i
         matters = part is parts[0] or any(tokens[at].kind == Kind.NUMBER for at in part)
         extra = _extra(reading, part, chosen, max_words if matters else min(_USUAL_WORDS, max_words))
         (after if tokens[part[0]].text == "with" else before).extend(extra)
-    before = _missing_diet_words(reading, brand + before + name + after) + before
+    before = _missing_facts(reading, brand + before + name + after) + before
     while _length(reading, brand + before + name + after) > max_words and len(name) > 1:
         name = _trim(reading, name[:-1])
-        before = _missing_diet_words(reading, brand + before + name + after) + before
+        before = _missing_facts(reading, brand + before + name + after) + before
     # With no brand known, a name's first two words are the likeliest brand and its last two the noun.
     cut = 0 if brand else _noun_start(reading, name)
     return [_text(reading, at) for at in brand + name[:cut] + before + name[cut:] + after]
@@ -92,13 +92,16 @@ def _extra(reading: Reading, part: Part, chosen: Part, max_words: int) -> Part:
     return new if _length(reading, chosen + new) <= max_words else []
 
 
-def _missing_diet_words(reading: Reading, chosen: Part) -> Part:
+def _missing_facts(reading: Reading, chosen: Part) -> Part:
+    """The diet words and the strength, where the parts that held them were dropped."""
     said = {mention.fact for mention in reading.dietary if set(mention.span) <= set(chosen)}
     missing: Part = []
     for mention in reading.dietary:
         if mention.fact not in said:
             said.add(mention.fact)
             missing += mention.span
+    if reading.strengths and not any(set(strength.span) <= set(chosen) for strength in reading.strengths):
+        missing += reading.strengths[0].span
     return missing
 
 
