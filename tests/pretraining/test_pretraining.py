@@ -81,16 +81,18 @@ def test_the_loss_equals_that_of_transformers(tiny_bert, maker, texts):
 
 
 def test_fresh_heads_learn_first_and_the_result_is_a_bert_folder(tiny_bert, texts, tmp_path):
-    def run(encoder, out, rate):
+    def run(encoder, out, rate, head_rate=0.01):
         curves = Curves()
-        settings = Pretraining(steps=5, head_steps=120, rate=rate, head_rate=0.01, max_tokens=32)
+        settings = Pretraining(steps=5, head_steps=120, rate=rate, head_rate=head_rate, max_tokens=32)
         metrics = pretrain(texts, str(encoder), settings, Hardware(), 0, curves, out)
         return metrics, curves, load_encoder(str(out), 0.0)[0].encoder.layer[0].output.dense.weight
 
     before = load_encoder(tiny_bert, 0.0)[0].encoder.layer[0].output.dense.weight
     metrics, curves, after_heads = run(tiny_bert, tmp_path / "heads", rate=1e-12)
     assert set(metrics) == {"val_loss", "val_masked_word_accuracy", "val_next_sentence_accuracy"}
-    assert metrics["val_loss"] < curves["heads_train_loss"][0][1] - 0.5
+    assert len(curves["heads_train_loss"]) > 1
+    unlearned, *_ = run(tiny_bert, tmp_path / "unlearned", rate=1e-12, head_rate=1e-12)
+    assert metrics["val_loss"] < unlearned["val_loss"] - 0.1
     torch.testing.assert_close(after_heads, before)
 
     _, curves, after_more = run(tmp_path / "heads", tmp_path / "more", rate=1e-3)

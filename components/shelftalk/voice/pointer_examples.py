@@ -64,7 +64,8 @@ class ExampleMaker:
     def _fit_encoder(self, reading: Reading) -> list[int]:
         """The tokens to read. A long title gives up words from its end, but its facts last: amounts come late."""
         facts = {at for amount in reading.amounts if amount.role in _PRODUCT_FACTS for at in amount.span}
-        facts |= {at for fact in (*reading.dietary, *reading.strengths) for at in fact.span}
+        facts |= {at for amount in reading.strengths for at in amount.span}
+        facts |= {at for mention in reading.dietary for at in mention.span}
         facts |= {at for at, token in enumerate(reading.tokens) if token.kind in (Kind.BRAND, Kind.CONTAINER)}
         room, kept = self._max_pieces - 2, []
         for at in sorted(range(len(reading.tokens)), key=lambda at: at not in facts):
