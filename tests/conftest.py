@@ -1,7 +1,10 @@
 import csv
 import os
+import shutil
+import sys
 from collections import Counter
 
+import absl.logging
 import pytest
 
 import shelftalk  # noqa: F401  (turns telemetry off before any library is imported)
@@ -14,6 +17,8 @@ os.environ.update(
 )
 for name in ("SHELFTALK_WORKSPACE", "SHELFTALK_DEBUG", "PREFECT_API_URL", "PREFECT_HOME", "MLFLOW_TRACKING_URI"):
     os.environ.pop(name, None)
+# When Prefect or uvicorn sets up logging, ROUGE's logger closes the stream that it holds, which would be pytest's.
+absl.logging.get_absl_handler().python_handler.stream = sys.__stderr__
 
 
 @pytest.fixture(scope="session")
@@ -50,3 +55,15 @@ def tiny_bert(tmp_path_factory, sample):
     size = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 64}
     BertModel(BertConfig(vocab_size=len(pieces), max_position_embeddings=128, **size)).save_pretrained(folder)
     return str(folder)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium on the PATH")
+    # No host but this machine resolves.
+    offline = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=offline)

@@ -3,12 +3,12 @@
 import json
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
 from shelftalk import __version__
-from shelftalk.catalog.rows import screen
+from shelftalk.catalog.rows import screen, source_digest
 from shelftalk.files import check_format
 from shelftalk.progress import Counter
 from shelftalk.settings import Settings
@@ -24,6 +24,12 @@ class ChangedOutputsWarning(UserWarning):
     """A stored model no longer writes what it wrote when it was saved."""
 
 
+def read_manifest(folder: Path) -> dict[str, Any]:
+    manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_text())
+    check_format(manifest["format"], FORMAT, f"the model in {folder}")
+    return manifest
+
+
 @dataclass
 class Model:
     task: Task
@@ -32,21 +38,31 @@ class Model:
     settings: Settings
     lexicon: Lexicon
     version: int | None = None  # in the registry
+    provisional: bool = False  # champion after a trial round only
+    pins: Mapping[str, str] = field(default_factory=dict)  # a source's digest, to a person's own title
 
     @property
     def name(self) -> str:
-        return self.system_name if self.version is None else f"{self.system_name}:{self.version}"
+        name = self.system_name if self.version is None else f"{self.system_name}:{self.version}"
+        return f"{name} (provisional)" if self.provisional else name
 
     def predict(self, items: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
         """One output row for each item, in order. An unusable item gets the status `rejected` and a reason."""
         rows, reasons = screen(items, self.task.inputs)
-        served = iter(self._serve([row for row, reason in zip(rows, reasons, strict=True) if not reason]))
+        settled = [self._without_the_system(row, reason) for row, reason in zip(rows, reasons, strict=True)]
+        served = iter(self._serve([row for row, output in zip(rows, settled, strict=True) if not output]))
         outputs = []
-        for row, reason in zip(rows, reasons, strict=True):
-            rejected = {self.task.label: "", "confidence": 0.0, "status": "rejected", "reason": reason}
-            values = {**row, **(rejected if reason else next(served)), "model": self.name}
+        for row, output in zip(rows, settled, strict=True):
+            values = {**row, **(output or next(served)), "model": self.name}
             outputs.append({column: values[column] for column in self.task.outputs})
         return outputs
+
+    def _without_the_system(self, row: Row, unusable: str) -> dict[str, Any] | None:
+        if unusable:
+            return {self.task.label: "", "confidence": 0.0, "status": "rejected", "reason": unusable}
+        if pinned := self.pins and self.pins.get(source_digest([row], self.task.inputs)):
+            return {self.task.label: pinned, "confidence": 1.0, "status": "pinned", "reason": "a rater's correction"}
+        return None
 
     def _serve(self, rows: Sequence[Row]) -> list[dict[str, Any]]:
         counter = Counter("title", len(rows))
@@ -76,8 +92,7 @@ class Model:
 
     @classmethod
     def load(cls, folder: Path, tasks: Mapping[str, Task], version: int | None = None) -> Self:
-        manifest = json.loads((folder / MANIFEST).read_text())
-        check_format(manifest["format"], FORMAT, f"the model in {folder}")
+        manifest = read_manifest(folder)
         task = tasks[manifest["task"]]
         kind = task.system(manifest["system"])
         settings, lexicon = kind.settings_type.parse(manifest["settings"]), Lexicon.parse(manifest["words"])

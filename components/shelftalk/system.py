@@ -78,6 +78,9 @@ class Task:
     # Turns candidates into the output columns that belong to the task.
     serve: Callable[[Sequence[Row], Sequence[Sequence[Candidate]], Lexicon], list[dict[str, Any]]]
     score: Scorer
+    # Why a title may not stand for the product of these rows. A task that writes no titles has neither of these.
+    fact_check: Callable[[str, Sequence[Row], Lexicon], list[str]] | None = None
+    invention_metric: str | None = None  # the share of titles that state what their input does not
 
     def system(self, name: str) -> type[System]:
         if name not in self.systems:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -47,6 +48,14 @@ class Workspace:
     @property
     def tracking_uri(self) -> str:
         return f"sqlite:///{self.database}"
+
+    @property
+    def reviews(self) -> Path:
+        return self.root / "reviews.db"
+
+    def flag(self) -> str:
+        """What a suggested command needs in order to find this workspace."""
+        return "" if self == Workspace.at() else f" --workspace {shlex.quote(str(self.root))}"
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:

@@ -11,8 +11,10 @@ from shelftalk.catalog.rows import COLUMNS
 from shelftalk.catalog.split import Split
 from shelftalk.errors import InputError
 from shelftalk.files import check_format
+from shelftalk.gate.settings import GateSettings
 from shelftalk.nn.settings import Hardware
 from shelftalk.pretraining.settings import Pretraining
+from shelftalk.review.settings import Review
 from shelftalk.settings import Settings, merge, read_yaml, unknown
 from shelftalk.system import Task
 from shelftalk.tasks import TASKS
@@ -32,6 +34,8 @@ class Config(Settings):
     pretraining: Pretraining = Pretraining()
     train: dict[str, list[str]] = {}  # for a task, the systems to train when none is named; all by default
     systems: dict[str, dict[str, Any]] = {}
+    review: Review = Review()
+    gate: GateSettings = GateSettings()
 
     @field_validator("columns", "train", "systems")
     @classmethod

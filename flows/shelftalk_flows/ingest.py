@@ -8,6 +8,9 @@ from prefect.cache_policies import NO_CACHE
 from shelftalk.catalog.read import read_rows
 from shelftalk.catalog.snapshot import Snapshot, take_snapshot
 from shelftalk.progress import tell
+from shelftalk.registry.references import load_pins
+from shelftalk.review.corrections import apply_pins
+from shelftalk.tasks import TASKS
 from shelftalk_flows.config import Config
 from shelftalk_flows.context import Context, flow_run
 
@@ -16,14 +19,18 @@ from shelftalk_flows.context import Context, flow_run
 def ingest(context: Context, file: str) -> Snapshot:
     config = context.config
     with context.child(f"ingest {Path(file).name}") as run:
-        snapshot = take_snapshot(read_rows(file, config.columns), config.split, context.workspace.snapshots)
+        items = read_rows(file, config.columns)
+        corrected = sum(apply_pins(each, items, load_pins(each, context.workspace)) for each in TASKS.values())
+        snapshot = take_snapshot(items, config.split, context.workspace.snapshots)
         run.log_settings({"file": file, "columns": config.columns, "split": config.split.model_dump()})
         run.log_data("snapshot", snapshot.path.stem, str(snapshot.path))
-        run.log_metrics(snapshot.metrics)
+        run.log_metrics({**snapshot.metrics, "corrected": corrected})
         if snapshot.set_aside:
             run.tag("set_aside", snapshot.set_aside)
     counts = snapshot.metrics
     tell(f"Ingested {Path(file).name}: {counts['rows']:,} rows, {counts['labelled']:,} labelled")
+    if corrected:
+        tell(f"  {corrected:,} of the labels are raters' corrections")
     if snapshot.set_aside:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in snapshot.reasons.items())
         tell(f"  set aside {counts['set_aside']:,} ({reasons}) in {snapshot.set_aside}")

@@ -52,7 +52,8 @@ def train_system(context: Context, task_name: str, name: str, dataset: Dataset, 
     tested = {
         side: _digest_rows(rows, ("id", "category", "true_brand")) + lessons[side] for side, rows in scored.items()
     }
-    version = registry.find(model_key)
+    if version := registry.find(model_key):
+        registry.set_dataset(version, dataset)  # a review then draws from today's products
 
     def score_key() -> str:
         # The version's run is in it, so that nothing is reused from a registry that has since been emptied.
@@ -76,7 +77,7 @@ def train_system(context: Context, task_name: str, name: str, dataset: Dataset, 
                 return {"run_id": run.id}
 
             fitted = workspace.stage(name, model_key, fit)
-            version = registry.register(run, fitted.folder / MODEL_FOLDER, name, model_key)
+            version = registry.register(run, fitted.folder / MODEL_FOLDER, name, model_key, dataset)
         run.tag("version", version.number)
         # What is scored is the registered version, loaded as a user would load it.
         trained = Trained(name, version.number, run.id, *_score(registry.load(version), scored, run))

@@ -70,6 +70,17 @@ def test_status_gives_the_tracking_uri(capsys, tmp_path, monkeypatch):
         ("run --config cpuu", "nearest is 'cpu'"),
         ("status --workspace in.csv", "not a folder"),
         ("say <br>", "no words"),
+        ("review open voice", "has no version"),
+        ("review export voice -o sheet.csv", "no open review round"),
+        ("review import voice in.csv --rater ann", "no column 'item'"),
+        ("review serve", "nothing is trained"),
+        ("review invite ann --url host", "the page's address"),
+        ("promote voice", "has no version"),
+        ("promote voice --override urgent", "--by NAME"),
+        ("promote voice --override= --by ann", "cannot be empty"),
+        ("promote voice --model 2", "goes with --override"),
+        ("promote voice --set gate.voice.floor=nan", "finite"),
+        ("rollback voice", "has no version"),
     ],
 )
 def test_bad_input_exits_with_2_and_leaves_nothing(capsys, tmp_path, command, cause):

@@ -36,6 +36,11 @@ def screen(
     return rows, reasons
 
 
+def source_digest(rows: Iterable[Mapping[str, str]], columns: Sequence[str]) -> str:
+    """Of all that one product's title is written from."""
+    return digest(sorted([row[column] for column in columns] for row in rows))
+
+
 def as_text(value: Any) -> str:
     if isinstance(value, float):
         # A column of whole numbers with a gap in it arrives as floats.

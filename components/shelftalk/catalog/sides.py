@@ -25,5 +25,8 @@ class Dataset:
                 sides[row["split"] if row["split"] in carved else "train"].append(row)
         return sides
 
+    def families_trained_on(self, label: str) -> set[str]:
+        return {family(row["title"]) for row in self.labelled(label)["train"]}
+
     def labelled(self, label: str) -> dict[str, Rows]:
         return {side: [row for row in rows if row[label]] for side, rows in self.sides().items()}

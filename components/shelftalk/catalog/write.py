@@ -24,7 +24,8 @@ def check_output(path: Path) -> None:
         raise InputError(f"cannot write {path}: a part of its path is a file")
 
 
-def write_rows(path: Path, rows: Sequence[Mapping[str, Any]], columns: Sequence[str]) -> None:
+def write_rows(path: Path, rows: Sequence[Mapping[str, Any]], columns: Sequence[str], encoding: str = "utf-8") -> None:
+    """`encoding` is for CSV and TSV."""
     check_output(path)
     table = pd.DataFrame(list(rows), columns=list(columns))
     with whole(path) as draft:
@@ -36,7 +37,8 @@ def write_rows(path: Path, rows: Sequence[Mapping[str, Any]], columns: Sequence[
             case suffix:
                 # Only with "\r\n" as the line end is a lone "\r" in a cell put in quotes.
                 separator = "\t" if suffix == ".tsv" else ","
-                table.map(_as_spreadsheet_text).to_csv(draft, sep=separator, index=False, lineterminator="\r\n")
+                text = table.map(_as_spreadsheet_text)
+                text.to_csv(draft, sep=separator, index=False, lineterminator="\r\n", encoding=encoding)
 
 
 def _as_spreadsheet_text(cell: Any) -> Any:

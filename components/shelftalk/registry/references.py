@@ -1,6 +1,6 @@
 """From "champion", "challenger", a version number or a system's name to a model."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from shelftalk.errors import InputError
 from shelftalk.model import Model
@@ -10,7 +10,7 @@ from shelftalk.text.lexicon import Lexicon, default_lexicon
 from shelftalk.workspace import Workspace
 
 if TYPE_CHECKING:
-    from shelftalk.registry.versions import Registry
+    from shelftalk.registry.versions import Registry, Version
 
 ALIASES = ("champion", "challenger")
 
@@ -33,26 +33,35 @@ def best_reference(task: Task, workspace: Workspace) -> str:
 
 def load_reference(task: Task, reference: str, workspace: Workspace, own_words: Lexicon | None = None) -> Model:
     """A version keeps the word lists it was made with; `own_words` is for a system that needs no training."""
-    if reference == task.baseline and own_words:
-        return _untrained(task, own_words)
-    registry = open_registry(task, workspace)
+    registry = None if reference == task.baseline and own_words else open_registry(task, workspace)
+    if reference == task.baseline and not (registry and any(v.system == reference for v in registry.versions())):
+        model = _untrained(task, own_words or default_lexicon())
+    else:
+        version = find_version(task, reference, registry)
+        assert registry
+        model = registry.load(version)
+        model.provisional = reference == "champion" and version.provisional
+    model.pins = load_pins(task, workspace)
+    return model
+
+
+def find_version(task: Task, reference: str, registry: "Registry | None") -> "Version":
     versions, aliases = (registry.versions(), registry.aliases()) if registry else ([], {})
     for version in versions:
-        if registry and (str(aliases.get(reference, reference)) == str(version.number) or reference == version.system):
-            return registry.load(version)
-    if reference == task.baseline:
-        return _untrained(task, default_lexicon())
+        if str(aliases.get(reference, reference)) == str(version.number) or reference == version.system:
+            return version
     raise InputError(_why_missing(task, reference, aliases, [version.number for version in versions]))
 
 
-def describe(task: Task, workspace: Workspace) -> dict[str, Any]:
-    registry = open_registry(task, workspace)
-    versions, aliases = (registry.versions(), registry.aliases()) if registry else ([], {})
-    return {
-        "model": task.model_name,
-        **{alias: aliases.get(alias) for alias in ALIASES},
-        "versions": [{"version": v.number, "system": v.system, "run_id": v.run_id} for v in versions],
-    }
+def load_pins(task: Task, workspace: Workspace) -> dict[str, str]:
+    """Raters' own titles, by the digest of their source."""
+    if not workspace.reviews.exists():
+        return {}
+    from shelftalk.review.corrections import pinned_titles
+    from shelftalk.review.database import Reviews
+
+    with Reviews(workspace).transaction() as session:
+        return pinned_titles(session, task)
 
 
 def _untrained(task: Task, lexicon: Lexicon) -> Model:
@@ -66,7 +75,7 @@ def _why_missing(task: Task, reference: str, aliases: dict[str, int], numbers: l
     if reference in ALIASES:
         message = f"{task.model_name} has no {reference} yet."
         if reference == "champion":
-            message += " A challenger becomes champion only after people have reviewed its titles."
+            message += f" A challenger becomes one when people have rated it: `shelftalk review open {task.name}`."
         if "challenger" in aliases:
             return f"{message} To use the challenger now, pass --model challenger"
         return f"{message} Train a challenger with {train} and pass --model challenger, or use --model {task.baseline}"

@@ -51,6 +51,9 @@ class Run:
             self.client.log_table(self.id, getattr(report, name).round(4), f"{side}_{name}.json")
         return metrics
 
+    def log_text(self, name: str, text: str) -> None:
+        self.client.log_text(self.id, text, name)
+
     def tag(self, name: str, value: object) -> None:
         self.client.set_tag(self.id, name, value)
 

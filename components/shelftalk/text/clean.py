@@ -33,6 +33,11 @@ def plain(text: str) -> str:
     return "\n".join(line for line in lines if line)
 
 
+def one_line(text: str) -> str:
+    """Also without control characters, which a terminal would obey."""
+    return " ".join(plain(text).split())
+
+
 def fold(text: str) -> str:
     """Lower case, without accents."""
     if text.isascii():

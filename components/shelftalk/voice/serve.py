@@ -15,6 +15,11 @@ def serve(rows: Sequence[Row], candidates: Sequence[Sequence[Candidate]], lexico
     return [_choose(row, found, reader) for row, found in zip(rows, candidates, strict=True)]
 
 
+def check(title: str, rows: Sequence[Row], lexicon: Lexicon) -> list[str]:
+    [row], reader = rows, Reader(lexicon)
+    return faults(title, reader.read(row), reader)
+
+
 def _choose(row: Row, candidates: Sequence[Candidate], reader: Reader) -> dict[str, Any]:
     reading = reader.read(row)
     why = ""

@@ -3,7 +3,7 @@
 from shelftalk.catalog.rows import PRODUCT_COLUMNS
 from shelftalk.system import Task
 from shelftalk.voice.scoring import score
-from shelftalk.voice.serve import serve
+from shelftalk.voice.serve import check, serve
 
 SYSTEMS = {
     "rules": "shelftalk.voice.rules:Rules",
@@ -28,4 +28,6 @@ VOICE = Task(
     ),
     serve=serve,
     score=score,
+    fact_check=check,
+    invention_metric="invented_number",
 )

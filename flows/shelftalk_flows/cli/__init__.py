@@ -20,8 +20,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             from shelftalk_flows.config import load_config
 
             config = load_config(arguments.config, arguments.set)
-            command = getattr(import_module(f"{__name__}.{arguments.module}"), arguments.command)
-            command(arguments, config, Workspace.at(arguments.workspace))
+            command = getattr(import_module(f"{__name__}.{arguments.module}"), arguments.function)
+            return command(arguments, config, Workspace.at(arguments.workspace)) or 0
     except InputError as error:
         return _fail(str(error), 2)
     except KeyboardInterrupt:
@@ -30,7 +30,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         if os.environ.get("SHELFTALK_DEBUG"):
             raise
         return _fail(f"{type(error).__name__}: {error} (SHELFTALK_DEBUG=1 shows where)", 1)
-    return 0
 
 
 def _fail(message: str, code: int) -> int:

@@ -1,55 +1,109 @@
-"""Commands and flags. Each command is the function of its name in the module given here."""
+"""Commands and flags. Each command is the function of its name in its group's module."""
 
 from argparse import ArgumentParser
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 _REF = "champion, challenger, a version number or a system's name"
+_PORT = 8765
+
+Command = Callable[..., ArgumentParser]
 
 
 def make_parser() -> ArgumentParser:
     parser = ArgumentParser("shelftalk", description="Turn a shop's titles into ones that a voice can say.")
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    _training(partial(_command, commands, "training", ""))
+    _using(partial(_command, commands, "using", ""))
+    summary = "have people rate a model's titles"
+    review = commands.add_parser("review", help=summary, description=summary, allow_abbrev=False)
+    _reviewing(partial(_command, review.add_subparsers(required=True, metavar="COMMAND"), "reviewing", "review_"))
+    _promoting(partial(_command, commands, "promoting", ""))
+    return parser
 
-    def command(name: str, module: str, summary: str, *, takes_task: bool = False) -> ArgumentParser:
-        # No abbreviations: a flag added later must not break a script that shortened another.
-        sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        sub.set_defaults(module=module)
-        if takes_task:
-            sub.add_argument("task", metavar="TASK", help="voice")
-        shared = sub.add_argument_group("for every command")
-        shared.add_argument("--config", default="quick", metavar="NAME|FILE", help="quick, cpu, paper, smoke or a file")
-        shared.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change one setting")
-        shared.add_argument("--workspace", metavar="DIR", help="default: $SHELFTALK_WORKSPACE, or ./.shelftalk")
-        return sub
 
-    run = command("run", "training", "ingest, pretrain, train, evaluate and register")
+def _command(commands: Any, module: str, prefix: str, name: str, summary: str, *, takes_task: bool = False) -> Any:
+    # No abbreviations: a flag added later must not break a script that shortened another.
+    sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+    sub.set_defaults(module=module, function=prefix + name)
+    if takes_task:
+        sub.add_argument("task", metavar="TASK", help="voice")
+    shared = sub.add_argument_group("for every command")
+    shared.add_argument("--config", default="quick", metavar="NAME|FILE", help="quick, cpu, paper, smoke or a file")
+    shared.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change one setting")
+    shared.add_argument("--workspace", metavar="DIR", help="default: $SHELFTALK_WORKSPACE, or ./.shelftalk")
+    return sub
+
+
+def _training(command: Command) -> None:
+    run = command("run", "ingest, pretrain, train, evaluate and register")
     run.add_argument("--catalog", metavar="FILE", help="default: the bundled synthetic sample")
 
-    command("ingest", "training", "store a catalog as a snapshot").add_argument("file", metavar="FILE")
+    command("ingest", "store a catalog as a snapshot").add_argument("file", metavar="FILE")
 
-    pretrain = command("pretrain", "training", "train the encoder further on product descriptions")
+    pretrain = command("pretrain", "train the encoder further on product descriptions")
     pretrain.add_argument("--data", required=True, metavar="FILE", help="with a description column")
 
-    train = command("train", "training", "train systems and register the best as the challenger", takes_task=True)
+    train = command("train", "train systems and register the best as the challenger", takes_task=True)
     train.add_argument("--data", required=True, metavar="FILE", help="with a voice_title column")
     train.add_argument("--val", metavar="FILE", help="default: a part of --data")
     train.add_argument("--test", metavar="FILE", help="scored, but it chooses nothing")
     train.add_argument("--descriptions", metavar="FILE", help="to pretrain on; default: those in --data")
     train.add_argument("--system", action="append", default=[], metavar="NAME", help="default: the profile's")
 
-    evaluate = command("evaluate", "using", "score a model on labelled rows", takes_task=True)
+
+def _using(command: Command) -> None:
+    evaluate = command("evaluate", "score a model on labelled rows", takes_task=True)
     evaluate.add_argument("--data", required=True, metavar="FILE")
     evaluate.add_argument("--model", default="champion", metavar="REF", help=_REF)
 
-    generate = command("generate", "using", "write a title for every row of a file", takes_task=True)
+    generate = command("generate", "write a title for every row of a file", takes_task=True)
     generate.add_argument("input", metavar="INPUT")
     generate.add_argument("-o", "--output", required=True, metavar="OUT", help="a .csv, .tsv, .jsonl or .parquet file")
     generate.add_argument("--model", default="champion", metavar="REF", help=_REF)
 
-    say = command("say", "using", "write one spoken title")
+    say = command("say", "write one spoken title")
     say.add_argument("title", metavar="TITLE")
     for field in ("brand", "container", "size"):
         say.add_argument(f"--{field}", default="")
     say.add_argument("--model", metavar="REF", help=f"{_REF}; default: the best there is")
 
-    command("status", "using", "show the registered versions").add_argument("--json", action="store_true")
-    return parser
+
+def _reviewing(command: Command) -> None:
+    start = command("open", "draw a round of titles, or show the one that is being rated", takes_task=True)
+    start.add_argument("--model", metavar="REF", help=f"{_REF}; default: challenger")
+    start.add_argument("--data", metavar="FILE", help="a catalog to draw from; default: the model's own")
+    start.add_argument("--trial", action="store_true", help="a short round for one rater; it promotes provisionally")
+    start.add_argument("--replace", action="store_true", help="close the open round without a verdict")
+
+    serve = command("serve", "serve the page for raters")
+    serve.add_argument("--host", default="127.0.0.1", help="off loopback, raters need links (default: %(default)s)")
+    serve.add_argument("--port", type=int, default=_PORT, help="default: %(default)s")
+    serve.add_argument("--links-only", action="store_true", help="require links on loopback too, as behind a proxy")
+
+    invite = command("invite", "print a rater's personal link")
+    invite.add_argument("name", metavar="NAME")
+    invite.add_argument("--url", default=f"http://127.0.0.1:{_PORT}", help="where raters reach the page")
+
+    export = command("export", "write the round as one blind sheet for every rater", takes_task=True)
+    export.add_argument("-o", "--output", required=True, metavar="FILE", help="a .csv, .tsv, .jsonl or .parquet file")
+
+    filled = command("import", "store one rater's filled sheet, in place of their earlier scores", takes_task=True)
+    filled.add_argument("file", metavar="FILE")
+    filled.add_argument("--rater", required=True, metavar="NAME")
+
+    command("unpin", "stop serving a rater's correction", takes_task=True).add_argument("id", metavar="PRODUCT_ID")
+
+
+def _promoting(command: Command) -> None:
+    promote = command("promote", "judge the open round, and promote its model if it passes", takes_task=True)
+    promote.add_argument("--override", metavar="REASON", help="promote whatever the gate says; needs --by")
+    promote.add_argument("--by", metavar="NAME", help="for the history; default: your user name")
+    promote.add_argument("--model", metavar="REF", help="what --override promotes; default: the model in review")
+
+    rollback = command("rollback", "restore the champion before this one", takes_task=True)
+    rollback.add_argument("--by", metavar="NAME", help="for the history; default: your user name")
+    rollback.add_argument("--reason", default="", help="for the history")
+
+    command("status", "show versions, the open round and the history").add_argument("--json", action="store_true")

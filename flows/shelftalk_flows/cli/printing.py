@@ -1,11 +1,15 @@
 """Results for a terminal."""
 
+import shlex
+import shutil
+import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from shelftalk.model import Model
 from shelftalk.tasks import TASKS
-from shelftalk.text.clean import plain
+from shelftalk.text.clean import one_line
 from shelftalk.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -29,7 +33,7 @@ def print_outcome(outcome: "Outcome", workspace: Workspace) -> None:
     if best.examples:
         print(f"\nHeld-out titles, before and after {best.system}:")
     for example in best.examples:
-        given = " | ".join(_one_line(example[column]) for column in task.inputs if example[column])
+        given = " | ".join(one_line(example[column]) for column in task.inputs if example[column])
         print(f"  {given}\n    -> {example['output']}")
     for side, heading in (("val", "validation"), ("test", "test")):
         if f"{side}_rows" in best.metrics:
@@ -42,6 +46,26 @@ def print_outcome(outcome: "Outcome", workspace: Workspace) -> None:
     command, page = Tracker(workspace).how_to_open()
     print(f"\n{task.model_name}@challenger is version {best.version} ({best.system}).")
     print(f"\nCompare the runs in MLflow:\n  {command}\n  {page}")
+    _print_way_to_champion(outcome, workspace)
+
+
+def _print_way_to_champion(outcome: "Outcome", workspace: Workspace) -> None:
+    from shelftalk.registry.references import open_registry
+
+    registry = open_registry(TASKS[outcome.task], workspace)
+    champion = registry and registry.get(registry.aliases().get("champion"))
+    if champion and champion.number == outcome.challenger.version:
+        print(f"\n{champion.title} is the champion already.")
+        return
+    # `make run` puts nothing on the PATH.
+    program = (
+        "shelftalk" if shutil.which("shelftalk") else shlex.quote(str(Path(sys.executable).with_name("shelftalk")))
+    )
+    trial = "" if champion and champion.review == "full" else " --trial"
+    print("\nOnly people's ratings make it the champion.", end=" ")
+    print("Alone, you can rate a short trial round, for a provisional one:" if trial else "To collect them:")
+    for words in (f"review open {outcome.task}{trial}", "review serve", f"promote {outcome.task}"):
+        print(f"  {program} {words}{workspace.flag()}")
 
 
 def print_report(model: Model, report: "Report") -> None:
@@ -58,14 +82,9 @@ def print_report(model: Model, report: "Report") -> None:
     main = model.task.main_metric
     print("\nThe largest categories (MLflow has all, and the worst titles):")
     largest = report.categories.head(_CATEGORIES).to_dict("records")
-    lines = [[_one_line(row["category"])[:60], f"{row['rows']:,}", _number(row[main])] for row in largest]
+    lines = [[one_line(row["category"])[:60], f"{row['rows']:,}", _number(row[main])] for row in largest]
     print_table([["category", "rows", main], *lines])
 
 
 def _number(value: float | None) -> str:
     return "-" if value is None else f"{value:.3f}"
-
-
-def _one_line(text: str) -> str:
-    """Also without control characters, which a terminal would obey."""
-    return " ".join(plain(text).split())

@@ -1,6 +1,5 @@
 """The commands that use a model. They start no flow."""
 
-import json
 from argparse import Namespace
 from collections import Counter
 from pathlib import Path
@@ -8,12 +7,12 @@ from pathlib import Path
 from shelftalk.errors import InputError
 from shelftalk.model import Model
 from shelftalk.progress import tell
-from shelftalk.registry.references import ALIASES, best_reference, describe, load_reference
+from shelftalk.registry.references import ALIASES, best_reference, load_reference
 from shelftalk.system import Task
-from shelftalk.tasks import TASKS, get_task
+from shelftalk.tasks import get_task
 from shelftalk.text.lexicon import load_lexicon
 from shelftalk.workspace import Workspace
-from shelftalk_flows.cli.printing import print_report, print_table
+from shelftalk_flows.cli.printing import print_report
 from shelftalk_flows.config import Config
 
 
@@ -42,7 +41,8 @@ def say(arguments: Namespace, config: Config, workspace: Workspace) -> None:
         raise InputError(output["reason"])
     print(output[task.label], flush=True)
     alias = f"the {reference}, " if reference in ALIASES else ""
-    tell(f"(by {alias}{model.name}{'; fallback: ' + output['reason'] if output['reason'] else ''})")
+    why = f"; {output['status']}: {output['reason']}" if output["reason"] else ""
+    tell(f"(by {alias}{model.name}{why})")
 
 
 def evaluate(arguments: Namespace, config: Config, workspace: Workspace) -> None:
@@ -66,18 +66,6 @@ def evaluate(arguments: Namespace, config: Config, workspace: Workspace) -> None
         report = evaluate_model(model, rows)
         run.log_report("eval", report)
     print_report(model, report)
-
-
-def status(arguments: Namespace, config: Config, workspace: Workspace) -> None:
-    tasks = {name: describe(task, workspace) for name, task in TASKS.items()}
-    if arguments.json:
-        print(json.dumps({"workspace": str(workspace.root), "tracking_uri": workspace.tracking_uri, "tasks": tasks}))
-        return
-    print(f"Workspace: {workspace.root}\nMLflow: {workspace.tracking_uri}")
-    for found in tasks.values():
-        aliases = ", ".join(f"{alias} {found[alias] or 'none'}" for alias in ALIASES)
-        print(f"\n{found['model']}: {aliases}" if found["versions"] else f"\n{found['model']}: nothing is trained yet")
-        print_table([[f"version {version['version']}", version["system"]] for version in found["versions"]])
 
 
 def _load(task: Task, reference: str, config: Config, workspace: Workspace) -> Model:

@@ -1,0 +1,121 @@
+"""The champions of one task, and the only way in which they change.
+
+MLflow's aliases have no transactions. So a change is first recorded in the reviews database, and then applied to the
+alias. One that a crash left in between is applied by the next command that looks.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from enum import StrEnum
+from typing import Self
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from shelftalk.errors import InputError
+from shelftalk.registry.tracking import Tracker
+from shelftalk.registry.versions import Registry, Version
+from shelftalk.review.database import Reviews
+from shelftalk.review.tables import Event
+from shelftalk.system import Task
+from shelftalk.workspace import Workspace
+
+
+class Action(StrEnum):
+    PROMOTED = "promoted"
+    PROVISIONAL = "promoted provisionally"
+    OVERRIDDEN = "promoted by override"
+    BY_HAND = "set outside the gate"
+    ROLLED_BACK = "rolled back"
+
+
+_REVIEW_TAGS: dict[str, str] = {Action.PROMOTED: "full", Action.PROVISIONAL: "provisional"}
+
+
+def reigns(events: Sequence[Event]) -> list[Event]:
+    """The events that made each champion that was not rolled back. Today's is the last."""
+    standing: list[Event] = []
+    for event in events:
+        if standing and (event.action == Action.ROLLED_BACK or standing[-1].version == event.version):
+            standing.pop()
+        if event.action != Action.ROLLED_BACK:
+            standing.append(event)
+    return standing
+
+
+class Champions:
+    def __init__(self, task: Task, workspace: Workspace) -> None:
+        self.task, self.workspace, self.tracker = task, workspace, Tracker(workspace)
+        self.registry, self.reviews = Registry(self.tracker, task), Reviews(workspace)
+
+    @classmethod
+    def of_trained(cls, task: Task, workspace: Workspace) -> Self:
+        if not workspace.database.exists() or not (champions := cls(task, workspace)).registry.versions():
+            raise InputError(f"{task.model_name} has no version in {workspace.root}: train one with `shelftalk run`")
+        return champions
+
+    @contextmanager
+    def locked(self) -> Iterator[Session]:
+        """Inside, the alias and the history agree, and nobody else can change either or add a rating."""
+        with self.workspace.lock("champion"):
+            self._settle()
+            with self.reviews.transaction() as session:
+                yield session
+            self._settle()
+
+    def events(self, session: Session) -> list[Event]:
+        return list(session.scalars(select(Event).where(Event.task == self.task.name).order_by(Event.id)))
+
+    def reign(self, session: Session) -> Event | None:
+        return next(reversed(reigns(self.events(session))), None)
+
+    def version(self, number: int) -> Version:
+        if found := self.registry.get(number):
+            return found
+        raise InputError(f"version {number} of {self.task.model_name} is no longer in the registry")
+
+    def record(
+        self,
+        session: Session,
+        action: Action,
+        version: int | None,
+        by: str,
+        reason: str,
+        round_id: int | None = None,
+        best: int | None = None,
+    ) -> Event:
+        """Unless `best` is given, the best champion so far stays who it was."""
+        reign = self.reign(session)
+        previous, best_before = (reign.version, reign.best) if reign else (None, None)
+        event = Event(task=self.task.name, action=action, version=version, previous=previous, best=best or best_before)
+        event.by, event.reason, event.round_id = by, reason, round_id
+        session.add(event)
+        return event
+
+    def step_back(self, session: Session, by: str, reason: str, round_id: int | None = None) -> Event:
+        """Ends today's reign. The champion before returns, if there is one and it is still registered."""
+        earlier = reigns(self.events(session))[-2:-1]
+        restored = self.registry.get(earlier[0].version) if earlier else None
+        return self.record(session, Action.ROLLED_BACK, restored and restored.number, by, reason, round_id)
+
+    def roll_back(self, by: str, reason: str) -> Version:
+        with self.locked() as session:
+            earlier = reigns(self.events(session))[-2:-1]
+            if not earlier or earlier[0].version is None:
+                raise InputError(f"{self.task.model_name} has no earlier champion to go back to")
+            self.version(earlier[0].version)
+            self.step_back(session, by, reason)
+        return self.version(earlier[0].version)
+
+    def _settle(self) -> None:
+        with self.reviews.transaction() as session:
+            events = self.events(session)
+            if events and not events[-1].applied:
+                reign = self.reign(session)
+                version = self.registry.get(events[-1].version)
+                review = _REVIEW_TAGS.get(reign.action, "override") if reign else ""
+                self.registry.set_champion(version and version.number, review)
+                events[-1].applied = True
+            reign, alias = self.reign(session), self.registry.aliases().get("champion")
+            if alias != (reign.version if reign else None):
+                self.record(session, Action.BY_HAND, alias, "unknown", "the alias was changed in MLflow").applied = True

@@ -1,0 +1,1 @@
+"""People rate titles: rounds, ratings and corrections, the page and the spreadsheets."""

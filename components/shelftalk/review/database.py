@@ -1,0 +1,48 @@
+"""The reviews database, brought up to date when it is opened."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from alembic import command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy import URL, Connection, NullPool, create_engine, event
+from sqlalchemy.orm import Session
+
+from shelftalk.errors import InputError
+from shelftalk.workspace import Workspace
+
+_SECONDS_TO_WAIT = 60
+
+
+class Reviews:
+    def __init__(self, workspace: Workspace) -> None:
+        workspace.root.mkdir(parents=True, exist_ok=True)
+        url = URL.create("sqlite", database=str(workspace.reviews))
+        self._engine = create_engine(url, poolclass=NullPool, connect_args={"timeout": _SECONDS_TO_WAIT})
+        event.listen(self._engine, "connect", _set_up)
+        event.listen(self._engine, "begin", _take_the_lock)
+        config = Config()
+        config.set_main_option("script_location", "shelftalk.review:migrations")
+        with self._engine.begin() as config.attributes["connection"]:
+            try:
+                command.upgrade(config, "head")
+            except CommandError as error:
+                raise InputError(f"{workspace.reviews} is from a newer Shelftalk: upgrade it ({error})") from None
+
+    @contextmanager
+    def transaction(self) -> Iterator[Session]:
+        """Transactions run one at a time, and what one wrote is on the disk when its block ends."""
+        with Session(self._engine, expire_on_commit=False) as session, session.begin():
+            yield session
+
+
+def _set_up(connection: Any, _: Any) -> None:
+    connection.isolation_level = None  # or the driver begins transactions itself, and only at the first write
+    connection.execute("PRAGMA foreign_keys = ON")
+
+
+def _take_the_lock(connection: Connection) -> None:
+    # At the start, so that nothing which a transaction has read can change before it writes.
+    connection.exec_driver_sql("BEGIN IMMEDIATE")

@@ -1,0 +1,79 @@
+"""From rows that no model trained on to the products and titles of a round."""
+
+import random
+import secrets
+from collections import defaultdict
+from collections.abc import Mapping, Sequence, Set
+from typing import Any
+
+from shelftalk.catalog.rows import source_digest
+from shelftalk.catalog.split import family
+from shelftalk.model import Model
+from shelftalk.review.questions import QUESTIONS
+from shelftalk.review.tables import Item, Product
+from shelftalk.system import Row, Task
+from shelftalk.text.clean import one_line
+
+_LISTINGS_SHOWN = 12
+# A spreadsheet would turn a code with digits into a number or a date, and vowels would spell words.
+_CODE_LETTERS = "bcdfghjkmnpqrstvwxz"
+
+Rows = list[dict[str, str]]
+
+
+def sample_products(task: Task, rows: Sequence[Row], trained_on: Set[str], count: int, seed: str) -> list[Rows]:
+    """Up to `count` different products, each as its rows. `trained_on` holds families of titles."""
+    question, rng = QUESTIONS[task.name], random.Random(seed)
+    groups: dict[str, Rows] = defaultdict(list)
+    for row in sorted(rows, key=lambda row: row["id"]):
+        kept = {column: row[column] for column in ("id", *task.inputs)}
+        group = row["product_id"] if question.of_listings else ""
+        groups[group or source_digest([row], task.inputs)].append(kept)
+    chosen: list[Rows] = []
+    for group_rows in rng.sample(list(groups.values()), len(groups)):
+        if len(chosen) < count and not any(family(row["title"]) in trained_on for row in group_rows):
+            chosen.append(rng.sample(group_rows, len(group_rows)) if question.of_listings else group_rows[:1])
+    return chosen
+
+
+def outputs_of(model: Model, products: Sequence[Rows]) -> list[Any]:
+    """For each product, the model's title, or its label for the first listing."""
+    column = _key_column(model.task)
+    # Ids of their own, as products from different files may share one.
+    numbered = [[row | {"id": f"{at}.{n}"} for n, row in enumerate(rows)] for at, rows in enumerate(products)]
+    outputs = {out[column]: out[model.task.label] for out in model.predict(row for rows in numbered for row in rows)}
+    return [outputs[rows[0][column]] for rows in numbered]
+
+
+def make_products(task: Task, products: Sequence[Rows], models: Mapping[str, Model], shown: int) -> list[Product]:
+    """`models` are by role. The products after the first `shown` wait for an extension."""
+    question = QUESTIONS[task.name]
+    by_role = {role: outputs_of(model, products) for role, model in models.items()}
+    made = []
+    for at, rows in enumerate(products):
+        outputs = {role: found[at] for role, found in by_role.items()}
+        titles = {rows[0]["title"]} if question.labels else set(outputs.values())
+        # Codes are random and give the order of showing, so neither tells which model wrote a title.
+        items = sorted((Item(code=_new_code(), title=title) for title in titles), key=lambda item: item.code)
+        key, source = rows[0][_key_column(task)], _source(task, rows)
+        made.append(Product(reserve=at >= shown, key=key, rows=rows, source=source, outputs=outputs, items=items))
+    return made
+
+
+def _key_column(task: Task) -> str:
+    return task.outputs[0]
+
+
+def _new_code() -> str:
+    return "".join(secrets.choice(_CODE_LETTERS) for _ in range(12))
+
+
+def _source(task: Task, rows: Rows) -> list[str]:
+    question = QUESTIONS[task.name]
+    if not question.of_listings:
+        fields = {column: one_line(rows[0][column]) for column in task.inputs}
+        return [fields.pop("title"), *(f"{column}: {value}" for column, value in fields.items() if value)]
+    # As the sellers wrote them: markup and garbled characters are among the issues.
+    titles = list(dict.fromkeys(row["title"] for row in (rows[1:] if question.labels else rows)))
+    unseen = len(titles) - _LISTINGS_SHOWN
+    return titles[:_LISTINGS_SHOWN] + ([f"(and {unseen:,} more)"] if unseen > 0 else [])

@@ -1,0 +1,34 @@
+"""What a round's ratings say about each model, and about the raters."""
+
+import math
+from collections.abc import Sequence
+from statistics import fmean, variance
+
+from shelftalk.review.questions import QUESTIONS
+from shelftalk.review.tables import Item, Product, Round
+
+
+def item_of(round_: Round, product: Product, role: str) -> Item:
+    if QUESTIONS[round_.task].labels:
+        return product.items[0]
+    return next(item for item in product.items if item.title == product.outputs[role])
+
+
+def product_scores(round_: Round, role: str) -> list[float]:
+    """For each product, the mean rating of that model's title. A judge gets the share of raters who agree with it."""
+    scores = []
+    for product in round_.products:
+        given = [rating.score for rating in item_of(round_, product, role).ratings]
+        if QUESTIONS[round_.task].labels:
+            given = [score == product.outputs[role] for score in given]
+        scores.append(fmean(given) if given else math.nan)
+    return scores
+
+
+def agreement(scores_by_title: Sequence[Sequence[float]]) -> float:
+    """Krippendorff's alpha for interval data: 1 is full agreement and 0 is chance. NaN where it is undefined."""
+    paired = [scores for scores in scores_by_title if len(scores) > 1]
+    pooled = [score for scores in paired for score in scores]
+    if len(set(pooled)) < 2:
+        return math.nan
+    return 1 - sum(len(scores) * variance(scores) for scores in paired) / len(pooled) / variance(pooled)

@@ -1,0 +1,18 @@
+"""The size of a review round."""
+
+from pydantic import Field, PositiveInt
+
+from shelftalk.settings import Settings
+
+
+class RoundSize(Settings):
+    products: int = Field(default=100, ge=2, le=10_000)
+    raters: PositiveInt = 3  # ratings that each title needs
+    extension: int = Field(default=100, ge=0, le=10_000)  # products added, once, when the evidence is too thin
+
+
+class Review(Settings):
+    voice: RoundSize = RoundSize()
+    product: RoundSize = RoundSize()
+    quality: RoundSize = RoundSize()
+    trial: RoundSize = RoundSize(products=20, raters=1, extension=20)

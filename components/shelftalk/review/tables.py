@@ -1,0 +1,133 @@
+"""The tables of the reviews database. A change here needs a migration."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import JSON, ForeignKey, MetaData, UniqueConstraint
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+
+def now() -> datetime:
+    """In UTC. SQLite stores no zone."""
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+class Table(DeclarativeBase):
+    # SQLite can later alter only a constraint that has a name.
+    metadata = MetaData(
+        naming_convention={
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_name)s",
+            "pk": "pk_%(table_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_name)s",
+        }
+    )
+
+
+class Round(Table):
+    __tablename__ = "rounds"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    task: Mapped[str]
+    trial: Mapped[bool]
+    raters: Mapped[int]  # ratings that each title needs
+    # The version in each role: "challenger", and where they differ from it, "champion" and "best" earlier champion.
+    versions: Mapped[dict[str, int]] = mapped_column(JSON)
+    aliases: Mapped[dict[str, int]] = mapped_column(JSON)  # as they stood when it was opened
+    exported: Mapped[bool] = mapped_column(default=False)
+    extended: Mapped[bool] = mapped_column(default=False)
+    opened_at: Mapped[datetime] = mapped_column(default=now)
+    closed_at: Mapped[datetime | None]
+    outcome: Mapped[str] = mapped_column(default="")
+    verdict: Mapped[str] = mapped_column(default="")
+    drawn: Mapped[list["Product"]] = relationship(order_by="Product.id", lazy="selectin")
+
+    @property
+    def products(self) -> list["Product"]:
+        """Those that raters see."""
+        return [product for product in self.drawn if self.extended or not product.reserve]
+
+    @property
+    def items(self) -> list["Item"]:
+        return [item for product in self.products for item in product.items]
+
+    @property
+    def begun(self) -> bool:
+        """People may be at work on a sheet long before a rating arrives."""
+        return self.exported or any(item.ratings for item in self.items)
+
+
+class Product(Table):
+    __tablename__ = "products"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    round_id: Mapped[int] = mapped_column(ForeignKey("rounds.id"), index=True)
+    reserve: Mapped[bool]  # for the extension
+    key: Mapped[str]  # its id in the catalog
+    rows: Mapped[list[dict[str, str]]] = mapped_column(JSON, deferred=True)  # what the models read
+    source: Mapped[list[str]] = mapped_column(JSON)  # the lines that raters read
+    outputs: Mapped[dict[str, Any]] = mapped_column(JSON)  # by role: a title, or a judge's label
+    items: Mapped[list["Item"]] = relationship(back_populates="product", order_by="Item.code", lazy="selectin")
+
+
+class Item(Table):
+    """One distinct title of one product. It never changes, so a rating stays with what was shown."""
+
+    __tablename__ = "items"
+
+    code: Mapped[str] = mapped_column(primary_key=True)
+    product_id: Mapped[int] = mapped_column(ForeignKey("products.id"), index=True)
+    title: Mapped[str]
+    product: Mapped[Product] = relationship(back_populates="items")
+    ratings: Mapped[list["Rating"]] = relationship(order_by="Rating.id", lazy="selectin", cascade="all, delete-orphan")
+
+    def rating_by(self, rater: str) -> "Rating | None":
+        return next((rating for rating in self.ratings if rating.rater == rater), None)
+
+
+class Rating(Table):
+    __tablename__ = "ratings"
+    __table_args__ = (UniqueConstraint("item_code", "rater"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    item_code: Mapped[str] = mapped_column(ForeignKey("items.code"))
+    rater: Mapped[str]
+    score: Mapped[int]
+    issues: Mapped[list[str]] = mapped_column(JSON)
+    correction: Mapped[str]
+    rated_at: Mapped[datetime]
+
+
+class Invitation(Table):
+    __tablename__ = "invitations"
+
+    rater: Mapped[str] = mapped_column(primary_key=True)
+    secret_digest: Mapped[str] = mapped_column(unique=True)
+
+
+class Pin(Table):
+    __tablename__ = "pins"
+
+    task: Mapped[str] = mapped_column(primary_key=True)
+    source_digest: Mapped[str] = mapped_column(primary_key=True)
+    key: Mapped[str]  # the product's id in the catalog
+    title: Mapped[str]
+    round_id: Mapped[int] = mapped_column(ForeignKey("rounds.id"))
+
+
+class Event(Table):
+    """One move of a task's champion."""
+
+    __tablename__ = "events"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    task: Mapped[str]
+    action: Mapped[str]
+    version: Mapped[int | None]  # the champion afterwards
+    previous: Mapped[int | None]
+    best: Mapped[int | None]  # the best champion so far, by full rounds
+    by: Mapped[str]
+    reason: Mapped[str]
+    round_id: Mapped[int | None] = mapped_column(ForeignKey("rounds.id"))
+    at: Mapped[datetime] = mapped_column(default=now)
+    applied: Mapped[bool] = mapped_column(default=False)  # to the registry's alias

@@ -1,0 +1,79 @@
+"""The commands that move the champion, and the one that shows it."""
+
+import getpass
+import json
+from argparse import Namespace
+from typing import Any
+
+from shelftalk.errors import InputError
+from shelftalk.gate.status import describe
+from shelftalk.tasks import TASKS, get_task
+from shelftalk.text.clean import one_line
+from shelftalk.workspace import Workspace
+from shelftalk_flows.cli.prefect_setup import prefect_running
+from shelftalk_flows.cli.printing import print_table
+from shelftalk_flows.config import Config
+
+NOT_PROMOTED = 3
+
+
+def promote(arguments: Namespace, config: Config, workspace: Workspace) -> int:
+    from shelftalk.gate.history import Champions
+    from shelftalk.gate.promotion import Request
+
+    task = get_task(arguments.task)
+    if arguments.override is not None and not arguments.by:
+        raise InputError("an override is recorded with a name: add --by NAME")
+    request = Request(arguments.by or getpass.getuser(), arguments.override, arguments.model)
+    Champions.of_trained(task, workspace)
+    # A lane of its own, so that it does not wait for hours of training.
+    with prefect_running(workspace, "gate"):
+        from shelftalk_flows.promote import promote_flow
+
+        decision = promote_flow(task.name, request.by, config, request.override, request.reference, str(workspace.root))
+    print(decision.verdict)
+    return 0 if decision.promoted else NOT_PROMOTED
+
+
+def rollback(arguments: Namespace, config: Config, workspace: Workspace) -> None:
+    from shelftalk.gate.history import Champions
+
+    task = get_task(arguments.task)
+    version = Champions.of_trained(task, workspace).roll_back(arguments.by or getpass.getuser(), arguments.reason)
+    print(f"Rolled back: the champion of {task.model_name} is {version.title} again.")
+
+
+def status(arguments: Namespace, config: Config, workspace: Workspace) -> None:
+    tasks = {name: describe(task, workspace) for name, task in TASKS.items()}
+    if arguments.json:
+        print(json.dumps({"workspace": str(workspace.root), "tracking_uri": workspace.tracking_uri, "tasks": tasks}))
+        return
+    print(f"Workspace: {workspace.root}\nMLflow: {workspace.tracking_uri}")
+    for found in tasks.values():
+        if found["versions"]:
+            _print_task(found)
+        else:
+            print(f"\n{found['model']}: nothing is trained yet")
+
+
+def _print_task(found: dict[str, Any]) -> None:
+    from shelftalk.review.rounds import Progress
+
+    champion = f"{found['champion'] or 'none'}{' (provisional)' if found['provisional'] else ''}"
+    print(f"\n{found['model']}: champion {champion}, challenger {found['challenger'] or 'none'}")
+    print_table([[f"version {version['version']}", version["system"]] for version in found["versions"]])
+    if round_ := found["round"]:
+        done = Progress(*(round_[name] for name in Progress._fields))
+        marks = "".join(f", {mark}" for mark in ("trial", "extended", "complete") if round_[mark])
+        print(f"Round {round_['id']}, for version {round_['versions']['challenger']}{marks}: {done}")
+    else:
+        print("No review round is open.")
+    if found["history"]:
+        print("History:")
+        print_table([_history_line(event) for event in found["history"]])
+
+
+def _history_line(event: dict[str, Any]) -> list[str]:
+    move = f"{event['previous'] or 'none'} -> {event['version'] or 'none'}"
+    reason = one_line(event["reason"]) + (f" (round {event['round']})" if event["round"] else "")
+    return [event["at"], move, event["action"], one_line(event["by"]), reason]

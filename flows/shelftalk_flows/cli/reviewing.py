@@ -1,0 +1,103 @@
+"""The `review` commands. They start no flow."""
+
+from argparse import Namespace
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from shelftalk.errors import InputError
+from shelftalk.progress import tell
+from shelftalk.review import corrections, raters
+from shelftalk.review.database import Reviews
+from shelftalk.review.questions import QUESTIONS
+from shelftalk.review.rounds import no_round, progress, require_round
+from shelftalk.system import Task
+from shelftalk.tasks import get_task
+from shelftalk.workspace import Workspace
+from shelftalk_flows.config import Config
+
+
+def review_open(arguments: Namespace, config: Config, workspace: Workspace) -> None:
+    from shelftalk.catalog.read import read_rows
+    from shelftalk.catalog.rows import screen
+    from shelftalk.gate.history import Champions
+    from shelftalk.gate.opening import open_review
+
+    task, rows = get_task(arguments.task), None
+    if arguments.data:
+        rows = [row for row, fault in zip(*screen(read_rows(arguments.data, config.columns)), strict=True) if not fault]
+    champions = Champions.of_trained(task, workspace)
+    size = config.review.trial if arguments.trial else getattr(config.review, task.name)
+    choices = {"trial": arguments.trial, "replace": arguments.replace}
+    round_, new = open_review(champions, size, config.seed, reference=arguments.model, rows=rows, **choices)
+    challenger, *rivals = (champions.version(number).title for number in round_.versions.values())
+    kind, against = "Trial round" if round_.trial else "Round", f" against {' and '.join(rivals)}" if rivals else ""
+    print(f"{kind} {round_.id} is {'open' if new else 'still open'}, for {challenger}{against}: {progress(round_)}")
+    newest = champions.registry.aliases().get("challenger")
+    if not arguments.model and newest != round_.versions["challenger"]:
+        print(f"The challenger, version {newest}, waits for it to end. --replace closes it without a verdict.")
+    elif round_.trial and not arguments.trial:
+        print("A full round can follow it. --replace closes it without a verdict.")
+    here = workspace.flag()
+    print(f"\nRate in a browser:  shelftalk review serve{here}")
+    print(f"Or in a sheet:      shelftalk review export {task.name} -o sheet.csv{here}")
+    print(f"Then:               shelftalk promote {task.name}{here}")
+
+
+def review_serve(arguments: Namespace, config: Config, workspace: Workspace) -> None:
+    from shelftalk.review.page.server import serve
+
+    serve(_reviews(workspace), arguments.host, arguments.port, links_only=arguments.links_only)
+
+
+def review_invite(arguments: Namespace, config: Config, workspace: Workspace) -> None:
+    rater, address = raters.rater_name(arguments.name), arguments.url.rstrip("/")
+    if not address.startswith(("http://", "https://")) or urlsplit(address).path:
+        raise InputError(f"--url takes the page's address, as in http://host:8765, not {arguments.url!r}")
+    with _reviews(workspace).transaction() as session:
+        secret = raters.invite(session, rater)
+    print(f"{address}/join/{secret}", flush=True)
+    tell(f"Whoever has this link rates as {rater}. It is not shown again, and any earlier link of theirs has ended.")
+
+
+def review_export(arguments: Namespace, config: Config, workspace: Workspace) -> None:
+    from shelftalk.review.sheets import export_sheet
+
+    task = get_task(arguments.task)
+    with _reviews(workspace, task).transaction() as session:
+        round_ = require_round(session, task.name)
+        export_sheet(round_, Path(arguments.output))
+    print(f"Wrote {arguments.output}: {len(round_.items):,} titles of round {round_.id}, for {round_.raters} raters")
+    if added := sum(item.product.reserve for item in round_.items):
+        print(f"The first {added:,} are the extension. The others are rated, and may all stay blank.")
+    question = QUESTIONS[task.name]
+    print(f"\n{question.prompt}")
+    for name, meaning in ({f"{c.score} {c.name}": c.meaning for c in question.choices} | dict(question.issues)).items():
+        print(f"  {name}: {meaning}")
+
+
+def review_import(arguments: Namespace, config: Config, workspace: Workspace) -> None:
+    from shelftalk.review.sheets import import_sheet, read_sheet
+
+    task, rater, sheet = get_task(arguments.task), raters.rater_name(arguments.rater), read_sheet(Path(arguments.file))
+    with _reviews(workspace, task).transaction() as session:
+        round_ = require_round(session, task.name)
+        stored, replaced = import_sheet(round_, sheet, rater)
+    print(f"Stored {stored:,} scores by {rater}" + (f", in place of their earlier {replaced:,}" if replaced else ""))
+    done = progress(round_)
+    print(f"Round {round_.id}: {done}")
+    if done.complete:
+        print(f"It is complete: shelftalk promote {task.name}{workspace.flag()}")
+
+
+def review_unpin(arguments: Namespace, config: Config, workspace: Workspace) -> None:
+    task = get_task(arguments.task)
+    with _reviews(workspace).transaction() as session:
+        titles = corrections.unpin(session, task, arguments.id)
+    print("\n".join(f"No longer pinned: {title}" for title in titles))
+
+
+def _reviews(workspace: Workspace, task: Task | None = None) -> Reviews:
+    """A mistyped workspace is not created."""
+    if not workspace.database.exists() and not workspace.reviews.exists():
+        raise no_round(task.name) if task else InputError(f"nothing is trained in the workspace {workspace.root}")
+    return Reviews(workspace)

@@ -1,0 +1,108 @@
+"""The whole way, through the commands, the page in Chromium, the database and MLflow. The ratings are made up."""
+
+import json
+from pathlib import Path
+
+import pytest
+from mlflow import MlflowClient
+
+from shelftalk.catalog.snapshot import read_snapshot
+from shelftalk.catalog.split import Split
+from shelftalk_flows.cli import main
+from tests.helpers import read_csv, write_csv
+from tests.review.helpers import served
+
+TEAS = [f"{a}{b}x" for a in ("ba", "do", "fi", "gu") for b in "bcdfgjmnprstvwz"]
+SMALL = ["--set", "review.voice.products=6", "--set", "review.voice.raters=2"]
+
+
+@pytest.fixture
+def shelftalk(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    rows = [
+        {"id": tea, "title": f"Acme {tea} Grn Tea 2 oz", "voice_title": f"2 ounces of acme {tea} tea"} for tea in TEAS
+    ]
+    write_csv(tmp_path / "catalog.csv", rows)
+
+    def run(command, code=0):
+        assert main([*command.split(), *SMALL]) == code, capsys.readouterr()
+        return capsys.readouterr().out
+
+    return run
+
+
+def train(shelftalk, spelling):
+    """Each spelling of "grn" gives another version."""
+    Path("words.yaml").write_text(f"abbreviations: {{grn: {spelling}}}")
+    return shelftalk("train voice --data catalog.csv --system rules --set words=words.yaml")
+
+
+def rate(page, url, scores, correction=None):
+    """Two people give each title the score of the spelling that it has. Returns the tea that was corrected."""
+    corrected = None
+    for name in ("Ann", "Bo"):
+        page.goto(f"{url}/name")
+        page.fill("[name=name]", name)
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+        while page.locator("#title").count():
+            *_, tea, spelling, _ = page.inner_text("#title").split()
+            if correction and not corrected:
+                page.fill("textarea", correction.format(corrected := tea))
+                page.keyboard.press("Enter")
+            with page.expect_navigation():
+                page.keyboard.press(scores[spelling])
+    assert "The round is complete" in page.inner_text("main")
+    return corrected
+
+
+def generate(shelftalk):
+    shelftalk("generate voice catalog.csv -o titles.csv")
+    return {row["id"]: row for row in read_csv(Path("titles.csv"))}
+
+
+def test_refused_then_promoted_then_rolled_back(shelftalk, browser, tmp_path):
+    assert "review open voice --trial" in train(shelftalk, "grain")
+    assert "0 of 12 ratings of 6 titles" in shelftalk("review open voice")
+    with served(tmp_path / ".shelftalk") as server, browser.new_page() as page:
+        pinned = rate(page, server.url, {"grain": "2"}, "2 ounces of acme {} tea with grain")
+        assert "FAIL  Mean score: 2.000" in shelftalk("promote voice", code=3)
+        shelftalk("generate voice catalog.csv -o titles.csv", code=2)
+
+        train(shelftalk, "green")
+        shelftalk("review open voice")
+        rate(page, server.url, {"green": "5"})
+        verdict = shelftalk("promote voice --by Cy")
+        assert verdict.startswith("Promoted: rules:2")
+        titles = generate(shelftalk)
+        assert titles.pop(pinned)["status"] == "pinned"
+        assert {(row["model"], row["voice_title"].split()[-2]) for row in titles.values()} == {("rules:2", "green")}
+
+        train(shelftalk, "greener")
+        assert "of 12 titles for 6 products" in shelftalk("review open voice")
+        rate(page, server.url, {"green": "4", "greener": "5"})
+        assert "Against the champion, rules:2: +1.000" in shelftalk("promote voice --by Cy")
+    assert {row["model"] for row in generate(shelftalk).values()} == {"rules:3"}
+    shelftalk("rollback voice --by Di --reason complaints")
+    assert {row["model"] for row in generate(shelftalk).values()} == {"rules:2"}
+
+    status = json.loads(shelftalk("status --json"))
+    voice = status["tasks"]["voice"]
+    assert (voice["champion"], voice["challenger"], voice["round"]) == (2, 3, None)
+    assert [(event["version"], event["by"]) for event in voice["history"]] == [(2, "Cy"), (3, "Cy"), (2, "Di")]
+    assert "3 -> 2     rolled back  Di  complaints" in shelftalk("status")
+
+    client = MlflowClient(status["tracking_uri"], status["tracking_uri"])
+    runs = client.search_runs(
+        ["1"], "params.system = 'rules' and metrics.human_mean > 0", order_by=["metrics.human_mean"]
+    )
+    assert [(run.data.metrics["human_mean"], run.data.tags["verdict"]) for run in runs[:2]] == [
+        (2, "refused"),
+        (5, "promoted"),
+    ]
+    [run] = client.search_runs(["1"], "attributes.run_name = 'promote voice' and tags.version = '2'")
+    assert Path(client.download_artifacts(run.info.run_id, "verdict.txt")).read_text() == verdict.rstrip("\n")
+
+    snapshot = read_snapshot(shelftalk("ingest catalog.csv").partition("Snapshot: ")[2].strip())
+    [row] = [row for row in snapshot if "grain" in row["voice_title"]]
+    assert (row["id"], row["split"]) == (pinned, Split().side(f"Acme {pinned} Grn Tea 2 oz"))

@@ -1,0 +1,128 @@
+import csv
+from pathlib import Path
+
+import pytest
+
+from shelftalk.review.rounds import open_round
+from shelftalk_flows.cli import main
+from tests.review.helpers import PRODUCT, catalog_row, store_round, stored, teas
+
+
+@pytest.fixture(autouse=True)
+def in_the_workspace(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SHELFTALK_WORKSPACE", str(tmp_path))
+
+
+def export(task="voice"):
+    assert main(["review", "export", task, "-o", "sheet.csv"]) == 0
+    with Path("sheet.csv").open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def send(rows, rater="ann", task="voice", above="", delimiter=","):
+    with Path("filled.csv").open("w", encoding="utf-8-sig", newline="") as file:
+        file.write(above)
+        writer = csv.DictWriter(file, list(rows[0]), delimiter=delimiter)
+        writer.writeheader()
+        writer.writerows(rows)
+    return main(["review", "import", task, "filled.csv", "--rater", rater])
+
+
+def scores(reviews):
+    return {key: value[0] for key, value in stored(reviews).items()}
+
+
+def test_the_sheet_is_blind_and_has_each_title_once(tmp_path):
+    teas(tmp_path)
+    rows = export()
+    assert list(rows[0]) == ["item", "source", "title", "score", "correction"]
+    assert sorted(row["title"] for row in rows) == ["tea 0", "tea 1", "tea 1 too", "tea 2", "tea 3", "tea 3 too"]
+    assert all(row["item"].isalpha() and row["source"] == row["title"][:5].title() for row in rows)
+    assert export() == rows
+
+
+def test_a_trip_through_excel(tmp_path):
+    reviews = teas(tmp_path)
+    written = {"tea 0": "4,0", "tea 1": " 5 ", "tea 1 too": "2.00", "tea 2": "", "tea 3": "1", "tea 3 too": ""}
+    rows = [{**row, "score": written[row["title"]], "item": row["item"].upper()} for row in export()[::-1]]
+    rows = [{name.title(): cell for name, cell in row.items()} | {"Notes": "a; b"} for row in rows]
+    assert send([*rows, dict.fromkeys(rows[0], "")], " Ann ", above="Ratings, March\r\n\r\n", delimiter=";") == 0
+    assert scores(reviews) == {("tea 0", "ann"): 4, ("tea 1", "ann"): 5, ("tea 1 too", "ann"): 2, ("tea 3", "ann"): 1}
+
+
+def test_formulas_stay_text_and_come_back_either_way(tmp_path):
+    reviews = store_round(tmp_path, [[catalog_row(1, "=1+1 Café")]], {"challenger": lambda row: "=cmd café"})
+    [row] = export()
+    assert (row["source"], row["title"]) == ("'=1+1 Café", "'=cmd café")
+    assert send([row | {"score": "3"}]) == 0
+    assert send([row | {"score": "4", "title": "=cmd café", "correction": "a café"}], "bo") == 0
+    assert stored(reviews) == {("=cmd café", "ann"): (3, "", []), ("=cmd café", "bo"): (4, "a café", [])}
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"score": "6"}, "from 1 to 5, not '6'"),
+        ({"score": "4,5"}, "not '4,5'"),
+        ({"score": "nan"}, "not 'nan'"),
+        ({"score": "40"}, "not '40'"),
+        ({"score": "", "correction": "tea"}, "no score"),
+        ({"correction": "x" * 1001}, "at most 1,000"),
+        ({"item": "bcdf"}, "not in round 1"),
+        ({"title": "coffee"}, "Sort whole rows"),
+    ],
+)
+def test_a_bad_row_is_named_and_nothing_is_stored(tmp_path, capsys, change, cause):
+    reviews = teas(tmp_path)
+    rows = [row | {"score": "3"} for row in export()]
+    assert send(rows) == 0
+    rows = [row | {"score": "5"} for row in rows]
+    rows[3] |= change
+    rows.insert(1, dict.fromkeys(rows[0], ""))
+    assert send(rows, above="Ratings\n\n") == 2
+    assert cause in capsys.readouterr().err.partition("row 8: ")[2]  # under 2 lines, the header, 3 rows and a blank
+    assert list(scores(reviews).values()) == [3] * 6
+
+
+def test_one_item_with_two_scores_is_refused(tmp_path, capsys):
+    teas(tmp_path)
+    row = export()[0]
+    assert send([row | {"score": "3"}, row | {"score": "3"}]) == 0
+    assert send([row | {"score": "3"}, row | {"score": "4"}]) == 2
+    assert "row 3: an earlier row" in capsys.readouterr().err
+
+
+def test_a_second_import_replaces_that_raters_scores_unless_it_is_empty(tmp_path):
+    reviews = teas(tmp_path)
+    rows = export()
+    for rater in ("ann", "bo"):
+        assert send([row | {"score": "3"} for row in rows], rater) == 0
+    assert send([rows[0] | {"score": "5"}, rows[1]], "ANN") == 0
+    assert send(rows, "bo") == 2
+    assert scores(reviews) == {(row["title"], "bo"): 3 for row in rows} | {(rows[0]["title"], "ann"): 5}
+
+
+def test_a_sheet_of_the_extension_keeps_the_first_scores(tmp_path):
+    reviews = teas(tmp_path, shown=2)
+    first = export()
+    assert send([row | {"score": "3"} for row in first]) == 0
+    with reviews.transaction() as session:
+        open_round(session, "voice").extended = True
+    rows = export()
+    assert rows[3:] == first
+    assert send([row | {"score": "5"} for row in rows[:3]] + first) == 0
+    assert sorted(scores(reviews).values()) == [3, 3, 3, 5, 5, 5]
+
+
+def test_product_titles_are_good_or_bad_with_issues(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("shelftalk.tasks.TASKS", {"product": PRODUCT})
+    products = [[{"id": name, "product_id": name, "title": name}] for name in ("a", "b")]
+    reviews = store_round(tmp_path, products, {"challenger": lambda row: row["title"]}, PRODUCT)
+    a, b = export("product")
+    assert send([a | {"score": "Good", "issues": "brand"}, b | {"score": "0", "issues": "brnad"}], task="product") == 2
+    error = capsys.readouterr().err
+    assert "row 2: a good title has no issues" in error
+    assert "row 3: unknown issue 'brnad'; the nearest is 'brand'" in error
+    assert send([a | {"score": "Good"}, b | {"score": "bad", "issues": "Seller; brand"}], task="product") == 0
+    assert stored(reviews, "product") == {("a", "ann"): (1, "", []), ("b", "ann"): (0, "", ["brand", "seller"])}
