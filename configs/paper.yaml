@@ -1,4 +1,4 @@
-# The figures of Kedia, Mantha et al. (2021). It needs a GPU.
+# The figures of Kedia, Mantha et al. (2021) and of Camargo de Souza et al. (2018). It needs a GPU.
 format: 1
 encoder: google-bert/bert-base-uncased
 pretraining:
@@ -22,3 +22,12 @@ systems:
     label_smoothing: 0.1
   ebert-pointer:
     encoder_rate: 5.0e-5  # the usual rate for BERT-base; not tuned
+  ebert-judge:
+    encoder_rate: 5.0e-5
+  ebert-fusion:
+    encoder_rate: 5.0e-5
+  rf-bow: &forest {trials: 600}
+  rf-features: *forest
+  rf-bow-features: *forest
+  bilstm: &bilstm {trials: 300}
+  bilstm-features: *bilstm

@@ -2,9 +2,21 @@
 format: 1
 train:
   voice: [rules, ebert-pointer]
+  quality: [majority, rf-bow-features, ebert-judge]
+  product: [slot-values, most-frequent, stack, select, ebert-fusion]
 pretraining: {head_steps: 60, steps: 20, max_tokens: 64, max_held_out: 128}
+synthetic_products: 400
 systems:
   ebert-pointer:
     training: {epochs: 4, steps: 400, examples_per_batch: 16, validate_every: 100}
   ebert:
     training: {steps: 400}
+  rf-bow: &few_trials {trials: 4}
+  rf-features: *few_trials
+  rf-bow-features: *few_trials
+  bilstm: *few_trials
+  bilstm-features: *few_trials
+  ebert-judge:
+    training: {steps: 120, examples_per_batch: 16}
+  ebert-fusion:
+    training: {steps: 120, examples_per_batch: 16}

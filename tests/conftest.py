@@ -9,6 +9,7 @@ import pytest
 
 import shelftalk  # noqa: F401  (turns telemetry off before any library is imported)
 from shelftalk.catalog.rows import SAMPLE
+from shelftalk.listings.synthetic import synthetic_listings
 from shelftalk.text.lexicon import default_lexicon
 from shelftalk.text.reading import Reader
 
@@ -25,6 +26,12 @@ absl.logging.get_absl_handler().python_handler.stream = sys.__stderr__
 def sample():
     with SAMPLE.open(encoding="utf-8") as file:
         return [row | {"true_brand": ""} for row in csv.DictReader(file)]
+
+
+@pytest.fixture(scope="session")
+def offers(sample):
+    """Synthetic listings of 150 products."""
+    return synthetic_listings(sample, 150, seed=0)
 
 
 @pytest.fixture(scope="session")

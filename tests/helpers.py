@@ -18,9 +18,16 @@ class Curves(defaultdict):
         for name, value in metrics.items():
             self[name].append((step, value))
 
+    def log_ranking(self, name, values):
+        self[name] = values
+
 
 def job(train, encoder, seed=0, precision="32-true"):
     return Job(train, train, default_lexicon(), encoder, Hardware(precision=precision), seed, Curves())
+
+
+def listings(*titles, product="p", **fields):
+    return [{"product_id": product, "title": title, "attributes": "", **fields} for title in titles]
 
 
 def write_csv(path, rows):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from shelftalk import __version__
-from shelftalk.catalog.rows import screen, source_digest
+from shelftalk.catalog.rows import screen
 from shelftalk.files import check_format
 from shelftalk.progress import Counter
 from shelftalk.settings import Settings
@@ -48,7 +48,7 @@ class Model:
 
     def predict(self, items: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
         """One output row for each item, in order. An unusable item gets the status `rejected` and a reason."""
-        rows, reasons = screen(items, self.task.inputs)
+        rows, reasons = self.task.gather(*screen(items, self.task.table, self.task.inputs))
         settled = [self._without_the_system(row, reason) for row, reason in zip(rows, reasons, strict=True)]
         served = iter(self._serve([row for row, output in zip(rows, settled, strict=True) if not output]))
         outputs = []
@@ -58,9 +58,11 @@ class Model:
         return outputs
 
     def _without_the_system(self, row: Row, unusable: str) -> dict[str, Any] | None:
+        if unusable and self.task.reject:
+            return self.task.reject(unusable)
         if unusable:
             return {self.task.label: "", "confidence": 0.0, "status": "rejected", "reason": unusable}
-        if pinned := self.pins and self.pins.get(source_digest([row], self.task.inputs)):
+        if pinned := self.pins and self.pins.get(self.task.source(row)):
             return {self.task.label: pinned, "confidence": 1.0, "status": "pinned", "reason": "a rater's correction"}
         return None
 
@@ -73,7 +75,7 @@ class Model:
             counter.reached(len(served))
         return served
 
-    def _probe(self, inputs: Sequence[Row]) -> list[str]:
+    def _probe(self, inputs: Sequence[Row]) -> list[Any]:
         return [output[self.task.label] for output in self.predict(inputs)]
 
     def save(self, folder: Path) -> None:

@@ -9,9 +9,14 @@ from typing import Protocol
 class Logger(Protocol):
     def log_metrics(self, metrics: Mapping[str, float], step: int = 0) -> None: ...
 
+    def log_ranking(self, name: str, values: Mapping[str, float]) -> None: ...
+
 
 class NoLogger:
     def log_metrics(self, metrics: Mapping[str, float], step: int = 0) -> None:
+        pass
+
+    def log_ranking(self, name: str, values: Mapping[str, float]) -> None:
         pass
 
 

@@ -7,18 +7,20 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
+from shelftalk.catalog.rows import CATALOG, Table, source_digest
 from shelftalk.errors import InputError
 from shelftalk.nn.settings import Hardware
 from shelftalk.progress import Logger
 from shelftalk.settings import Settings, unknown
 from shelftalk.text.lexicon import Lexicon
 
-Row = Mapping[str, str]
+Row = Mapping[str, Any]  # text under column names; a task on listings adds the product's `listings`
 
 
 class Candidate(NamedTuple):
     text: str
     confidence: float
+    issues: tuple[str, ...] = ()  # that a judge finds
 
 
 @dataclass(frozen=True)
@@ -32,20 +34,29 @@ class Job:
     hardware: Hardware
     seed: int
     logger: Logger
+    judge: Path | None = None  # a saved quality model, for a system that `uses_judge`
+
+
+class Range(NamedTuple):
+    """Of whole numbers if its ends are."""
+
+    low: float
+    high: float
+    log: bool = False
+
+
+Space = Mapping[str, Range | list[Any]]
 
 
 class System(ABC):
     settings_type: ClassVar[type[Settings]] = Settings
     uses_ebert: ClassVar[bool] = False
+    uses_judge: ClassVar[bool] = False
+    space: ClassVar[Space] = {}  # the settings that a search draws; they need a `trials` setting beside them
 
     @classmethod
     @abstractmethod
     def fit(cls, job: Job, settings: Any) -> Self: ...
-
-    @classmethod
-    def untrained(cls, settings: Any, lexicon: Lexicon) -> Self:
-        """Only a task's baseline can be had this way."""
-        raise NotImplementedError
 
     @abstractmethod
     def predict(self, rows: Sequence[Row]) -> list[list[Candidate]]:
@@ -59,28 +70,72 @@ class System(ABC):
     def load(cls, folder: Path, settings: Any, lexicon: Lexicon) -> Self: ...
 
 
+class Untrained(System):
+    """One that learns and stores nothing."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+
+    @classmethod
+    def fit(cls, job: Job, settings: Any) -> Self:
+        return cls(job.lexicon)
+
+    def save(self, folder: Path) -> None:
+        pass
+
+    @classmethod
+    def load(cls, folder: Path, settings: Any, lexicon: Lexicon) -> Self:
+        return cls(lexicon)
+
+
 class Scorer(Protocol):
-    def __call__(self, rows: Sequence[Row], texts: Sequence[str], lexicon: Lexicon) -> dict[str, list[float]]:
+    def __call__(self, rows: Sequence[Row], served: Sequence[Row], lexicon: Lexicon) -> dict[str, list[float]]:
         """Each metric's value for each row; NaN where it does not apply."""
 
 
-@dataclass(frozen=True)
+def _row_by_row(rows: Sequence[Row], reasons: Sequence[str]) -> tuple[list[Row], list[str]]:
+    return list(rows), list(reasons)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Task:
     name: str
     model_name: str  # in the registry
     systems: Mapping[str, str]  # name to "module:Class", imported on use because most need torch
-    baseline: str  # the system that works with no training
+    untrained: tuple[str, ...] = ()  # the systems that work with no training, the best first
+    table: Table = CATALOG
+    required: tuple[str, ...] = ("title",)
     inputs: tuple[str, ...]
     label: str
-    outputs: tuple[str, ...]
-    main_metric: str  # picks the challenger
+    more_labels: tuple[str, ...] = ()
+    outputs: tuple[str, ...]  # the first identifies an item
+    shown: tuple[str, ...]  # what stands for an item in a table of results
     probes: tuple[Row, ...]  # stored with their outputs in every version
+    # From rows, and the reasons why some are unusable, to one item for each output row.
+    gather: Callable[[Sequence[Row], Sequence[str]], tuple[list[Row], list[str]]] = _row_by_row
     # Turns candidates into the output columns that belong to the task.
     serve: Callable[[Sequence[Row], Sequence[Sequence[Candidate]], Lexicon], list[dict[str, Any]]]
-    score: Scorer
+    reject: Callable[[str], dict[str, Any]] | None = None  # the same for an unusable item, if it has no `status`
     # Why a title may not stand for the product of these rows. A task that writes no titles has neither of these.
     fact_check: Callable[[str, Sequence[Row], Lexicon], list[str]] | None = None
     invention_metric: str | None = None  # the share of titles that state what their input does not
+    score: Scorer
+    # From the means of the scores to the metrics, where those are no means themselves.
+    summarize: Callable[[Mapping[str, float]], dict[str, float]] = dict
+    main_metric: str  # picks the challenger
+    item_metric: str  # ranks single items
+    headline: tuple[str, ...]
+
+    def items(self, rows: Sequence[Row]) -> list[Row]:
+        """The usable ones, of rows that have been screened."""
+        return [item for item, reason in zip(*self.gather(rows, [""] * len(rows)), strict=True) if not reason]
+
+    def examples(self, rows: Sequence[Row]) -> list[Row]:
+        return [item for item in self.items(rows) if item[self.label]]
+
+    def source(self, item: Row) -> str:
+        """A digest of all that the item's output depends on."""
+        return source_digest(item["listings"].rows if "listings" in item else [item], self.inputs)
 
     def system(self, name: str) -> type[System]:
         if name not in self.systems:

@@ -1,11 +1,13 @@
 """The table of tasks."""
 
 from shelftalk.errors import InputError
+from shelftalk.product.task import PRODUCT
+from shelftalk.quality.task import QUALITY
 from shelftalk.settings import unknown
 from shelftalk.system import Task
 from shelftalk.voice.task import VOICE
 
-TASKS = {task.name: task for task in (VOICE,)}
+TASKS = {task.name: task for task in (VOICE, QUALITY, PRODUCT)}
 
 
 def get_task(name: str) -> Task:

@@ -28,12 +28,15 @@ class Config(Settings):
     seed: int = Field(default=0, ge=0, lt=2**32)
     columns: dict[str, str] = {}  # our name for a column, to the file's
     words: str | None = None  # a file that extends the word lists
+    terms: str | None = None  # a file that replaces the lists of sellers' terms
     split: Split = Split()
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     hardware: Hardware = Hardware()
     pretraining: Pretraining = Pretraining()
     train: dict[str, list[str]] = {}  # for a task, the systems to train when none is named; all by default
     systems: dict[str, dict[str, Any]] = {}
+    folds: int = Field(default=3, ge=2)  # of a search's cross-validation
+    synthetic_products: int = Field(default=600, ge=1)  # that get listings when `run` is given no file
     review: Review = Review()
     gate: GateSettings = GateSettings()
 
@@ -47,10 +50,24 @@ class Config(Settings):
         return values
 
     def system_settings(self, task: Task, name: str) -> Settings:
-        return task.system(name).settings_type.parse(self.systems.get(name, {}), f"systems.{name}")
+        kind = task.system(name).settings_type
+        shared = {"terms": self.terms} if self.terms and "terms" in kind.model_fields else {}
+        return kind.parse(shared | self.systems.get(name, {}), f"systems.{name}")
 
     def chosen_systems(self, task: Task, named: Sequence[str] = ()) -> list[str]:
         return list(dict.fromkeys(named or self.train.get(task.name) or task.systems))
+
+    def searched_settings(self, task: Task, name: str) -> list[str]:
+        """A setting that the user has given is held fixed."""
+        trials = getattr(self.system_settings(task, name), "trials", 0)
+        return [key for key in task.system(name).space if trials and key not in self.systems.get(name, {})]
+
+    def searchable(self, task: Task, named: Sequence[str]) -> list[str]:
+        names = [name for name in self.chosen_systems(task, named) if self.searched_settings(task, name)]
+        if not names or set(named) - set(names):
+            idle = next((name for name in named if name not in names), "this profile")
+            raise InputError(f"{idle} has nothing to search: forests and BiLSTMs do, unless their `trials` is 0")
+        return names
 
 
 def load_config(name: str = "quick", assignments: Sequence[str] = ()) -> Config:

@@ -6,6 +6,8 @@ from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
 
 from shelftalk.catalog.read import read_rows
+from shelftalk.catalog.rows import CATALOG, LISTINGS, Table
+from shelftalk.catalog.sides import Dataset
 from shelftalk.catalog.snapshot import Snapshot, take_snapshot
 from shelftalk.progress import tell
 from shelftalk.registry.references import load_pins
@@ -16,12 +18,13 @@ from shelftalk_flows.context import Context, flow_run
 
 
 @task(cache_policy=NO_CACHE)
-def ingest(context: Context, file: str) -> Snapshot:
+def ingest(context: Context, file: str, table: Table = CATALOG) -> Snapshot:
     config = context.config
     with context.child(f"ingest {Path(file).name}") as run:
-        items = read_rows(file, config.columns)
-        corrected = sum(apply_pins(each, items, load_pins(each, context.workspace)) for each in TASKS.values())
-        snapshot = take_snapshot(items, config.split, context.workspace.snapshots)
+        items = read_rows(file, config.columns, table=table)
+        tasks = [each for each in TASKS.values() if each.table == table]
+        corrected = sum(apply_pins(each, items, load_pins(each, context.workspace)) for each in tasks)
+        snapshot = take_snapshot(items, config.split, context.workspace.snapshots, table)
         run.log_settings({"file": file, "columns": config.columns, "split": config.split.model_dump()})
         run.log_data("snapshot", snapshot.path.stem, str(snapshot.path))
         run.log_metrics({**snapshot.metrics, "corrected": corrected})
@@ -37,7 +40,12 @@ def ingest(context: Context, file: str) -> Snapshot:
     return snapshot
 
 
+def ingest_all(context: Context, table: Table, data: str, val: str | None = None, test: str | None = None) -> Dataset:
+    paths = [file and str(ingest(context, file, table).path) for file in (val, test)]
+    return Dataset(str(ingest(context, data, table).path), *paths)
+
+
 @flow(name="ingest")
-def ingest_flow(file: str, config: Config, workspace: str | None = None) -> Snapshot:
+def ingest_flow(file: str, config: Config, workspace: str | None = None, listings: bool = False) -> Snapshot:
     with flow_run("ingest", config, workspace) as context:
-        return ingest(context, file)
+        return ingest(context, file, LISTINGS if listings else CATALOG)

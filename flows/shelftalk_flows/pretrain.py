@@ -68,7 +68,7 @@ def _descriptions(config: Config, file: str | None, dataset: Dataset | None) -> 
     if file is None:
         # The data's own descriptions are all of the data's products, so only the held-out ones can stay out.
         return choose_descriptions(sides["train"], keep_out=held_out)
-    labelled = [row for row in sides.get("train", []) if row["voice_title"]]
+    labelled = [row for row in sides.get("train", []) if row["voice_title"] or row["product_id"]]
     return choose_descriptions(read_rows(file, config.columns, ["description"], strict=False), labelled + held_out)
 
 

@@ -1,16 +1,31 @@
-"""Everything, from one catalog."""
+"""Everything, from a catalog, from listings, or from both."""
 
 from prefect import flow
 
-from shelftalk.catalog.sides import Dataset
+from shelftalk.catalog.rows import CATALOG, LISTINGS
+from shelftalk.progress import tell
 from shelftalk.tasks import TASKS
 from shelftalk_flows.config import Config
 from shelftalk_flows.context import flow_run
-from shelftalk_flows.ingest import ingest
+from shelftalk_flows.ingest import ingest_all
 from shelftalk_flows.train import Outcome, train_task
 
 
 @flow(name="run")
-def run_flow(catalog: str, config: Config, workspace: str | None = None) -> Outcome:
+def run_flow(
+    catalog: str | None, config: Config, workspace: str | None = None, listings: str | None = None
+) -> list[Outcome]:
+    outcomes = []
     with flow_run("run", config, workspace) as context:
-        return train_task(context, TASKS["voice"], Dataset(str(ingest(context, catalog).path)))
+        products = ingest_all(context, CATALOG, catalog) if catalog else None
+        if products:
+            outcomes.append(train_task(context, TASKS["voice"], products))
+        if listings:
+            offers = ingest_all(context, LISTINGS, listings)
+            # Quality first, as two product systems use its model. Both start from the catalog's eBERT.
+            for task in (TASKS["quality"], TASKS["product"]):
+                if task.untrained or any(offers.labelled(task.label).values()):
+                    outcomes.append(train_task(context, task, offers, catalog=products))
+                else:
+                    tell(f"Skipping {task.name}: no listing has a '{task.label}' label")
+    return outcomes

@@ -15,12 +15,14 @@ from shelftalk.model import Model
 from shelftalk.progress import tell
 from shelftalk.registry.packaging import MODEL_FOLDER
 from shelftalk.registry.tracking import Run
-from shelftalk.registry.versions import Registry
+from shelftalk.registry.versions import Registry, Version
 from shelftalk.system import Job
 from shelftalk.tasks import TASKS
 from shelftalk.text.lexicon import load_lexicon
 from shelftalk_flows.context import Context
+from shelftalk_flows.keys import lessons_digest, rows_digest, task_code
 from shelftalk_flows.pretrain import Encoder
+from shelftalk_flows.search import search_system
 
 _EXAMPLES = 6
 
@@ -31,7 +33,13 @@ class Trained:
     version: int
     run_id: str
     metrics: dict[str, float]  # names start with the side: val_rougeL
-    examples: list[dict[str, str]]
+    examples: list[dict[str, Any]]
+
+
+def best_judge(context: Context) -> Version | None:
+    registry = Registry(context.tracker, TASKS["quality"])
+    aliases = registry.aliases()
+    return registry.get(aliases.get("champion", aliases.get("challenger")))
 
 
 @prefect_task(cache_policy=NO_CACHE, task_run_name="{name}")
@@ -41,16 +49,23 @@ def train_system(context: Context, task_name: str, name: str, dataset: Dataset, 
     registry = Registry(context.tracker, task)
     sides = dataset.labelled(task.label)
     scored = {side: sides[side] for side in ("val", "test") if sides[side]}
+    learns, found = name not in task.untrained, None
+    if config.searched_settings(task, name):
+        found = search_system(context, task_name, name, dataset)
+        settings = kind.settings_type.parse(settings.model_dump() | found.values)
 
-    # Each key holds only what its step depends on, so a new description or category retrains nothing.
-    lessons = {side: _digest_rows(sides[side], (*task.inputs, task.label)) for side in sides}
+    lessons = {side: lessons_digest(task, rows) for side, rows in sides.items()}
     depends: dict[str, Any] = {"system": name, **settings.model_dump(), "words_digest": digest(lexicon.model_dump())}
-    if name != task.baseline:
-        depends |= config.model_dump(include={"seed", "hardware"}) | {"encoder_digest": encoder.identity}
-    data = [] if name == task.baseline else [lessons["train"], lessons["val"]]
-    model_key = digest(depends, data, code_version("nn", "text", task.name, "model.py"))
+    if learns:
+        depends |= config.model_dump(include={"seed", "hardware"})
+    if kind.uses_ebert:
+        depends["encoder_digest"] = encoder.identity
+    judge = best_judge(context) if kind.uses_judge else None
+    if judge:
+        depends |= {"judge": judge.name, "judge_digest": judge.digest}
+    model_key = digest(depends, [lessons["train"], lessons["val"]] if learns else [], task_code(task))
     tested = {
-        side: _digest_rows(rows, ("id", "category", "true_brand")) + lessons[side] for side, rows in scored.items()
+        side: rows_digest(rows, ("id", "category", "true_brand")) + lessons[side] for side, rows in scored.items()
     }
     if version := registry.find(model_key):
         registry.set_dataset(version, dataset)  # a review then draws from today's products
@@ -69,33 +84,32 @@ def train_system(context: Context, task_name: str, name: str, dataset: Dataset, 
             if rows:
                 run.log_data(side, lessons[side], getattr(dataset, side, None) or dataset.data)
         if version is None:
-            job = Job(sides["train"], sides["val"], lexicon, encoder.location, config.hardware, config.seed, run)
+            train, val = (task.examples(sides[side]) for side in ("train", "val"))
+            job = Job(train, val, lexicon, encoder.location, config.hardware, config.seed, run, judge.folder if judge else None)
 
             def fit(folder: Path) -> dict[str, Any]:
-                tell(f"Training {name}" if name != task.baseline else f"Packaging {name}, which needs no training")
+                tell(f"Training {name}" if learns else f"Packaging {name}, which needs no training")
                 Model(task, name, kind.fit(job, settings), settings, lexicon).save(folder / MODEL_FOLDER)
                 return {"run_id": run.id}
 
             fitted = workspace.stage(name, model_key, fit)
             version = registry.register(run, fitted.folder / MODEL_FOLDER, name, model_key, dataset)
         run.tag("version", version.number)
+        if found:
+            run.tag("search", found.run_id)
         # What is scored is the registered version, loaded as a user would load it.
         trained = Trained(name, version.number, run.id, *_score(registry.load(version), scored, run))
     workspace.stage("score", score_key(), lambda _: asdict(trained))
     return trained
 
 
-def _score(model: Model, sides: dict[str, Rows], run: Run) -> tuple[dict[str, float], list[dict[str, str]]]:
+def _score(model: Model, sides: dict[str, Rows], run: Run) -> tuple[dict[str, float], list[dict[str, Any]]]:
     """The metrics of every side, and a few titles of the first."""
     metrics: dict[str, float] = {}
     examples: list[Any] = []
     for side, rows in sides.items():
-        report = evaluate_model(model, rows)
+        report = evaluate_model(model, model.task.examples(rows))
         metrics |= run.log_report(side, report)
-        some = report.titles.sort_index().sample(min(_EXAMPLES, len(rows)), random_state=0)
-        examples = examples or some[[*model.task.inputs, "output"]].to_dict("records")
+        some = report.titles.sort_index().sample(min(_EXAMPLES, len(report.titles)), random_state=0)
+        examples = examples or some.filter([*model.task.shown, "output", "issues"]).to_dict("records")
     return metrics, examples
-
-
-def _digest_rows(rows: Rows, columns: tuple[str, ...]) -> str:
-    return digest([[row[column] for column in columns] for row in rows])

@@ -13,9 +13,9 @@ from shelftalk.system import Task
 from shelftalk.tasks import get_task
 from shelftalk_flows.config import Config
 from shelftalk_flows.context import Context, flow_run
-from shelftalk_flows.ingest import ingest
+from shelftalk_flows.ingest import ingest_all
 from shelftalk_flows.pretrain import Encoder, pretrain
-from shelftalk_flows.systems import Trained, train_system
+from shelftalk_flows.systems import Trained, best_judge, train_system
 
 
 @dataclass(frozen=True)
@@ -26,12 +26,24 @@ class Outcome:
 
 
 def train_task(
-    context: Context, task: Task, dataset: Dataset, descriptions: str | None = None, named: Sequence[str] = ()
+    context: Context,
+    task: Task,
+    dataset: Dataset,
+    descriptions: str | None = None,
+    named: Sequence[str] = (),
+    catalog: Dataset | None = None,
 ) -> Outcome:
+    """Pretraining reads the file `descriptions`, or else `catalog`, or else `dataset`."""
     names = _trainable(task, dataset, context.config.chosen_systems(task, named), insist=bool(named))
+    if (judged := [name for name in names if task.system(name).uses_judge]) and not best_judge(context):
+        why = "there is no quality model to pick titles: run `shelftalk train quality` first"
+        if named or judged == names:
+            raise InputError(f"cannot train {judged[0]}: {why}")
+        tell(f"Skipping {' and '.join(judged)}, as {why}")
+        names = [name for name in names if name not in judged]
     encoder = Encoder(context.config.encoder, "")
     if any(task.system(name).uses_ebert for name in names):
-        encoder = pretrain(context, descriptions, dataset)
+        encoder = pretrain(context, descriptions, catalog or dataset)
     systems = [train_system(context, task.name, name, dataset, encoder) for name in names]
     # A model that always falls back ties with the baseline, and must not win.
     best = max(systems, key=lambda t: (t.metrics.get(f"val_{task.main_metric}", 0), -t.metrics.get("val_fallback", 0)))
@@ -44,15 +56,15 @@ def train_task(
 
 
 def _trainable(task: Task, dataset: Dataset, names: list[str], insist: bool) -> list[str]:
-    counts = {side: len(rows) for side, rows in dataset.labelled(task.label).items()}
-    tell(f"Labelled rows: {', '.join(f'{count:,} {side}' for side, count in counts.items())}")
-    if names == [task.baseline] or (counts["train"] and counts["val"]):
+    counts = {side: len(task.examples(rows)) for side, rows in dataset.labelled(task.label).items()}
+    tell(f"Labelled for {task.name}: {', '.join(f'{count:,} {side}' for side, count in counts.items())}")
+    if set(names) <= set(task.untrained) or (counts["train"] and counts["val"]):
         return names
     why = f"training needs rows with a {task.label} on both the train and val sides"
-    if insist:
+    if insist or not task.untrained:
         raise InputError(f"{why}; there are {counts['train']} and {counts['val']}")
-    tell(f"Only {task.baseline} can be registered: {why}")
-    return [task.baseline]
+    tell(f"Only {task.untrained[0]} can be registered: {why}")
+    return [task.untrained[0]]
 
 
 @flow(name="train")
@@ -67,6 +79,5 @@ def train_flow(
     workspace: str | None = None,
 ) -> Outcome:
     with flow_run(f"train {task}", config, workspace) as context:
-        held_out = {side: str(ingest(context, file).path) for side, file in (("val", val), ("test", test)) if file}
-        dataset = Dataset(str(ingest(context, data).path), **held_out)
+        dataset = ingest_all(context, get_task(task).table, data, val, test)
         return train_task(context, get_task(task), dataset, descriptions, systems)

@@ -42,7 +42,8 @@ def test_fact_metrics(lexicon):
         product("Acme Oil 2 l", "2 liters of acme oil", brand="Acme"),
         product("Oil 1 gal (3.78 l)", "1 gallon of oil", brand="Unsaid"),
     ]
-    scores = score(rows, ["1.5 liters of ben jo oil", "3 liters of oil", "3.78 liters of oil"], lexicon)
+    said = ["1.5 liters of ben jo oil", "3 liters of oil", "3.78 liters of oil"]
+    scores = score(rows, [{"voice_title": title} for title in said], lexicon)
     assert scores["same_numbers"] == [True, False, False]
     assert scores["invented_number"] == [False, True, False]
     assert scores["brand_kept"][:2] == [True, False]

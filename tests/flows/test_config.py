@@ -1,6 +1,7 @@
 import pytest
 
 from shelftalk.errors import InputError
+from shelftalk.tasks import TASKS
 from shelftalk.voice.task import VOICE
 from shelftalk_flows.config import PROFILES, load_config
 
@@ -8,8 +9,10 @@ from shelftalk_flows.config import PROFILES, load_config
 @pytest.mark.parametrize("profile", ["quick", "cpu", "paper", "smoke"])
 def test_every_profile_is_valid_for_every_system(profile):
     assert profile in PROFILES
-    for name in VOICE.systems:
-        assert isinstance(load_config(profile).system_settings(VOICE, name), VOICE.system(name).settings_type)
+    for task in TASKS.values():
+        assert set(load_config(profile).chosen_systems(task)) <= set(task.systems)
+        for name in task.systems:
+            assert isinstance(load_config(profile).system_settings(task, name), task.system(name).settings_type)
 
 
 def test_set_goes_over_a_file_which_goes_over_the_profile_it_extends(tmp_path):

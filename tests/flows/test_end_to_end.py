@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from mlflow import MlflowClient
 
 import shelftalk
 from shelftalk_flows.cli import main
+from tests.flows.shop import Shop
 from tests.helpers import read_csv, write_csv
 
 SYSTEMS = ["rules", "ebert", "ebert-pointer"]
@@ -24,25 +24,6 @@ sys.addaudithook(watch)
 from shelftalk_flows.cli import main
 sys.exit(main(sys.argv[1:]))
 """
-
-
-class Shop:
-    def __init__(self, folder, rows, encoder):
-        self.folder, self.workspace = folder, folder / "work space"
-        self.catalog = str(write_csv(folder / "catalog.csv", rows))
-        self.flags = ["--workspace", str(self.workspace), "--config", "smoke", "--set", f"encoder={encoder}"]
-
-    @property
-    def client(self):
-        return MlflowClient(f"sqlite:///{self.workspace}/mlflow.db", f"sqlite:///{self.workspace}/mlflow.db")
-
-    def runs(self):
-        return self.client.search_runs([self.client.get_experiment_by_name("shelftalk").experiment_id])[::-1]
-
-    def stages_run_by(self, *command):
-        before = len(self.runs())
-        assert main([*command, *self.flags]) == 0
-        return [run.info.run_name for run in self.runs()[before + 1 :] if not run.info.run_name.startswith("ingest")]
 
 
 @pytest.fixture(scope="module")

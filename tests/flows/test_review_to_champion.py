@@ -7,7 +7,7 @@ import pytest
 from mlflow import MlflowClient
 
 from shelftalk.catalog.snapshot import read_snapshot
-from shelftalk.catalog.split import Split
+from shelftalk.catalog.split import Split, family
 from shelftalk_flows.cli import main
 from tests.helpers import read_csv, write_csv
 from tests.review.helpers import served
@@ -105,4 +105,4 @@ def test_refused_then_promoted_then_rolled_back(shelftalk, browser, tmp_path):
 
     snapshot = read_snapshot(shelftalk("ingest catalog.csv").partition("Snapshot: ")[2].strip())
     [row] = [row for row in snapshot if "grain" in row["voice_title"]]
-    assert (row["id"], row["split"]) == (pinned, Split().side(f"Acme {pinned} Grn Tea 2 oz"))
+    assert (row["id"], row["split"]) == (pinned, Split().side(family(f"Acme {pinned} Grn Tea 2 oz")))

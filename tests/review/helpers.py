@@ -4,7 +4,6 @@ import re
 import subprocess
 import sys
 from contextlib import contextmanager
-from dataclasses import replace
 
 from bs4 import BeautifulSoup
 
@@ -14,10 +13,6 @@ from shelftalk.review.rounds import open_round
 from shelftalk.review.tables import Round
 from shelftalk.voice.task import VOICE
 from shelftalk.workspace import Workspace
-
-# The shapes that the tasks on listings have.
-PRODUCT = replace(VOICE, name="product", inputs=("product_id", "title"), label="product_title", outputs=("product_id",))
-QUALITY = replace(VOICE, name="quality", inputs=("product_id", "title"), label="good", outputs=("id",))
 
 
 class Writer:

@@ -2,7 +2,8 @@
 
 from contextlib import contextmanager
 
-from tests.review.helpers import PRODUCT, catalog_row, served, store_round, stored, teas
+from shelftalk.product.task import PRODUCT
+from tests.review.helpers import catalog_row, served, store_round, stored, teas
 
 MARKUP = "</textarea><img src=x onerror=document.title='run'>{{ 7*7 }}"
 

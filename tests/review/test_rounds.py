@@ -7,8 +7,10 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from shelftalk.catalog.split import family
+from shelftalk.catalog.split import family, group
 from shelftalk.errors import InputError
+from shelftalk.product.task import PRODUCT
+from shelftalk.quality.task import QUALITY
 from shelftalk.review.corrections import apply_pins, close_round, pinned_titles, unpin
 from shelftalk.review.database import Reviews
 from shelftalk.review.draw import sample_products
@@ -19,10 +21,10 @@ from shelftalk.review.scores import agreement, product_scores
 from shelftalk.review.tables import Table
 from shelftalk.voice.task import VOICE
 from shelftalk.workspace import Workspace
-from tests.review.helpers import PRODUCT, QUALITY, catalog_row, store_round, teas
+from tests.review.helpers import catalog_row, store_round, teas
 
 LISTINGS = [
-    {"id": f"{product}{n}", "product_id": product, "title": f"{product} {words}"}
+    {"id": f"{product}{n}", "product_id": product, "title": f"{product} {words}", "attributes": ""}
     for product in ("sony", "nikon", "canon")
     for n, words in enumerate(("camera", "camera NEW", "body"))
 ]
@@ -94,7 +96,7 @@ def test_a_rater_finishes_a_product_and_is_spared_those_that_have_their_ratings(
 
 
 def test_a_product_title_is_shown_beside_its_listings(tmp_path):
-    products = sample_products(PRODUCT, LISTINGS, {family("nikon body")}, 5, "0")
+    products = sample_products(PRODUCT, LISTINGS, {group(LISTINGS[3])}, 5, "0")
     with store_round(
         tmp_path, products, {"challenger": lambda row: row["product_id"]}, PRODUCT
     ).transaction() as session:

@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from shelftalk.product.task import PRODUCT
 from shelftalk.review.rounds import open_round
 from shelftalk_flows.cli import main
-from tests.review.helpers import PRODUCT, catalog_row, store_round, stored, teas
+from tests.review.helpers import catalog_row, store_round, stored, teas
 
 
 @pytest.fixture(autouse=True)
@@ -115,8 +116,7 @@ def test_a_sheet_of_the_extension_keeps_the_first_scores(tmp_path):
     assert sorted(scores(reviews).values()) == [3, 3, 3, 5, 5, 5]
 
 
-def test_product_titles_are_good_or_bad_with_issues(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("shelftalk.tasks.TASKS", {"product": PRODUCT})
+def test_product_titles_are_good_or_bad_with_issues(tmp_path, capsys):
     products = [[{"id": name, "product_id": name, "title": name}] for name in ("a", "b")]
     reviews = store_round(tmp_path, products, {"challenger": lambda row: row["title"]}, PRODUCT)
     a, b = export("product")

@@ -49,6 +49,12 @@ def test_a_label_may_make_a_container_singular_but_no_brand_plural(untrained, re
     assert "acmes" not in example.choices
 
 
+def test_a_function_word_has_no_plural(untrained, reader):
+    choices = untrained.maker.make(reader.read({"title": "M&S Shell-on Prawn"})).choices
+    assert not {"ands", "shell-ons"} & set(choices)
+    assert {"and", "shell-on", "prawns"} <= set(choices)
+
+
 def test_a_long_title_gives_up_words_but_no_facts(untrained, reader):
     title = "Acme " + "very nice " * 40 + "Crackers, Organic, 9.5 oz, 3 Pack"
     example = untrained.maker.make(reader.read({"title": title, "container": "box"}))

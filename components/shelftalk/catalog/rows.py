@@ -1,8 +1,10 @@
-"""The catalog's columns, and which rows can be used."""
+"""The columns of catalogs and of listings, and which rows can be used."""
 
+import json
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +14,22 @@ from shelftalk.text.clean import fold, plain
 
 SAMPLE = Path(__file__).with_name("sample.csv")
 PRODUCT_COLUMNS = ("title", "brand", "container", "size")
-COLUMNS = ("id", *PRODUCT_COLUMNS, "category", "attributes", "description", "voice_title", "true_brand")
-MAX_CHARACTERS = {"title": 1_000, "brand": 200, "container": 200, "size": 200, "voice_title": 1_000}
+MAX_CHARACTERS = dict.fromkeys(("title", "voice_title", "product_title"), 1_000)
+MAX_CHARACTERS |= dict.fromkeys(("brand", "container", "size"), 200)
+_GOOD = dict.fromkeys(("1", "true", "yes", "good"), "1") | dict.fromkeys(("0", "false", "no", "bad"), "0")
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    columns: tuple[str, ...]
+    identity: tuple[str, ...]  # their digest is the id of a row that has none
+    labels: tuple[str, ...]
+    fault: Callable[[Mapping[str, str]], str]
 
 
 def screen(
-    items: Iterable[Mapping[str, Any]], columns: Sequence[str] = COLUMNS
+    items: Iterable[Mapping[str, Any]], table: Table, columns: Sequence[str] | None = None
 ) -> tuple[list[dict[str, str]], list[str]]:
     """Each item as text with an id, and for each the reason why it cannot be used, or an empty one."""
     rows, reasons = [], []
@@ -25,10 +37,12 @@ def screen(
     for number, item in enumerate(items, start=1):
         if not isinstance(item, Mapping):
             raise InputError(f"item {number} is a {type(item).__name__}: give a list of dicts, each with a 'title'")
-        row = {column: as_text(item.get(column)) for column in ("id", *columns)}
-        reason = _unusable(row)
+        row = {column: as_text(item.get(column)) for column in ("id", *(columns or table.columns))}
+        if row.get("good"):
+            row["good"] = _GOOD.get(re.sub(r"[.,]0+$", "", row["good"].lower()), row["good"])
+        reason = _too_long(row) or (table.fault(row) if row["title"] else "empty title")
         if not row["id"]:
-            row["id"] = digest([row[column] for column in PRODUCT_COLUMNS])[:16]
+            row["id"] = digest([row[column] for column in table.identity])[:16]
         elif not reason and (first := first_with_id.setdefault(row["id"], number)) != number:
             reason = f"duplicate id: item {first} has it too"
         rows.append(row)
@@ -45,18 +59,51 @@ def as_text(value: Any) -> str:
     if isinstance(value, float):
         # A column of whole numbers with a gap in it arrives as floats.
         return "" if math.isnan(value) else str(int(value)) if value.is_integer() else str(value)
+    if isinstance(value, dict):
+        return json.dumps(value, default=str)
     return "" if value is None else str(value).strip()
 
 
-def _unusable(row: Mapping[str, str]) -> str:
+def _too_long(row: Mapping[str, str]) -> str:
     for column, limit in MAX_CHARACTERS.items():
         if len(row.get(column, "")) > limit:
             return f"{column} too long: {len(row[column]):,} characters, and the limit is {limit:,}"
-    if not row["title"]:
-        return "empty title"
+    return ""
+
+
+def _cannot_be_spoken(row: Mapping[str, str]) -> str:
     letters = re.findall(r"[^\W\d_]", fold(plain(row["title"])))
     if not letters:
         return "no words in the title: only markup, digits or signs"
     if 2 * sum(letter.isascii() for letter in letters) < len(letters):
         return "not in Latin script: titles are spoken in English"
     return ""
+
+
+def _is_no_listing(row: Mapping[str, str]) -> str:
+    if not re.search(r"[^\W_]", plain(row["title"])):
+        return "no words in the title: only markup or signs"
+    if row.get("good", "") not in ("", "0", "1"):
+        return f"bad label: good must be 1 or 0, not {row['good'][:40]!r}"
+    try:
+        attributes = json.loads(row["attributes"] or "{}")
+    except (ValueError, RecursionError):
+        attributes = None
+    return "" if isinstance(attributes, dict) else "bad attributes: they must be a JSON object"
+
+
+CATALOG = Table(
+    name="catalog",
+    columns=("id", *PRODUCT_COLUMNS, "category", "attributes", "description", "voice_title", "true_brand"),
+    identity=PRODUCT_COLUMNS,
+    labels=("voice_title",),
+    fault=_cannot_be_spoken,
+)
+LISTINGS = Table(
+    name="listings",
+    columns=("id", "product_id", "title", "category", "attributes", "product_title", "good", "issues"),
+    identity=("product_id", "title", "attributes"),
+    labels=("product_title", "good"),
+    fault=_is_no_listing,
+)
+COLUMNS = tuple(dict.fromkeys(CATALOG.columns + LISTINGS.columns))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from shelftalk.catalog.snapshot import Rows, read_snapshot
-from shelftalk.catalog.split import SIDES, family
+from shelftalk.catalog.split import SIDES, group
 
 
 @dataclass(frozen=True)
@@ -16,17 +16,22 @@ class Dataset:
 
     def sides(self) -> dict[str, Rows]:
         given = {side: read_snapshot(path) for side, path in (("val", self.val), ("test", self.test)) if path}
-        held_out = {family(row["title"]) for rows in given.values() for row in rows}
+        held_out = {group(row) for rows in given.values() for row in rows}
         # Who brings a validation file has split the data already, and has kept any test rows elsewhere.
         carved = () if self.val else [side for side in ("val", "test") if side not in given]
         sides: dict[str, Rows] = {side: given.get(side, []) for side in SIDES}
         for row in read_snapshot(self.data):
-            if not held_out or family(row["title"]) not in held_out:
+            if not held_out or group(row) not in held_out:
                 sides[row["split"] if row["split"] in carved else "train"].append(row)
         return sides
 
-    def families_trained_on(self, label: str) -> set[str]:
-        return {family(row["title"]) for row in self.labelled(label)["train"]}
+    def groups_trained_on(self, label: str) -> set[str]:
+        return {group(row) for row in self.labelled(label)["train"]}
 
     def labelled(self, label: str) -> dict[str, Rows]:
-        return {side: [row for row in rows if row[label]] for side, rows in self.sides().items()}
+        """With the other listings of their products, which a model reads too."""
+        found = {}
+        for side, rows in self.sides().items():
+            products = {row["product_id"] for row in rows if row[label]} - {""}
+            found[side] = [row for row in rows if row[label] or row["product_id"] in products]
+        return found

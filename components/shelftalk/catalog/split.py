@@ -1,13 +1,14 @@
 """Which side of the split a product is on.
 
-It depends on nothing but the product's title. The pattern and words below are apart from the normalizer on
-purpose: changing them would move products from the test side into training.
+It depends on nothing but the product's title, or for listings its id. The pattern and words below are apart from
+the normalizer on purpose: changing them would move products from the test side into training.
 """
 
 import hashlib
 import html
 import re
 import unicodedata
+from collections.abc import Mapping
 from typing import Self
 
 from pydantic import Field, model_validator
@@ -33,10 +34,15 @@ class Split(Settings):
             raise ValueError("val and test together must be under 1")
         return self
 
-    def side(self, title: str) -> str:
-        place = int.from_bytes(hashlib.sha256(family(title).encode()).digest()[:8]) / 2**64
+    def side(self, group: str) -> str:
+        place = int.from_bytes(hashlib.sha256(group.encode()).digest()[:8]) / 2**64
         # From opposite ends, so that resizing one held-out side leaves the other alone.
         return "test" if place < self.test else "val" if place >= 1 - self.val else "train"
+
+
+def group(row: Mapping[str, str]) -> str:
+    """What the rows that must stay on one side share."""
+    return f"#{row['product_id']}" if row.get("product_id") else family(row["title"])
 
 
 def family(title: str) -> str:

@@ -1,7 +1,8 @@
-"""The data statistics of the eBERT paper."""
+"""The data statistics of the two papers."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from statistics import fmean
+from statistics import fmean, median
 
 from shelftalk.catalog.rows import PRODUCT_COLUMNS
 from shelftalk.text.clean import loose_words, plain
@@ -19,3 +20,10 @@ def word_statistics(rows: Sequence[Mapping[str, str]]) -> dict[str, float]:
         "target_new_words": [len(set(target) - set(source)) for source, target in pairs],
     }
     return {name: fmean(values) for name, values in counts.items() if values}
+
+
+def listing_statistics(rows: Sequence[Mapping[str, str]]) -> dict[str, float]:
+    sizes = list(Counter(row["product_id"] or row["id"] for row in rows).values())
+    found = {"products": len(sizes), "median_listings": median(sizes), "mean_listings": fmean(sizes)}
+    labels = [row["good"] == "1" for row in rows if row["good"]]
+    return found | {"most_listings": max(sizes)} | ({"good_share": fmean(labels)} if labels else {})

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from shelftalk.evaluation.intervals import estimate
+from shelftalk.evaluation.intervals import estimate_all
 from shelftalk.model import Model
 from shelftalk.system import Row
 
@@ -19,31 +19,37 @@ class Report:
     titles: pd.DataFrame  # the worst first
 
 
-def evaluate_model(model: Model, rows: Sequence[Row]) -> Report:
+def evaluate_model(model: Model, items: Sequence[Row]) -> Report:
+    """`items` are those that the model's task gathers."""
     task, main = model.task, model.task.main_metric
-    inputs = [{column: row[column] for column in task.inputs} for row in rows]  # no system sees a label
+    # No system sees a label.
+    inputs = [{name: item[name] for name in (*task.inputs, "listings") if name in item} for item in items]
     started = time.perf_counter()
     candidates = model.system.predict(inputs)
-    served = pd.DataFrame(task.serve(inputs, candidates, model.lexicon))
+    served = task.serve(inputs, candidates, model.lexicon)
     seconds = time.perf_counter() - started
-    raw = [found[0].text if found else "" for found in candidates]
 
-    scores = pd.DataFrame(task.score(rows, list(served[task.label]), model.lexicon), dtype=float)
-    scores["fallback"] = (served["status"] != "ok").astype(float)
-    scores = scores.join(pd.DataFrame(task.score(rows, raw, model.lexicon), dtype=float).add_prefix("raw_"))
-    estimates = {str(name): estimate(list(column.dropna())) for name, column in scores.items() if column.notna().any()}
+    given, outputs = pd.DataFrame(list(items)), pd.DataFrame(served).rename(columns={task.label: "output"})
+    scores = pd.DataFrame(task.score(items, served, model.lexicon), dtype=float)
+    if task.fact_check:
+        outputs["raw_output"] = [found[0].text if found else "" for found in candidates]
+        raw = task.score(items, [{task.label: text} for text in outputs["raw_output"]], model.lexicon)
+        scores["fallback"] = (outputs["status"] != "ok").astype(float)
+        scores = scores.join(pd.DataFrame(raw, dtype=float).add_prefix("raw_"))
+    estimates = estimate_all({str(name): list(column) for name, column in scores.items()}, task.summarize)
     metrics = {name: found.mean for name, found in estimates.items()}
     metrics |= {f"{main}_low": estimates[main].low, f"{main}_high": estimates[main].high}
 
-    given = pd.DataFrame(list(rows))
-    by_category = scores.groupby(given["category"].replace("", "(none)"))
-    categories = by_category.mean().assign(rows=by_category.size())[["rows", *scores.columns]]
-    titles = given[["id", *task.inputs]].assign(
-        reference=given[task.label], output=served[task.label], raw_output=raw, reason=served["reason"]
+    categories = pd.DataFrame(
+        {"category": name, "rows": len(group), **task.summarize({str(k): v for k, v in group.mean().items()})}
+        for name, group in scores.groupby(given["category"].replace("", "(none)"))
     )
+    references = given[[task.label, *task.more_labels]].add_prefix("reference_")
+    references = references.rename(columns={f"reference_{task.label}": "reference"})
+    titles = pd.concat([given[[task.outputs[0], *task.shown]], references, outputs, scores[task.item_metric]], axis=1)
     return Report(
-        metrics=metrics | {"rows": len(rows), "titles_per_second": len(rows) / seconds},
+        metrics=metrics | {"rows": len(items), "titles_per_second": len(items) / seconds},
         intervals=pd.DataFrame([{"metric": name, **found._asdict()} for name, found in estimates.items()]),
-        categories=categories.sort_values("rows", ascending=False, kind="stable").reset_index(),
-        titles=titles.join(scores[main]).sort_values(main, kind="stable"),
+        categories=categories.sort_values("rows", ascending=False, kind="stable", ignore_index=True),
+        titles=titles.sort_values(task.item_metric, kind="stable"),
     )

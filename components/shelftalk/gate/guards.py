@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from shelftalk.catalog.rows import COLUMNS
-from shelftalk.catalog.split import family
+from shelftalk.catalog.split import group
 from shelftalk.evaluation.report import Report, evaluate_model
 from shelftalk.gate.history import Champions
 from shelftalk.gate.opening import dataset_of, trained_on
@@ -36,9 +36,10 @@ def measure_guards(champions: Champions, limits: Limits) -> Guards | None:
     written = zip(round_.drawn, outputs_of(model, products), strict=True)
     changed = sum(product.outputs["challenger"] != output for product, output in written)
 
-    validation = dataset_of(version).labelled(task.label)["val"]
+    validation = task.examples(dataset_of(version).labelled(task.label)["val"])
     # Without labels, facts and fallbacks can still be counted.
-    report = evaluate_model(model, validation or [dict.fromkeys(COLUMNS, "") | row for p in products for row in p])
+    unlabelled = task.items([dict.fromkeys(COLUMNS, "") | row for rows in products for row in rows])
+    report = evaluate_model(model, validation or unlabelled)
     rules = []
     if task.invention_metric:
         invented, fallback = (report.metrics.get(name) for name in (task.invention_metric, "fallback"))
@@ -54,11 +55,11 @@ def measure_guards(champions: Champions, limits: Limits) -> Guards | None:
 
 def _leads(champions: Champions, champion: int, rows: Sequence[Row], ours: Report) -> dict[str, list[float]]:
     """By category, on the rows that the champion did not train on: it would be right on those by memory."""
-    version, metric = champions.version(champion), champions.task.main_metric
+    version, metric = champions.version(champion), champions.task.item_metric
     seen = trained_on(champions.task, version)
     theirs = evaluate_model(champions.registry.load(version), rows)
     leads: dict[str, list[float]] = {}
     for row, lead in zip(rows, (ours.titles[metric] - theirs.titles[metric]).sort_index(), strict=True):
-        if family(row["title"]) not in seen:
+        if group(row) not in seen:
             leads.setdefault(one_line(row["category"])[:60] or "(none)", []).append(lead)
     return leads

@@ -96,7 +96,7 @@ class Champions:
         """Ends today's reign. The champion before returns, if there is one and it is still registered."""
         earlier = reigns(self.events(session))[-2:-1]
         restored = self.registry.get(earlier[0].version) if earlier else None
-        return self.record(session, Action.ROLLED_BACK, restored and restored.number, by, reason, round_id)
+        return self.record(session, Action.ROLLED_BACK, restored.number if restored else None, by, reason, round_id)
 
     def roll_back(self, by: str, reason: str) -> Version:
         with self.locked() as session:
@@ -114,7 +114,7 @@ class Champions:
                 reign = self.reign(session)
                 version = self.registry.get(events[-1].version)
                 review = _REVIEW_TAGS.get(reign.action, "override") if reign else ""
-                self.registry.set_champion(version and version.number, review)
+                self.registry.set_champion(version.number if version else None, review)
                 events[-1].applied = True
             reign, alias = self.reign(session), self.registry.aliases().get("champion")
             if alias != (reign.version if reign else None):

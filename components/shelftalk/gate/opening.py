@@ -74,8 +74,8 @@ def dataset_of(version: Version) -> Dataset:
 
 
 def trained_on(task: Task, version: Version) -> set[str]:
-    """Families of titles."""
-    return set() if version.system == task.baseline else dataset_of(version).families_trained_on(task.label)
+    """The groups of the split."""
+    return set() if version.system in task.untrained else dataset_of(version).groups_trained_on(task.label)
 
 
 def _line_up(champions: Champions, session: Session, challenger: Version, trial: bool) -> dict[str, Version]:

@@ -12,7 +12,7 @@ class Limits(Settings):
     max_invented: float = Field(default=0, ge=0, le=1)
     max_fallback: float = Field(default=0.05, ge=0, le=1)
     category_rows: PositiveInt = 30
-    category_margin: NonNegativeFloat = 0.02  # in the task's main metric
+    category_margin: NonNegativeFloat = 0.02  # in ROUGE-L, in sentence BLEU, or in the share of right verdicts
 
 
 class GateSettings(Settings):

@@ -112,7 +112,7 @@ class Pointer(Network):
 
     def step(self, tokens: Tensor, state: Batch) -> tuple[Tensor, Batch]:
         """A word can be copied only as often as the input has it, in either number."""
-        probabilities, written, state = self._read(tokens, state)
+        probabilities, written, _, state = self._read(tokens, state)
         closed = self.closed.num_embeddings
         used = written.new_zeros(probabilities.shape)
         for route in state["routes"][:, closed:].chunk(2, dim=1):
@@ -122,8 +122,9 @@ class Pointer(Network):
         spent = used > state["uses"][:, None] - 0.01
         return probabilities.log().masked_fill(spent, -math.inf), state
 
-    def _read(self, tokens: Tensor, state: Batch) -> tuple[Tensor, Tensor, Batch]:
-        """Each choice's probability [rows, steps, choices], and how far each word is written [rows, steps, words]."""
+    def _read(self, tokens: Tensor, state: Batch) -> tuple[Tensor, Tensor, Tensor, Batch]:
+        """For each row and step: every choice's probability, how far each word is written, and the decoder's input
+        beside its output."""
         closed, routes = self.closed.num_embeddings, state["routes"]
         hits = (routes[:, None, closed:] == tokens[..., None]) & (tokens[..., None] != NO_CHOICE)
         at = torch.logical_or(*hits.chunk(2, dim=-1)).float()  # the words that each token may have come from
@@ -137,19 +138,24 @@ class Pointer(Network):
         scores = torch.cat([self.pick(states), pointing], dim=-1).float()
         by_route = scores.masked_fill(routes[:, None] == NO_CHOICE, -math.inf).softmax(-1)
         by_choice = torch.zeros_like(by_route).scatter_add(2, routes[:, None].expand_as(by_route), by_route)
-        return by_choice, written, state | {"written": written[:, -1:]}
+        return by_choice, written, torch.cat([inputs, states], dim=-1), state | {"written": written[:, -1:]}
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
+        return self.follow(batch)[0]
+
+    def follow(self, batch: Batch) -> tuple[dict[str, Tensor], Tensor]:
+        """The losses for the batch's targets, and [rows, steps, 2 * width] of what precedes each target."""
         target = batch["target"]
         previous = torch.cat([torch.full_like(target[:, :1], START), target[:, :-1].clamp(min=0)], dim=1)
         state = self.start(batch)
-        log_probabilities = self._read(previous, state)[0].clamp(min=1e-12).log()
+        probabilities, _, read, _ = self._read(previous, state)
+        log_probabilities = probabilities.clamp(min=1e-12).log()
         loss = nn.functional.nll_loss(log_probabilities.transpose(1, 2), target)
         if self.training and self.smoothing:
             possible = (state["uses"] > 0)[:, None]
             spread = -(log_probabilities * possible).sum(-1) / possible.sum(-1)
             loss = (1 - self.smoothing) * loss + self.smoothing * spread[target != IGNORE].mean()
-        return {"loss": loss, "word_accuracy": accuracy(log_probabilities, target)}
+        return {"loss": loss, "word_accuracy": accuracy(log_probabilities, target)}, read
 
 
 def _shift(at: Tensor, distance: int) -> Tensor:

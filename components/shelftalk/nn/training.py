@@ -5,21 +5,32 @@ import math
 import warnings
 from collections import defaultdict
 from statistics import fmean
-from typing import Any
+from typing import Any, Protocol
 
 import lightning
 import torch
 from lightning.fabric.utilities.exceptions import MisconfigurationException
-from torch import Tensor
+from torch import Tensor, nn
 
 from shelftalk.errors import InputError
 from shelftalk.nn.batches import Data
+from shelftalk.nn.memory import keep_freed_memory
 from shelftalk.nn.network import Group, Network
+from shelftalk.nn.schedules import triangle
 from shelftalk.nn.settings import Hardware, Training
 from shelftalk.nn.tensors import Batch
 from shelftalk.progress import Counter, Logger
 
 _POINTS_PER_CURVE = 100
+
+
+class Run(Protocol):
+    @property
+    def hardware(self) -> Hardware: ...
+    @property
+    def seed(self) -> int: ...
+    @property
+    def logger(self) -> Logger: ...
 
 
 class Learner(lightning.LightningModule):
@@ -83,6 +94,7 @@ def train(
     logger: Logger,
 ) -> dict[str, float]:
     """Train `network` in place. Returns the validation metrics of the weights that it is left with."""
+    keep_freed_memory()
     steps = data.steps(training)
     learner = Learner(network.train(), groups, steps, training, logger)
     val = data.val_batches(training.examples_per_batch)
@@ -96,6 +108,17 @@ def train(
     if learner.best_weights:
         network.load_state_dict(learner.best_weights)
     return learner.kept_metrics
+
+
+def fine_tune(
+    network: Network, encoder: nn.Module, rates: tuple[float, float], data: Data[Any], training: Training, run: Run
+) -> None:
+    """`rates` are the peaks for the pretrained `encoder` and for the rest. The network is left ready to predict."""
+    steps = data.steps(training)
+    parts = zip(("encoder", "decoder"), network.split_parameters(encoder), rates, strict=True)
+    groups = [Group(name, weights, triangle(rate, steps), weight_decay=0.01) for name, weights, rate in parts]
+    train(network, groups, data, training, run.hardware, run.seed, run.logger)
+    network.ready()
 
 
 class _Batches:

@@ -21,7 +21,7 @@ from shelftalk.nn.training import train
 from shelftalk.pretraining.descriptions import hold_out
 from shelftalk.pretraining.pairs import Document, PairMaker, collate
 from shelftalk.pretraining.settings import Pretraining
-from shelftalk.progress import Logger
+from shelftalk.progress import Logger, NoLogger
 
 
 class Pretrainer(Network):
@@ -42,7 +42,7 @@ class Pretrainer(Network):
 
 
 @dataclass(frozen=True)
-class _Prefixed:
+class _Prefixed(NoLogger):
     """Keeps the curves of the two phases apart."""
 
     logger: Logger

@@ -16,6 +16,7 @@ from shelftalk.system import Task
 from shelftalk.tasks import TASKS
 
 MODEL_FOLDER = "model"  # inside the package's artifacts/
+_TYPES = {"confidence": "double", "good": "long"}
 
 
 class PackagedModel(PythonModel):
@@ -31,7 +32,7 @@ class PackagedModel(PythonModel):
 def package(task: Task, saved: Path, destination: Path) -> None:
     """`saved` is a folder named MODEL_FOLDER."""
     # Only the output has a schema: MLflow would refuse a whole batch for one numeric id or an empty column.
-    outputs = Schema([ColSpec("double" if name == "confidence" else "string", name) for name in task.outputs])
+    outputs = Schema([ColSpec(_TYPES.get(name, "string"), name) for name in task.outputs])
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="mlflow")
         mlflow.pyfunc.save_model(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from shelftalk.errors import InputError
 from shelftalk.model import Model
 from shelftalk.settings import unknown
-from shelftalk.system import Task
+from shelftalk.system import Task, Untrained
 from shelftalk.text.lexicon import Lexicon, default_lexicon
 from shelftalk.workspace import Workspace
 
@@ -28,14 +28,14 @@ def open_registry(task: Task, workspace: Workspace) -> "Registry | None":
 def best_reference(task: Task, workspace: Workspace) -> str:
     registry = open_registry(task, workspace)
     aliases = registry.aliases() if registry else {}
-    return next((alias for alias in ALIASES if alias in aliases), task.baseline)
+    return next((alias for alias in ALIASES if alias in aliases), task.untrained[0])
 
 
 def load_reference(task: Task, reference: str, workspace: Workspace, own_words: Lexicon | None = None) -> Model:
     """A version keeps the word lists it was made with; `own_words` is for a system that needs no training."""
-    registry = None if reference == task.baseline and own_words else open_registry(task, workspace)
-    if reference == task.baseline and not (registry and any(v.system == reference for v in registry.versions())):
-        model = _untrained(task, own_words or default_lexicon())
+    registry = None if reference in task.untrained and own_words else open_registry(task, workspace)
+    if reference in task.untrained and not (registry and any(v.system == reference for v in registry.versions())):
+        model = _untrained(task, reference, own_words or default_lexicon())
     else:
         version = find_version(task, reference, registry)
         assert registry
@@ -64,10 +64,10 @@ def load_pins(task: Task, workspace: Workspace) -> dict[str, str]:
         return pinned_titles(session, task)
 
 
-def _untrained(task: Task, lexicon: Lexicon) -> Model:
-    kind = task.system(task.baseline)
-    settings = kind.settings_type()
-    return Model(task, task.baseline, kind.untrained(settings, lexicon), settings, lexicon)
+def _untrained(task: Task, name: str, lexicon: Lexicon) -> Model:
+    kind = task.system(name)
+    assert issubclass(kind, Untrained)
+    return Model(task, name, kind(lexicon), kind.settings_type(), lexicon)
 
 
 def _why_missing(task: Task, reference: str, aliases: dict[str, int], numbers: list[int]) -> str:
@@ -78,7 +78,8 @@ def _why_missing(task: Task, reference: str, aliases: dict[str, int], numbers: l
             message += f" A challenger becomes one when people have rated it: `shelftalk review open {task.name}`."
         if "challenger" in aliases:
             return f"{message} To use the challenger now, pass --model challenger"
-        return f"{message} Train a challenger with {train} and pass --model challenger, or use --model {task.baseline}"
+        instead = f", or use --model {task.untrained[0]}" if task.untrained else ""
+        return f"{message} Train a challenger with {train} and pass --model challenger{instead}"
     if reference in task.systems:
         return f"no version of {reference} is trained yet: run {train[:-1]} --system {reference}`"
     if reference.isdigit():

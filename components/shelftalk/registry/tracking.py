@@ -5,11 +5,12 @@ import logging
 import shlex
 import sys
 import time
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from mlflow import MlflowClient
@@ -18,7 +19,11 @@ from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param
 from shelftalk.evaluation.report import Report
 from shelftalk.workspace import Workspace
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 EXPERIMENT = "shelftalk"
+_RANKED = 40
 _LONGEST_PARAMETER = 6_000  # MLflow's limit
 
 logging.getLogger("mlflow").setLevel(logging.WARNING)
@@ -54,6 +59,24 @@ class Run:
     def log_text(self, name: str, text: str) -> None:
         self.client.log_text(self.id, text, name)
 
+    def log_figure(self, name: str, figure: "Figure") -> None:
+        self.client.log_figure(self.id, figure, f"{name}.png", save_kwargs={"bbox_inches": "tight", "dpi": 110})
+
+    def log_ranking(self, name: str, values: Mapping[str, float]) -> None:
+        """The largest as a bar chart, and as a table."""
+        from matplotlib.figure import Figure
+
+        largest = pd.Series(dict(values), name=name).nlargest(_RANKED)
+        figure = Figure(figsize=(6, 8))
+        axes = figure.subplots()
+        axes.barh(range(len(largest)), largest)
+        axes.set_yticks(range(len(largest)), list(largest.index), parse_math=False)  # a word may hold a $
+        axes.set(title=name, ylim=(len(largest), -1))
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph")  # the font lacks some scripts
+            self.log_figure(name, figure)
+        self.client.log_table(self.id, largest.rename_axis("name").reset_index(), f"{name}.json")
+
     def tag(self, name: str, value: object) -> None:
         self.client.set_tag(self.id, name, value)
 
@@ -78,9 +101,12 @@ class Tracker:
         return Run(self.client, run_id)
 
     @contextmanager
-    def start(self, name: str, parent_id: str | None = None) -> Iterator[Run]:
-        tags = {"mlflow.parentRunId": parent_id} if parent_id else {}
-        run = self.run(self.client.create_run(self.experiment_id, run_name=name, tags=tags).info.run_id)
+    def start(self, name: str, parent_id: str | None = None, key: str = "") -> Iterator[Run]:
+        """With a `key`, it goes on with the run that was started under that key, if there is one."""
+        tags = ({"mlflow.parentRunId": parent_id} if parent_id else {}) | ({"key": key} if key else {})
+        earlier = self.client.search_runs([self.experiment_id], f"tags.key = '{key}'") if key else []
+        found = earlier[0] if earlier else self.client.create_run(self.experiment_id, run_name=name, tags=tags)
+        run = self.run(found.info.run_id)
         status = "FAILED"
         try:
             yield run

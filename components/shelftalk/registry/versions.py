@@ -41,6 +41,13 @@ class Version:
     def provisional(self) -> bool:
         return self.review == "provisional"
 
+    @property
+    def folder(self) -> Path:
+        folder = Path(local_file_uri_to_path(self.source), "artifacts", MODEL_FOLDER)
+        if not folder.is_dir():
+            raise InputError(f"version {self.number}'s files are not at {folder}: was the workspace moved?")
+        return folder
+
 
 class Registry:
     def __init__(self, tracker: Tracker, task: Task) -> None:
@@ -90,18 +97,11 @@ class Registry:
             self._client.set_model_version_tag(self._name, str(version.number), "dataset", json.dumps(asdict(dataset)))
 
     def load(self, version: Version) -> Model:
-        return Model.load(_folder(version), TASKS, version.number)
+        return Model.load(version.folder, TASKS, version.number)
 
     def lexicon(self, version: Version) -> Lexicon:
         """Without waiting for its weights."""
-        return Lexicon.parse(read_manifest(_folder(version))["words"])
-
-
-def _folder(version: Version) -> Path:
-    folder = Path(local_file_uri_to_path(version.source), "artifacts", MODEL_FOLDER)
-    if not folder.is_dir():
-        raise InputError(f"version {version.number}'s files are not at {folder}: was the workspace moved?")
-    return folder
+        return Lexicon.parse(read_manifest(version.folder)["words"])
 
 
 def _version(found: ModelVersion) -> Version:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from shelftalk.catalog.rows import as_text, source_digest
+from shelftalk.catalog.rows import screen, source_digest
 from shelftalk.errors import InputError
 from shelftalk.review.tables import Pin, Product, Round, now
 from shelftalk.system import Task
@@ -63,10 +63,12 @@ def unpin(session: Session, task: Task, key: str) -> list[str]:
 
 def apply_pins(task: Task, items: Sequence[dict[str, str]], pins: Mapping[str, str]) -> int:
     """Makes each pin the label of its product, whose side of the split stays as it is. Returns how many did."""
-    count = 0
-    for item in items if pins else ():
-        row = {column: as_text(item.get(column)) for column in task.inputs}
-        if title := pins.get(source_digest([row], task.inputs)):
-            item[task.label] = title
-            count += 1
-    return count
+    if not pins:
+        return 0
+    rows, reasons = screen(items, task.table, task.inputs)
+    key, usable = task.outputs[0], [row for row, reason in zip(rows, reasons, strict=True) if not reason]
+    titles = {item[key]: title for item in task.items(usable) if (title := pins.get(task.source(item)))}
+    for item, row in zip(items, rows, strict=True):
+        if row[key] in titles:
+            item[task.label] = titles[row[key]]
+    return len(titles)

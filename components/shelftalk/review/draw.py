@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
 from shelftalk.catalog.rows import source_digest
-from shelftalk.catalog.split import family
+from shelftalk.catalog.split import group
 from shelftalk.model import Model
 from shelftalk.review.questions import QUESTIONS
 from shelftalk.review.tables import Item, Product
@@ -22,16 +22,15 @@ Rows = list[dict[str, str]]
 
 
 def sample_products(task: Task, rows: Sequence[Row], trained_on: Set[str], count: int, seed: str) -> list[Rows]:
-    """Up to `count` different products, each as its rows. `trained_on` holds families of titles."""
+    """Up to `count` different products, each as its rows. `trained_on` holds groups of the split."""
     question, rng = QUESTIONS[task.name], random.Random(seed)
     groups: dict[str, Rows] = defaultdict(list)
     for row in sorted(rows, key=lambda row: row["id"]):
         kept = {column: row[column] for column in ("id", *task.inputs)}
-        group = row["product_id"] if question.of_listings else ""
-        groups[group or source_digest([row], task.inputs)].append(kept)
+        groups[row.get("product_id") or source_digest([row], task.inputs)].append(kept)
     chosen: list[Rows] = []
     for group_rows in rng.sample(list(groups.values()), len(groups)):
-        if len(chosen) < count and not any(family(row["title"]) in trained_on for row in group_rows):
+        if len(chosen) < count and not any(group(row) in trained_on for row in group_rows):
             chosen.append(rng.sample(group_rows, len(group_rows)) if question.of_listings else group_rows[:1])
     return chosen
 

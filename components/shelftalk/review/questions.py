@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from shelftalk.catalog.rows import MAX_CHARACTERS
 from shelftalk.errors import InputError
+from shelftalk.quality.issues import ISSUES, named_issues
 from shelftalk.settings import unknown
 
 LONGEST_CORRECTION = MAX_CHARACTERS["voice_title"]
@@ -37,7 +38,7 @@ class Question:
     def answer(self, title: str, score: str, issues: str = "", correction: str = "") -> Answer:
         """From what a person entered about `title`."""
         value = self._score(score)
-        named = set(re.findall(r"[^\s,;|]+", issues.lower())) if self.issues else set()
+        named = named_issues(issues) if self.issues else set()
         for issue in named - self.issues.keys():
             raise InputError(unknown("issue", issue[:40], self.issues))
         if named and value == self.choices[0].score:
@@ -69,22 +70,10 @@ _GOOD_OR_BAD = (
     Choice(1, "g", "Good", "It could head the product's page unedited. Letter case and lost punctuation do not count."),
     Choice(0, "b", "Bad", "It has at least one of the issues. Tick them first."),
 )
-_ISSUES = {
-    "brand": "lacks the brand, or misspells it",
-    "model": "lacks, misspells or contradicts the model or the main feature",
-    "type": "does not say what the thing is, and its name does not either",
-    "condition": "speaks of this item's state or packaging: new, used, boxed",
-    "seller": "holds a price, shipping, a shop's name or stock number, or marketing",
-    "bundle": "holds a lot size, or extras that the seller added",
-    "repeat": "says a word, model number or fact twice",
-    "encoding": "has garbled characters, markup or broken words",
-    "grammar": "is cut short, is a pile of keywords, or is not English",
-    "offensive": "has offensive wording",
-}
 _FIT_FOR_THE_PAGE = "Is this good enough to be the product's title?"
 
 QUESTIONS = {
     "voice": Question("How well does this name the product, as in “I added … to your cart”?", _SCALE, "In the catalog"),
-    "product": Question(_FIT_FOR_THE_PAGE, _GOOD_OR_BAD, "Sellers' listings", _ISSUES, of_listings=True),
-    "quality": Question(_FIT_FOR_THE_PAGE, _GOOD_OR_BAD, "Its other listings", _ISSUES, of_listings=True, labels=True),
+    "product": Question(_FIT_FOR_THE_PAGE, _GOOD_OR_BAD, "Sellers' listings", ISSUES, of_listings=True),
+    "quality": Question(_FIT_FOR_THE_PAGE, _GOOD_OR_BAD, "Its other listings", ISSUES, of_listings=True, labels=True),
 }

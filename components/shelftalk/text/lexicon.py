@@ -53,7 +53,8 @@ class Lexicon(Settings):
         """The plural, or the singular of a plural container. Other singulars cannot be guessed safely."""
         if self.container_forms.get(noun, noun) != noun:
             return self.container_forms[noun]
-        return noun if noun in self.never_plural else plural(noun)
+        is_noun = noun not in self.never_plural and noun.rpartition("-")[2] not in self.function_words  # "shell-on"
+        return plural(noun) if is_noun else noun
 
     @cached_property
     def container_forms(self) -> dict[str, str]:

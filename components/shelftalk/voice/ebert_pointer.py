@@ -16,9 +16,7 @@ from shelftalk.errors import InputError
 from shelftalk.nn.batches import Data
 from shelftalk.nn.encoder import load_blueprint, load_encoder, save_blueprint
 from shelftalk.nn.generator import generate
-from shelftalk.nn.network import Group
 from shelftalk.nn.pointer import Pointer, PointerExample, collate
-from shelftalk.nn.schedules import triangle
 from shelftalk.nn.settings import DecoderSize, Search, Training
 from shelftalk.progress import tell
 from shelftalk.settings import Settings
@@ -60,7 +58,7 @@ class EbertPointer(System):
 
     @classmethod
     def fit(cls, job: Job, settings: PointerSettings) -> Self:
-        from shelftalk.nn.training import train  # Lightning is slow to import, and predicting does not need it
+        from shelftalk.nn.training import fine_tune  # Lightning is slow to import, and predicting does not need it
 
         torch.manual_seed(job.seed)
         encoder, tokenizer = load_encoder(job.encoder, settings.encoder_dropout)
@@ -76,14 +74,8 @@ class EbertPointer(System):
             return [system._example(vary(row, brands, rng, settings.swap_brand, settings.hide_brand)) for row in rows]
 
         data = Data(draw_epoch, len(rows), [system._example(row) for row in job.val], collate)
-        steps = data.steps(settings.training)
-        in_encoder, in_decoder = system.network.split_parameters(encoder)
-        groups = [
-            Group("encoder", in_encoder, triangle(settings.encoder_rate, steps), weight_decay=0.01),
-            Group("decoder", in_decoder, triangle(settings.decoder_rate, steps), weight_decay=0.01),
-        ]
-        train(system.network, groups, data, settings.training, job.hardware, job.seed, job.logger)
-        system.network.ready()
+        rates = (settings.encoder_rate, settings.decoder_rate)
+        fine_tune(system.network, system.network.encoder, rates, data, settings.training, job)
         return system
 
     def _example(self, row: Row) -> PointerExample:

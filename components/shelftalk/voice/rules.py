@@ -1,11 +1,8 @@
 """`rules`: the shapes of the style guide, filled in from the normalized title. It needs no training."""
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Self
 
-from shelftalk.settings import Settings
-from shelftalk.system import Candidate, Job, Row, System
+from shelftalk.system import Candidate, Row, Untrained
 from shelftalk.text.amounts import Amount
 from shelftalk.text.clean import loose_words
 from shelftalk.text.grammar import article, is_plural, plural
@@ -22,28 +19,13 @@ _LIQUID = ("fluid ounce", "milliliter", "liter")
 _LEAST_PACKAGE_WEIGHT = {"ounce": 4, "gram": 100, "pound": 0.5, "kilogram": 0.2}
 
 
-class Rules(System):
+class Rules(Untrained):
     def __init__(self, lexicon: Lexicon) -> None:
         self.reader = Reader(lexicon)
-
-    @classmethod
-    def fit(cls, job: Job, settings: Settings) -> Self:
-        return cls(job.lexicon)
-
-    @classmethod
-    def untrained(cls, settings: Settings, lexicon: Lexicon) -> Self:
-        return cls(lexicon)
 
     def predict(self, rows: Sequence[Row]) -> list[list[Candidate]]:
         readings = [self.reader.read(row) for row in rows]
         return [[Candidate(title := say(reading), _share_kept(title, reading))] for reading in readings]
-
-    def save(self, folder: Path) -> None:
-        """The word lists are all it has, and every model stores those."""
-
-    @classmethod
-    def load(cls, folder: Path, settings: Settings, lexicon: Lexicon) -> Self:
-        return cls(lexicon)
 
 
 def say(reading: Reading) -> str:

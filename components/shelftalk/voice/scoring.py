@@ -14,11 +14,11 @@ from shelftalk.voice.fact_check import faults
 _NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?|\.\d+")
 
 
-def score(rows: Sequence[Row], texts: Sequence[str], lexicon: Lexicon) -> dict[str, list[float]]:
+def score(rows: Sequence[Row], served: Sequence[Row], lexicon: Lexicon) -> dict[str, list[float]]:
     # `evaluate` takes seconds to import, and writing titles does not need it.
     from shelftalk.evaluation.metrics import RepeatedWords, Rouge, scored_words
 
-    references = [row["voice_title"] for row in rows]
+    references, texts = ([row["voice_title"] for row in each] for each in (rows, served))
     pairs = list(zip(rows, texts, strict=True))
     reader = Reader(lexicon)
     return {

@@ -12,7 +12,7 @@ Command = Callable[..., ArgumentParser]
 
 
 def make_parser() -> ArgumentParser:
-    parser = ArgumentParser("shelftalk", description="Turn a shop's titles into ones that a voice can say.")
+    parser = ArgumentParser("shelftalk", description="Write spoken titles and product titles, and judge titles.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     _training(partial(_command, commands, "training", ""))
     _using(partial(_command, commands, "using", ""))
@@ -28,7 +28,7 @@ def _command(commands: Any, module: str, prefix: str, name: str, summary: str, *
     sub = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
     sub.set_defaults(module=module, function=prefix + name)
     if takes_task:
-        sub.add_argument("task", metavar="TASK", help="voice")
+        sub.add_argument("task", metavar="TASK", help="voice, product or quality")
     shared = sub.add_argument_group("for every command")
     shared.add_argument("--config", default="quick", metavar="NAME|FILE", help="quick, cpu, paper, smoke or a file")
     shared.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change one setting")
@@ -38,19 +38,27 @@ def _command(commands: Any, module: str, prefix: str, name: str, summary: str, *
 
 def _training(command: Command) -> None:
     run = command("run", "ingest, pretrain, train, evaluate and register")
-    run.add_argument("--catalog", metavar="FILE", help="default: the bundled synthetic sample")
+    run.add_argument("--catalog", metavar="FILE", help="for voice titles; with neither file, the synthetic sample")
+    run.add_argument("--listings", metavar="FILE", help="for product titles and title quality")
 
-    command("ingest", "store a catalog as a snapshot").add_argument("file", metavar="FILE")
+    ingest = command("ingest", "store a file as a snapshot")
+    ingest.add_argument("file", metavar="FILE")
+    ingest.add_argument("--listings", action="store_true", help="it holds sellers' listings, not a catalog")
 
     pretrain = command("pretrain", "train the encoder further on product descriptions")
     pretrain.add_argument("--data", required=True, metavar="FILE", help="with a description column")
 
     train = command("train", "train systems and register the best as the challenger", takes_task=True)
-    train.add_argument("--data", required=True, metavar="FILE", help="with a voice_title column")
+    train.add_argument("--data", required=True, metavar="FILE", help="with labels: voice_title, product_title or good")
     train.add_argument("--val", metavar="FILE", help="default: a part of --data")
     train.add_argument("--test", metavar="FILE", help="scored, but it chooses nothing")
     train.add_argument("--descriptions", metavar="FILE", help="to pretrain on; default: those in --data")
     train.add_argument("--system", action="append", default=[], metavar="NAME", help="default: the profile's")
+
+    search = command("search", "find the best settings of quality systems")
+    search.add_argument("--data", required=True, metavar="FILE", help="listings with a good column")
+    search.add_argument("--val", metavar="FILE", help="default: a part of --data")
+    search.add_argument("--system", action="append", default=[], metavar="NAME", help="default: the profile's")
 
 
 def _using(command: Command) -> None:
@@ -58,10 +66,13 @@ def _using(command: Command) -> None:
     evaluate.add_argument("--data", required=True, metavar="FILE")
     evaluate.add_argument("--model", default="champion", metavar="REF", help=_REF)
 
-    generate = command("generate", "write a title for every row of a file", takes_task=True)
-    generate.add_argument("input", metavar="INPUT")
-    generate.add_argument("-o", "--output", required=True, metavar="OUT", help="a .csv, .tsv, .jsonl or .parquet file")
-    generate.add_argument("--model", default="champion", metavar="REF", help=_REF)
+    generate = command("generate", "write a title for every product of a file", takes_task=True)
+    check = command("check", "judge every listing title of a file")
+    for sub in (generate, check):
+        sub.add_argument("input", metavar="INPUT")
+        sub.add_argument("-o", "--output", required=True, metavar="OUT", help="a .csv, .tsv, .jsonl or .parquet file")
+        sub.add_argument("--model", default="champion", metavar="REF", help=_REF)
+    check.add_argument("--precision", type=float, metavar="SHARE", help="of the titles called good, such as 0.95")
 
     say = command("say", "write one spoken title")
     say.add_argument("title", metavar="TITLE")

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from shelftalk.evaluation.report import Report
     from shelftalk_flows.train import Outcome
 
-_HEADLINE = ("rougeL", "raw_rougeL", "exact", "same_numbers", "brand_kept", "invented_number", "fallback")
 _CATEGORIES = 10
 
 
@@ -26,27 +25,34 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
         print("  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
 
 
-def print_outcome(outcome: "Outcome", workspace: Workspace) -> None:
+def print_outcomes(outcomes: Sequence["Outcome"], workspace: Workspace) -> None:
     from shelftalk.registry.tracking import Tracker
 
+    for outcome in outcomes:
+        _print_outcome(outcome)
+    command, page = Tracker(workspace).how_to_open()
+    print(f"\nCompare the runs in MLflow:\n  {command}\n  {page}")
+    _print_way_to_champion(outcomes[0], workspace)
+
+
+def _print_outcome(outcome: "Outcome") -> None:
     task, best = TASKS[outcome.task], outcome.challenger
     if best.examples:
-        print(f"\nHeld-out titles, before and after {best.system}:")
+        print(f"\nHeld-out titles for {task.name}, before and after {best.system}:")
     for example in best.examples:
-        given = " | ".join(one_line(example[column]) for column in task.inputs if example[column])
-        print(f"  {given}\n    -> {example['output']}")
+        given = " | ".join(one_line(example[column]) for column in task.shown if example[column])
+        output = {0: f"bad {example.get('issues', '')}", 1: "good"}.get(example["output"], example["output"])
+        print(f"  {given[:160]}\n    -> {one_line(output)}")
     for side, heading in (("val", "validation"), ("test", "test")):
         if f"{side}_rows" in best.metrics:
-            print(f"\nScores on {best.metrics[f'{side}_rows']:,.0f} {heading} titles (raw: before the fact check):")
+            note = " (raw: before the fact check)" if task.fact_check else ""
+            print(f"\nScores on {best.metrics[f'{side}_rows']:,.0f} {heading} titles{note}:")
             lines = [
-                [trained.system, *(_number(trained.metrics.get(f"{side}_{name}")) for name in _HEADLINE)]
+                [trained.system, *(_number(trained.metrics.get(f"{side}_{name}")) for name in task.headline)]
                 for trained in outcome.systems
             ]
-            print_table([["system", *_HEADLINE], *lines])
-    command, page = Tracker(workspace).how_to_open()
+            print_table([["system", *task.headline], *lines])
     print(f"\n{task.model_name}@challenger is version {best.version} ({best.system}).")
-    print(f"\nCompare the runs in MLflow:\n  {command}\n  {page}")
-    _print_way_to_champion(outcome, workspace)
 
 
 def _print_way_to_champion(outcome: "Outcome", workspace: Workspace) -> None:
@@ -62,7 +68,7 @@ def _print_way_to_champion(outcome: "Outcome", workspace: Workspace) -> None:
         "shelftalk" if shutil.which("shelftalk") else shlex.quote(str(Path(sys.executable).with_name("shelftalk")))
     )
     trial = "" if champion and champion.review == "full" else " --trial"
-    print("\nOnly people's ratings make it the champion.", end=" ")
+    print("\nOnly people's ratings make a challenger the champion.", end=" ")
     print("Alone, you can rate a short trial round, for a provisional one:" if trial else "To collect them:")
     for words in (f"review open {outcome.task}{trial}", "review serve", f"promote {outcome.task}"):
         print(f"  {program} {words}{workspace.flag()}")
@@ -78,7 +84,7 @@ def print_report(model: Model, report: "Report") -> None:
 
     print(f"{model.name} on {report.metrics['rows']:,.0f} titles, with 95% intervals:")
     lines = [[name, cell(name), cell(f"raw_{name}")] for name in found.index if not name.startswith("raw_")]
-    print_table([["", "as served", "raw"], *lines])
+    print_table([["", "as served", "raw"], *lines] if model.task.fact_check else lines)
     main = model.task.main_metric
     print("\nThe largest categories (MLflow has all, and the worst titles):")
     largest = report.categories.head(_CATEGORIES).to_dict("records")

@@ -24,7 +24,8 @@ def review_open(arguments: Namespace, config: Config, workspace: Workspace) -> N
 
     task, rows = get_task(arguments.task), None
     if arguments.data:
-        rows = [row for row, fault in zip(*screen(read_rows(arguments.data, config.columns)), strict=True) if not fault]
+        items = read_rows(arguments.data, config.columns, task.required, table=task.table)
+        rows = [row for row, fault in zip(*screen(items, task.table), strict=True) if not fault]
     champions = Champions.of_trained(task, workspace)
     size = config.review.trial if arguments.trial else getattr(config.review, task.name)
     choices = {"trial": arguments.trial, "replace": arguments.replace}

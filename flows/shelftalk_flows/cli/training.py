@@ -1,37 +1,50 @@
 """The commands that train. Files and settings are checked first, because Prefect takes seconds to start."""
 
+import json
 from argparse import Namespace
 from collections.abc import Sequence
 
 from shelftalk.catalog.read import read_rows
-from shelftalk.catalog.rows import SAMPLE
+from shelftalk.catalog.rows import CATALOG, LISTINGS, SAMPLE
+from shelftalk.catalog.write import write_rows
+from shelftalk.listings.synthetic import synthetic_listings
 from shelftalk.progress import tell
 from shelftalk.system import Task
-from shelftalk.tasks import get_task
+from shelftalk.tasks import TASKS, get_task
 from shelftalk.text.lexicon import load_lexicon
 from shelftalk.workspace import Workspace
 from shelftalk_flows.cli.prefect_setup import prefect_running
-from shelftalk_flows.cli.printing import print_outcome, print_table
+from shelftalk_flows.cli.printing import print_outcomes, print_table
 from shelftalk_flows.config import Config
 
 
 def run(arguments: Namespace, config: Config, workspace: Workspace) -> None:
-    catalog = arguments.catalog or str(SAMPLE)
-    _check(get_task("voice"), config, [catalog])
-    if not arguments.catalog:
-        tell("Using the bundled sample: 2,000 synthetic products with model-written labels")
+    catalog, listings = arguments.catalog, arguments.listings
+    if not catalog and not listings:
+        tell("Using the bundled sample: 2,000 synthetic products with model-written labels, and synthetic listings")
+        catalog, listings = str(SAMPLE), _write_sample_listings(config, workspace)
+    for task in TASKS.values():
+        if file := catalog if task.table == CATALOG else listings:
+            _check(task, config, [file])
     with prefect_running(workspace):
         from shelftalk_flows.run import run_flow
 
-        print_outcome(run_flow(catalog, config, str(workspace.root)), workspace)
+        print_outcomes(run_flow(catalog, config, str(workspace.root), listings), workspace)
+
+
+def _write_sample_listings(config: Config, workspace: Workspace) -> str:
+    rows = synthetic_listings(read_rows(SAMPLE, {}), config.synthetic_products, config.seed)
+    # As JSON Lines: a spreadsheet's guard would change a title that starts with "+".
+    write_rows(path := workspace.root / "synthetic-listings.jsonl", rows, LISTINGS.columns)
+    return str(path)
 
 
 def ingest(arguments: Namespace, config: Config, workspace: Workspace) -> None:
-    read_rows(arguments.file, config.columns)
+    read_rows(arguments.file, config.columns, table=LISTINGS if arguments.listings else CATALOG)
     with prefect_running(workspace):
         from shelftalk_flows.ingest import ingest_flow
 
-        snapshot = ingest_flow(arguments.file, config, str(workspace.root))
+        snapshot = ingest_flow(arguments.file, config, str(workspace.root), arguments.listings)
     print_table([[name, f"{round(value, 2):,}"] for name, value in snapshot.metrics.items()])
     print(f"Snapshot: {snapshot.path}")
 
@@ -56,12 +69,25 @@ def train(arguments: Namespace, config: Config, workspace: Workspace) -> None:
         outcome = train_flow(
             arguments.task, config=config, systems=arguments.system, workspace=str(workspace.root), **files
         )
-        print_outcome(outcome, workspace)
+        print_outcomes([outcome], workspace)
+
+
+def search(arguments: Namespace, config: Config, workspace: Workspace) -> None:
+    task = get_task("quality")
+    _check(task, config, [arguments.data, arguments.val], config.searchable(task, arguments.system))
+    with prefect_running(workspace):
+        from shelftalk_flows.search import search_flow
+
+        results = search_flow(arguments.data, config, arguments.val, arguments.system, str(workspace.root))
+    for found in results:
+        print(f"\n{found.system}: the best of {found.trials} trials has a cross-validated MCC of {found.score:.1f}")
+        print_table([[f"systems.{found.system}.{key}", json.dumps(value)] for key, value in found.values.items()])
+    print("\n`shelftalk train quality` with the same data and settings uses these, and does not search again.")
 
 
 def _check(task: Task, config: Config, files: Sequence[str | None], named: Sequence[str] = ()) -> None:
     for file in filter(None, files):
-        read_rows(file, config.columns)
+        read_rows(file, config.columns, task.required, table=task.table)
     load_lexicon(config.words)
     for name in config.chosen_systems(task, named):
         config.system_settings(task, name)

@@ -1,0 +1,29 @@
+"""Listing titles in pieces of three sizes. Nothing here knows a language."""
+
+import re
+from functools import lru_cache
+
+from shelftalk.text.clean import fold
+
+_TOKEN = re.compile(r"[^\W_]+(?:(?:[-/'’]|(?<=\d)[.,](?=\d))[^\W_]+)*\+?|\S")
+ATOM = re.compile(r"\d+|[^\W\d_]+")
+
+
+def tokens(title: str) -> list[str]:
+    """Words and signs. An identifier such as "DM-234/5" stays whole."""
+    return _TOKEN.findall(title)
+
+
+def atoms(text: str) -> list[str]:
+    """Folded runs of letters and of digits: kd, 55, xf, 8096."""
+    return ATOM.findall(fold(text))
+
+
+@lru_cache(maxsize=200_000)
+def key(text: str) -> str:
+    """The same for "KD-55XF8096" and "kd55 xf 8096". It is empty for a sign."""
+    return "".join(atoms(text))
+
+
+def has_digit(text: str) -> bool:
+    return any(sign.isdigit() for sign in text)

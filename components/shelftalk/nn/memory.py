@@ -1,0 +1,17 @@
+"""A setting of the C library's allocator that training on a CPU needs."""
+
+import ctypes
+import platform
+
+_TRIM_THRESHOLD, _MMAP_MAX = -1, -4  # from malloc.h
+
+
+def keep_freed_memory() -> None:
+    """glibc returns each block over 32 MB to the system when it is freed, and the next step faults it in again.
+
+    A vocabulary's scores and gradients are that large, and it cost `ebert` over a third of its time.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_MMAP_MAX, 0)
+        libc.mallopt(_TRIM_THRESHOLD, 2**30)

@@ -1,0 +1,1 @@
+"""Product titles: one clean title from many sellers' listings."""

@@ -1,0 +1,105 @@
+"""Products and their curated titles, as the pointer network sees them."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from operator import getitem
+from typing import Any
+
+from tokenizers import Tokenizer
+
+from shelftalk.listings.product import Listings
+from shelftalk.nn.pointer import END, NO_CHOICE
+from shelftalk.nn.styled_pointer import StyledExample
+from shelftalk.nn.tensors import IGNORE
+from shelftalk.product.digest import Atom, Digest
+from shelftalk.product.fact_check import faults
+from shelftalk.product.styles import CASES, LONGEST_CUT, RESTS, Style, Styled, put_together, take_apart
+from shelftalk.system import Row
+
+_PIECES_PER_ATOM = 3
+
+
+class ExampleMaker:
+    def __init__(self, tokenizer: Tokenizer, style: Style, max_pieces: int) -> None:
+        self.tokenizer, self.style, self._room = tokenizer, style, max_pieces - 2
+        self.closed = ["<start>", "<end>", *style.closed]
+        self._closed_ids = {word: choice for choice, word in enumerate(self.closed)}
+        # For each field of `Styled` after the atom.
+        self.classes: list[Sequence[Any]] = [style.gaps, CASES, range(LONGEST_CUT + 1), RESTS]
+        self._first, self._last = tokenizer.encode("").ids
+        self._pieces = lru_cache(maxsize=100_000)(self._split)
+
+    def _split(self, atom: str) -> list[int]:
+        pieces: list[int] = self.tokenizer.encode(atom, add_special_tokens=False).ids
+        return pieces[:_PIECES_PER_ATOM] or [self._last]
+
+    def make(self, digest: Digest, title: str = "") -> StyledExample:
+        atoms, ids = self._fit_encoder(digest), dict(self._closed_ids)
+        as_is = [ids.setdefault(atom.text, len(ids)) for atom in atoms]
+        pieces = [(piece, at) for at, atom in enumerate(atoms) for piece in self._pieces(atom.text)]
+        source = [atom.text for atom in atoms]
+        styled = _servable(take_apart(title, source, self._closed_ids.keys()), source, digest.listings) if title else []
+        return StyledExample(
+            pieces=[self._first, *(piece for piece, _ in pieces), self._last],
+            word_of_piece=[-1, *(at for _, at in pieces), -1],
+            features=[atom.features for atom in atoms],
+            as_is=as_is,
+            as_other=[NO_CHOICE] * len(atoms),
+            choices=list(ids),
+            target=[ids[each.atom] if each.atom else END for each in styled],
+            styles=[self._class_ids(each) for each in styled],
+        )
+
+    def styled(self, example: StyledExample, class_ids: Sequence[Sequence[int]]) -> list[Styled]:
+        return [
+            Styled("" if choice == END else example.choices[choice], *map(getitem, self.classes, ids))
+            for choice, ids in zip(example.target, class_ids, strict=False)
+        ]
+
+    def _class_ids(self, styled: Styled) -> tuple[int, ...]:
+        gap, case, cut, rest = (
+            values.index(value) if value in values else IGNORE
+            for values, value in zip(self.classes, styled[1:], strict=True)
+        )
+        return (gap, case, cut, rest if cut else IGNORE) if styled.atom.isalpha() else (gap, IGNORE, IGNORE, IGNORE)
+
+    def _fit_encoder(self, digest: Digest) -> list[Atom]:
+        """Whole words are given up, the least important first, so that no model number is cut short."""
+        sizes: Counter[int] = Counter()
+        for atom in digest.atoms:
+            sizes[atom.word] += len(self._pieces(atom.text))
+        room, kept = self._room, set()
+        for word in sorted(sizes, key=lambda word: -digest.importance[word]):
+            if sizes[word] <= room:
+                room -= sizes[word]
+                kept.add(word)
+        return [atom for atom in digest.atoms if atom.word in kept] or digest.atoms[:1]
+
+
+def _servable(styled: Sequence[Styled], source: Sequence[str], listings: Listings) -> list[Styled]:
+    """A word that would fail the fact check loses the atoms that no listing has, or else is left out."""
+    words: list[list[Styled]] = []
+    for each in styled[:-1]:
+        if not words or " " in each.gap:
+            words.append([])
+        words[-1].append(each)
+    kept: list[Styled] = []
+    for word in words:
+        forms = (word, [each for each in word if each.atom in source])
+        if form := next((form for form in forms if not faults(put_together(form, {}), listings)), None):
+            kept += [form[0]._replace(gap=word[0].gap if kept else ""), *form[1:]]
+    return [*kept, styled[-1]]
+
+
+def vary(
+    listings: Listings, others: Sequence[Row], rng: random.Random, strays: float, thin_out: float
+) -> Listings | None:
+    """The product with fewer listings, or with some of other products. None if it stays as it is."""
+    rows = listings.rows
+    if len(rows) > 2 and rng.random() < thin_out:
+        rows = rng.sample(rows, rng.randint(2, len(rows) - 1))
+    if len(rows) > 1 and rng.random() < strays:
+        rows = rows + [rng.choice(rng.choice(others)["listings"].rows) for _ in range(1 + len(rows) // 5)]
+    return None if rows is listings.rows else Listings(rows)

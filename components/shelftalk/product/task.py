@@ -1,0 +1,64 @@
+"""The product task, and its table of systems."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from shelftalk.catalog.rows import LISTINGS
+from shelftalk.listings.gather import each_product
+from shelftalk.listings.product import INPUTS, Listings
+from shelftalk.product.fact_check import check, faults
+from shelftalk.product.scoring import score
+from shelftalk.system import Candidate, Row, Task
+from shelftalk.text.clean import one_line
+from shelftalk.text.lexicon import Lexicon
+
+SYSTEMS = {
+    "slot-values": "shelftalk.product.baselines:SlotValues",
+    "most-frequent": "shelftalk.product.baselines:MostFrequent",
+    "stack": "shelftalk.product.stack:Stack",
+    "select": "shelftalk.product.selection:Select",
+    "stack-rescored": "shelftalk.product.selection:StackRescored",
+    "ebert-fusion": "shelftalk.product.ebert_fusion:EbertFusion",
+}
+
+
+def _serve(rows: Sequence[Row], candidates: Sequence[Sequence[Candidate]], lexicon: Lexicon) -> list[dict[str, Any]]:
+    return [_choose(row["listings"], found) for row, found in zip(rows, candidates, strict=True)]
+
+
+def _choose(listings: Listings, candidates: Sequence[Candidate]) -> dict[str, Any]:
+    for text, confidence, _ in candidates:
+        if not faults(text, listings):
+            return {"product_title": text, "confidence": round(confidence, 4), "status": "ok", "reason": ""}
+    why = "; ".join(faults(candidates[0].text, listings)) if candidates else "is missing"
+    title = one_line(listings.by_agreement[0])
+    reason = f"the model's title {why}; this is the listing that agrees most with the others"
+    return {"product_title": title, "confidence": 0.0, "status": "fallback", "reason": reason}
+
+
+PRODUCT = Task(
+    name="product",
+    model_name="product-title",
+    systems=SYSTEMS,
+    untrained=("most-frequent", "slot-values"),
+    table=LISTINGS,
+    required=("title", "product_id"),
+    inputs=INPUTS,
+    label="product_title",
+    outputs=("product_id", "product_title", "confidence", "status", "reason", "model"),
+    shown=("some_listings",),
+    probes=(
+        {"product_id": "1", "title": "Ferrum FD-200X 20V Cordless Drill", "attributes": '{"brand": "Ferrum"}'},
+        {"product_id": "1", "title": "NEW!! ferrum fd200x drill FREE SHIPPING"},
+        {"product_id": "1", "title": "ferrum fd 200x cordless drill blue"},
+        {"product_id": "2", "title": "nimbo k7 kettle 1.7 l white"},
+    ),
+    gather=each_product,
+    serve=_serve,
+    fact_check=check,
+    invention_metric="invented_number",
+    score=score,
+    main_metric="sbleu",
+    item_metric="sbleu",
+    headline=("sbleu", "raw_sbleu", "sbleu_cased", "sbleu_3_listings", "exact", "invented_number", "fallback"),
+)

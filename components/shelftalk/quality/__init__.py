@@ -1,0 +1,1 @@
+"""Title quality: could a listing's title head the product's page?"""

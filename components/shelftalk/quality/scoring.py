@@ -1,0 +1,45 @@
+"""The metrics of a judge. They are worked out from the shares of the four kinds of verdict, and given in percent."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from shelftalk.quality.issues import ISSUES, named_issues
+from shelftalk.system import Row
+from shelftalk.text.lexicon import Lexicon
+
+_KINDS = {"true_good": (1, 1), "false_good": (0, 1), "false_bad": (1, 0), "true_bad": (0, 0)}
+
+
+def score(rows: Sequence[Row], served: Sequence[Row], lexicon: Lexicon) -> dict[str, list[float]]:
+    pairs = [(int(row["good"]), output["good"]) for row, output in zip(rows, served, strict=True)]
+    return {
+        **{name: [pair == kind for pair in pairs] for name, kind in _KINDS.items()},
+        "correct": [label == verdict for label, verdict in pairs],
+        "brier": [(label - output["confidence"]) ** 2 for (label, _), output in zip(pairs, served, strict=True)],
+        "first_issue_right": [_first_issue_right(row, output) for row, output in zip(rows, served, strict=True)],
+    }
+
+
+def summarize(means: Mapping[str, float]) -> dict[str, float]:
+    true_good, false_good, false_bad, true_bad = (means[name] for name in _KINDS)
+    wrong = false_good + false_bad
+    spread = (true_good + false_good) * (true_good + false_bad) * (true_bad + false_good) * (true_bad + false_bad)
+    f1_good, f1_bad = (_percent(2 * right, 2 * right + wrong) for right in (true_good, true_bad))
+    return {
+        "mcc": _percent(true_good * true_bad - false_good * false_bad, math.sqrt(spread)),
+        "f1": (f1_good + f1_bad) / 2,
+        "f1_good": f1_good,
+        "precision_good": _percent(true_good, true_good + false_good),
+        "recall_good": _percent(true_good, true_good + false_bad),
+        **{name: value for name, value in means.items() if name not in _KINDS},
+    }
+
+
+def _percent(part: float, whole: float) -> float:
+    return 100 * part / whole if whole else 0.0
+
+
+def _first_issue_right(row: Row, output: Row) -> float:
+    """Counted where both the label and the judge name an issue."""
+    labelled = named_issues(row["issues"]) & ISSUES.keys()
+    return output["issues"].split()[0] in labelled if labelled and output["issues"] else math.nan

@@ -1,0 +1,144 @@
+import random
+import shutil
+from dataclasses import replace
+
+import pytest
+
+import shelftalk
+from shelftalk.evaluation.report import evaluate_model
+from shelftalk.listings.product import Listings
+from shelftalk.listings.tokens import atoms
+from shelftalk.model import Model
+from shelftalk.product.fact_check import faults
+from shelftalk.product.scoring import score
+from shelftalk.product.styles import Style, put_together, take_apart
+from shelftalk.product.task import PRODUCT
+from shelftalk.quality.task import QUALITY
+from shelftalk.system import Candidate
+from shelftalk.tasks import TASKS
+from tests.helpers import TINY_DECODER, job, listings, messy_title
+
+FUSION = {
+    "training": {"epochs": 40, "examples_per_batch": 16},
+    "decoder": TINY_DECODER | {"width": 64},
+    "encoder_rate": 2e-3,
+    "decoder_rate": 5e-3,
+    "max_pieces": 100,
+}
+
+
+@pytest.mark.parametrize(
+    ("title", "invented"),
+    [
+        ("Sony KD-55XF8096 32GB", []),
+        ("Sony QE65Q7F Black", []),
+        ("Sony KD-55XF809", ["KD-55XF809"]),
+        ("Sony KD-65XF8096 2GB", ["KD-65XF8096", "2GB"]),
+    ],
+)
+def test_a_model_number_must_be_in_a_listing(title, invented):
+    found = faults(title, Listings(listings("sony kd55 xf8096 32 gb", "qe65q7fam")))
+    assert found == [f"states '{word}', which no listing has" for word in invented]
+
+
+def test_an_invented_number_gives_way_and_is_counted(lexicon):
+    [item] = PRODUCT.examples(listings("acme k7 kettle", "acme k7 kettle new", product_title="Acme K7"))
+    wrong, right = Candidate("Acme K8", 0.9), Candidate("Acme K7", 0.1)
+    second, fallback = PRODUCT.serve([item, item], [[wrong, right], [wrong]], lexicon)
+    assert (second["product_title"], second["status"]) == ("Acme K7", "ok")
+    assert (fallback["product_title"], fallback["status"]) == ("acme k7 kettle", "fallback")
+    found = score([item] * 3, [{"product_title": title} for title in ("Acme K8", "ACME K7", "Acme K7 Red")], lexicon)
+    assert (found["invented_number"], found["unlisted_word"]) == ([True, False, False], [True, False, True])
+    assert (found["sbleu"][1], found["sbleu_cased"][1]) == pytest.approx((100, 50))
+
+
+@pytest.mark.parametrize(
+    ("listed", "curated", "written"),
+    [
+        ("sony kd55xf8096 tv", "Sony KD-55XF8096", None),
+        ("samsung qe65q7fam f", "Samsung QE65Q7F", None),
+        ("whirlpool adp502ixuk", "Whirlpool ADP 502 IX UK White", None),
+        ("canon power shot s8", "Canon Powershot (S8+)", None),
+        ("apple iphone 7", "Apple iPhone 7", None),
+        ("intel e5 2.1ghz", "Intel E5 2.10GHZ", "Intel E5 2.1GHZ"),
+        ("amica uc1503", "Amica UC150.3 Pink", "Amica UC1503"),
+    ],
+)
+def test_a_curated_title_is_made_from_a_listings_atoms(listed, curated, written):
+    styled = take_apart(curated, atoms(listed), {"white"})
+    assert {each.atom for each in styled} <= {*atoms(listed), "white", ""}
+    assert put_together(styled, {"iphone": "iPhone"}) == (written or curated)
+
+
+def test_any_title_is_made_only_of_known_atoms():
+    rng = random.Random(0)
+    for _ in range(400):
+        source = atoms(messy_title(rng))
+        assert {each.atom for each in take_apart(messy_title(rng), source, set())} <= {*source, ""}
+
+
+def test_no_number_or_brand_joins_the_closed_list():
+    pairs = [("Acme Kettle 2000 White", ["kettle"])] * 5 + [("Acme Kettle Pink", ["kettle"])]
+    assert Style.learn(pairs, fewest_uses=5).closed == ["white"]
+
+
+def test_the_baselines_and_one_row_for_each_product(tmp_path):
+    rows = [
+        *listings("Acme K7 new", "Acme K7 Kettle", "", product="b", attributes={"model": "K-7", "type": "Kettle"}),
+        *listings("Nimbo Pot", product="a"),
+        *listings("Acme K7 Kettle", product="b"),
+        *listings("<br>", product="c"),
+        {"title": "Lost"},
+    ]
+    frequent, slots = (shelftalk.load("product", name, workspace=tmp_path).predict(rows) for name in PRODUCT.untrained)
+    assert [(row["product_id"], row["product_title"], row["status"]) for row in frequent] == [
+        ("b", "Acme K7 Kettle", "ok"),
+        ("a", "Nimbo Pot", "ok"),
+        ("c", "", "rejected"),
+        ("", "", "rejected"),
+    ]
+    assert frequent[3]["reason"] == "item 7 has no product_id"
+    assert [(row["product_title"], row["status"]) for row in slots[:2]] == [
+        ("K-7 Kettle", "ok"),
+        ("Nimbo Pot", "fallback"),
+    ]
+
+
+@pytest.fixture(scope="module")
+def judge(offers, lexicon, tmp_path_factory):
+    kind, folder = QUALITY.system("rf-bow-features"), tmp_path_factory.mktemp("judge")
+    settings = kind.settings_type(trees=20)
+    Model(QUALITY, "rf-bow-features", kind.fit(job(QUALITY.examples(offers), ""), settings), settings, lexicon).save(
+        folder
+    )
+    return folder
+
+
+@pytest.mark.parametrize("name", ["stack", "select", "stack-rescored", "ebert-fusion"])
+def test_a_system_beats_the_commonest_listing_and_copes_with_any_product(
+    name, offers, judge, tiny_bert, lexicon, tmp_path
+):
+    kind, products = PRODUCT.system(name), PRODUCT.examples(offers)
+    settings = kind.settings_type.parse(FUSION if name == "ebert-fusion" else {})
+    work = replace(job(products[:110], tiny_bert), judge=shutil.copytree(judge, tmp_path / "judge"))
+    trained = Model(PRODUCT, name, kind.fit(work, settings), settings, lexicon)
+    trained.save(tmp_path / "model")
+    shutil.rmtree(tmp_path / "judge")  # the model has its own
+    model = Model.load(tmp_path / "model", TASKS)
+    found = evaluate_model(model, products[110:]).metrics
+    commonest = evaluate_model(shelftalk.load("product", "most-frequent", workspace=tmp_path), products[110:]).metrics
+    assert found["sbleu"] > commonest["sbleu"] + 5
+    assert found["invented_number"] == 0
+    if name == "ebert-fusion":
+        assert found["sbleu_cased"] > 0.9 * found["sbleu"]
+
+    def titles(system, rows):
+        return {row["product_id"]: row["product_title"] for row in system.predict(rows)}
+
+    assert titles(model, offers[-60:][::-1]) == titles(trained, offers[-60:])
+    rng = random.Random(0)
+    messy = [row for n in range(60) for row in listings(messy_title(rng), product=str(n // 2))]
+    many = listings(*(f"Acme KD-200 Kettle {n % 1000} left" for n in range(5000)), product="many")
+    outputs = model.predict([*messy, *listings("x" * 1000, product="long"), *listings("Acme", product="one"), *many])
+    assert len(outputs) == 33
+    assert all(bool(row["product_title"]) == (row["status"] != "rejected") for row in outputs)
