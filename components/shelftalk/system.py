@@ -103,6 +103,7 @@ class Task:
     model_name: str  # in the registry
     systems: Mapping[str, str]  # name to "module:Class", imported on use because most need torch
     untrained: tuple[str, ...] = ()  # the systems that work with no training, the best first
+    word_lists: tuple[str, ...] = ()  # the arguments of `load_lexicon` that make a difference to it
     table: Table = CATALOG
     required: tuple[str, ...] = ("title",)
     inputs: tuple[str, ...]

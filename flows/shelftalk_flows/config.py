@@ -18,6 +18,7 @@ from shelftalk.review.settings import Review
 from shelftalk.settings import Settings, merge, read_yaml, unknown
 from shelftalk.system import Task
 from shelftalk.tasks import TASKS
+from shelftalk.text.lexicon import Lexicon, load_lexicon
 
 FORMAT = 1
 PROFILES = {path.stem: path for path in sorted(Path(__file__).with_name("configs").glob("*.yaml"))}
@@ -50,9 +51,14 @@ class Config(Settings):
         return values
 
     def system_settings(self, task: Task, name: str) -> Settings:
-        kind = task.system(name).settings_type
-        shared = {"terms": self.terms} if self.terms and "terms" in kind.model_fields else {}
-        return kind.parse(shared | self.systems.get(name, {}), f"systems.{name}")
+        return task.system(name).settings_type.parse(self.systems.get(name, {}), f"systems.{name}")
+
+    def own_lists(self, task: Task) -> dict[str, str]:
+        """The user's files that the task reads, by their settings."""
+        return {name: file for name in task.word_lists if (file := getattr(self, name))}
+
+    def lexicon(self, task: Task) -> Lexicon:
+        return load_lexicon(**self.own_lists(task))
 
     def chosen_systems(self, task: Task, named: Sequence[str] = ()) -> list[str]:
         return list(dict.fromkeys(named or self.train.get(task.name) or task.systems))

@@ -18,7 +18,6 @@ from shelftalk.files import digest
 from shelftalk.progress import Counter, NoLogger, tell
 from shelftalk.system import Job
 from shelftalk.tasks import TASKS
-from shelftalk.text.lexicon import load_lexicon
 from shelftalk_flows.config import Config
 from shelftalk_flows.context import Context, flow_run
 from shelftalk_flows.ingest import ingest_all
@@ -50,7 +49,7 @@ def search_system(context: Context, task_name: str, name: str, dataset: Dataset)
     from shelftalk import tuning  # a reused search needs no Optuna
 
     train, val = (task.examples(sides[side]) for side in ("train", "val"))
-    job = Job(train, val, load_lexicon(config.words), config.encoder, config.hardware, config.seed, NoLogger())
+    job = Job(train, val, config.lexicon(task), config.encoder, config.hardware, config.seed, NoLogger())
 
     def try_out(values: dict[str, Any], _: Path) -> dict[str, Any]:
         started = time.monotonic()

@@ -18,7 +18,6 @@ from shelftalk.registry.tracking import Run
 from shelftalk.registry.versions import Registry, Version
 from shelftalk.system import Job
 from shelftalk.tasks import TASKS
-from shelftalk.text.lexicon import load_lexicon
 from shelftalk_flows.context import Context
 from shelftalk_flows.keys import lessons_digest, rows_digest, task_code
 from shelftalk_flows.pretrain import Encoder
@@ -45,7 +44,7 @@ def best_judge(context: Context) -> Version | None:
 @prefect_task(cache_policy=NO_CACHE, task_run_name="{name}")
 def train_system(context: Context, task_name: str, name: str, dataset: Dataset, encoder: Encoder) -> Trained:
     task, config, workspace = TASKS[task_name], context.config, context.workspace
-    kind, settings, lexicon = task.system(name), config.system_settings(task, name), load_lexicon(config.words)
+    kind, settings, lexicon = task.system(name), config.system_settings(task, name), config.lexicon(task)
     registry = Registry(context.tracker, task)
     sides = dataset.labelled(task.label)
     scored = {side: sides[side] for side in ("val", "test") if sides[side]}
@@ -85,7 +84,16 @@ def train_system(context: Context, task_name: str, name: str, dataset: Dataset, 
                 run.log_data(side, lessons[side], getattr(dataset, side, None) or dataset.data)
         if version is None:
             train, val = (task.examples(sides[side]) for side in ("train", "val"))
-            job = Job(train, val, lexicon, encoder.location, config.hardware, config.seed, run, judge.folder if judge else None)
+            job = Job(
+                train,
+                val,
+                lexicon,
+                encoder.location,
+                config.hardware,
+                config.seed,
+                run,
+                judge.folder if judge else None,
+            )
 
             def fit(folder: Path) -> dict[str, Any]:
                 tell(f"Training {name}" if learns else f"Packaging {name}, which needs no training")

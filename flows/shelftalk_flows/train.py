@@ -7,6 +7,7 @@ from prefect import flow
 
 from shelftalk.catalog.sides import Dataset
 from shelftalk.errors import InputError
+from shelftalk.evaluation.leaderboard import leaderboard, plot
 from shelftalk.progress import tell
 from shelftalk.registry.versions import Registry
 from shelftalk.system import Task
@@ -52,6 +53,11 @@ def train_task(
     for trained in systems:
         context.parent.tag(trained.system, trained.run_id)
     context.parent.tag(f"{task.name}_challenger", f"{best.system}:{best.version}")
+    for side in ("val", "test"):
+        if f"{side}_rows" in best.metrics:
+            table = leaderboard(task, {trained.system: trained.metrics for trained in systems}, side)
+            context.parent.log_table(f"{task.name}_{side}_leaderboard", table)
+            context.parent.log_figure(f"{task.name}_{side}_leaderboard", plot(task, table, side))
     return Outcome(task.name, systems, best)
 
 

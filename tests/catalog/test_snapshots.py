@@ -59,7 +59,11 @@ def test_pack_size_variants_are_one_family():
 
 def test_sides_never_move_between_releases():
     # The SHA-256 of these families starts with 069f, b65d, f179.
-    assert [Split().side(family(title)) for title in ["Acme Rice", "Acme Tea", "Acme Water"]] == ["test", "train", "val"]
+    assert [Split().side(family(title)) for title in ["Acme Rice", "Acme Tea", "Acme Water"]] == [
+        "test",
+        "train",
+        "val",
+    ]
 
 
 def test_the_shares_are_about_as_set(sample):

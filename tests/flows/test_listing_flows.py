@@ -47,6 +47,17 @@ def test_every_system_is_registered_and_the_best_trial_is_what_was_trained(shop)
     assert suffixes <= {"", ".json", ".png", ".py", ".safetensors", ".txt", ".yaml"}
 
 
+def test_the_leaderboard_sets_our_figures_beside_the_papers(shop):
+    assert {"quality_val_leaderboard.png", "product_test_leaderboard.png"} <= artifacts(shop, "run")
+    [file] = (shop.workspace / "artifacts").rglob("quality_val_leaderboard.json")
+    table = pd.read_json(file, orient="split").set_index("system")
+    assert list(table["mcc"]) == sorted(table["mcc"], reverse=True)
+    assert table["mcc"].to_dict() == pytest.approx(
+        {name: shop.by_name[name].data.metrics["val_mcc"] for name in QUALITY.systems}, abs=1e-4
+    )
+    assert table["paper_mcc"]["bilstm-features"] == pytest.approx(44.7)
+
+
 def test_check_generate_and_the_pyfunc_agree(shop, offers, tmp_path):
     def run(*command):
         assert (

@@ -36,8 +36,8 @@ FUSION = {
         ("Sony KD-65XF8096 2GB", ["KD-65XF8096", "2GB"]),
     ],
 )
-def test_a_model_number_must_be_in_a_listing(title, invented):
-    found = faults(title, Listings(listings("sony kd55 xf8096 32 gb", "qe65q7fam")))
+def test_a_model_number_must_be_in_a_listing(title, invented, lexicon):
+    found = faults(title, Listings(listings("sony kd55 xf8096 32 gb", "qe65q7fam")), lexicon)
     assert found == [f"states '{word}', which no listing has" for word in invented]
 
 

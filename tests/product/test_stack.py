@@ -11,7 +11,6 @@ from shelftalk.product.stack import Stack, StackSettings
 from shelftalk.product.stack_decoder import FEATURES, Decoder
 from shelftalk.product.statistics import Statistics, word_class, words_of
 from shelftalk.product.task import PRODUCT
-from shelftalk_flows.config import load_config
 from tests.helpers import job, listings
 from tests.product import plain_stack
 
@@ -33,8 +32,8 @@ def test_kneser_ney_sums_to_one_in_any_context():
 
 
 @pytest.mark.parametrize("beam", [1, 3])
-def test_the_decoder_equals_the_plain_one(offers, beam):
-    products, terms = PRODUCT.examples(offers), StackSettings().terms.phrases()
+def test_the_decoder_equals_the_plain_one(offers, lexicon, beam):
+    products, terms = PRODUCT.examples(offers), stack.term_words(lexicon)
     model = KneserNey(count_grams([word_class(word) for word in words_of(p["product_title"])] for p in products[25:]))
     rng, seen = np.random.default_rng(0), []
     for product in (item["listings"] for item in products[:25]):
@@ -64,12 +63,6 @@ def test_a_products_own_title_is_not_in_the_language_model_that_scores_it(monkey
     monkeypatch.setattr(stack.Decoder, "features", watched)
     assert set(names) <= Stack.fit(job(PRODUCT.examples(rows), ""), StackSettings()).language_model.vocabulary
     assert known == {False: 14}
-
-
-def test_a_users_terms_replace_the_lists_and_travel_with_the_settings(tmp_path):
-    (tmp_path / "terms.yaml").write_text("condition: [wie neu, no]")
-    settings = load_config("cpu", [f"terms={tmp_path / 'terms.yaml'}"]).system_settings(PRODUCT, "stack")
-    assert StackSettings.parse(settings.model_dump()).terms.phrases() == {("wie", "neu"), ("no",)}
 
 
 def test_a_title_is_spelled_as_most_listings_do():

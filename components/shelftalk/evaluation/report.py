@@ -38,7 +38,8 @@ def evaluate_model(model: Model, items: Sequence[Row]) -> Report:
         scores = scores.join(pd.DataFrame(raw, dtype=float).add_prefix("raw_"))
     estimates = estimate_all({str(name): list(column) for name, column in scores.items()}, task.summarize)
     metrics = {name: found.mean for name, found in estimates.items()}
-    metrics |= {f"{main}_low": estimates[main].low, f"{main}_high": estimates[main].high}
+    for name in estimates.keys() & {main, f"raw_{main}"}:
+        metrics |= {f"{name}_low": estimates[name].low, f"{name}_high": estimates[name].high}
 
     categories = pd.DataFrame(
         {"category": name, "rows": len(group), **task.summarize({str(k): v for k, v in group.mean().items()})}

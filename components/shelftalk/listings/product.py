@@ -64,6 +64,11 @@ class Listings:
         return self._holding[key(text)]
 
     @cached_property
+    def by_frequency(self) -> list[tuple[str, int]]:
+        """The distinct titles with their counts. Of those that are as frequent, the shortest is first."""
+        return Counter(sorted(self.titles, key=len)).most_common()
+
+    @cached_property
     def by_agreement(self) -> list[str]:
         """The distinct titles. The first have the most of the shared words, and then the fewest words of their own."""
         shared = {key(word): self.count(word) for word in self.shared_words}

@@ -1,6 +1,5 @@
 """`slot-values` and `most-frequent`: the eBay paper's baselines. They need no training."""
 
-from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
@@ -10,13 +9,11 @@ from shelftalk.text.clean import one_line
 
 class MostFrequent(Untrained):
     def predict(self, rows: Sequence[Row]) -> list[list[Candidate]]:
-        """Of titles that are as frequent, the shortest."""
-        found = []
-        for row in rows:
-            counts = Counter(sorted(row["listings"].titles, key=len))
-            [(title, count)] = counts.most_common(1)
-            found.append([Candidate(one_line(title), count / counts.total())])
-        return found
+        commonest = (row["listings"].by_frequency[0] for row in rows)
+        return [
+            [Candidate(one_line(title), count / len(row["listings"]))]
+            for row, (title, count) in zip(rows, commonest, strict=True)
+        ]
 
 
 class SlotValues(Untrained):

@@ -14,7 +14,7 @@ from shelftalk.nn.pointer import END, NO_CHOICE
 from shelftalk.nn.styled_pointer import StyledExample
 from shelftalk.nn.tensors import IGNORE
 from shelftalk.product.digest import Atom, Digest
-from shelftalk.product.fact_check import faults
+from shelftalk.product.fact_check import unlisted_numbers
 from shelftalk.product.styles import CASES, LONGEST_CUT, RESTS, Style, Styled, put_together, take_apart
 from shelftalk.system import Row
 
@@ -88,7 +88,9 @@ def _servable(styled: Sequence[Styled], source: Sequence[str], listings: Listing
     kept: list[Styled] = []
     for word in words:
         forms = (word, [each for each in word if each.atom in source])
-        if form := next((form for form in forms if not faults(put_together(form, {}), listings)), None):
+        if form := next(
+            (form for form in forms if form and not unlisted_numbers(put_together(form, {}), listings)), None
+        ):
             kept += [form[0]._replace(gap=word[0].gap if kept else ""), *form[1:]]
     return [*kept, styled[-1]]
 

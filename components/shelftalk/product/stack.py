@@ -14,7 +14,6 @@ from shelftalk.product.kneser_ney import KneserNey, count_grams
 from shelftalk.product.scoring import sentence_bleu
 from shelftalk.product.stack_decoder import FEATURES, Decoder, Hypothesis
 from shelftalk.product.statistics import Statistics, word_class, words_of
-from shelftalk.product.terms import DEFAULT_TERMS, Terms
 from shelftalk.progress import Counter as Progress
 from shelftalk.settings import Settings
 from shelftalk.system import Candidate, Job, Row, System
@@ -27,15 +26,16 @@ _CANDIDATES = 5
 
 class StackSettings(Settings):
     beam: PositiveInt = 3
-    terms: Terms = Terms.model_validate(DEFAULT_TERMS)
 
 
 class Stack(System):
     settings_type = StackSettings
 
-    def __init__(self, language_model: KneserNey, weights: list[float], offset: float, settings: StackSettings) -> None:
-        self.language_model, self.weights, self.offset, self.beam = language_model, weights, offset, settings.beam
-        self.terms = settings.terms.phrases()
+    def __init__(
+        self, language_model: KneserNey, weights: list[float], offset: float, beam: int, lexicon: Lexicon
+    ) -> None:
+        self.language_model, self.weights, self.offset, self.beam = language_model, weights, offset, beam
+        self.terms = term_words(lexicon)
 
     @classmethod
     def fit(cls, job: Job, settings: StackSettings) -> Self:
@@ -43,14 +43,14 @@ class Stack(System):
         from sklearn.preprocessing import StandardScaler
 
         titles = [[word_class(word) for word in words_of(item["product_title"])] for item in job.train]
-        table, scores = _oracle_hypotheses(job.train, titles, settings)
+        table, scores = _oracle_hypotheses(job.train, titles, settings.beam, term_words(job.lexicon))
         scaler = StandardScaler().fit(table)
         fitted = LinearRegression().fit(scaler.transform(table), scores)
         job.logger.log_ranking("weights", dict(zip(FEATURES, fitted.coef_, strict=True)))
         # The same line, for features as they come.
         weights = fitted.coef_ / scaler.scale_
         offset = float(fitted.intercept_ - weights @ scaler.mean_)
-        return cls(KneserNey(count_grams(titles)), weights.tolist(), offset, settings)
+        return cls(KneserNey(count_grams(titles)), weights.tolist(), offset, settings.beam, job.lexicon)
 
     def predict(self, rows: Sequence[Row]) -> list[list[Candidate]]:
         return [self._titles(Statistics(row["listings"])) for row in rows]
@@ -71,18 +71,23 @@ class Stack(System):
     def load(cls, folder: Path, settings: StackSettings, lexicon: Lexicon) -> Self:
         stored = json.loads((folder / _FILE).read_text())
         grams = Counter({tuple(gram): count for *gram, count in stored["grams"]})
-        return cls(KneserNey(grams), [stored["weights"].get(name, 0) for name in FEATURES], stored["offset"], settings)
+        weights = [stored["weights"].get(name, 0) for name in FEATURES]
+        return cls(KneserNey(grams), weights, stored["offset"], settings.beam, lexicon)
+
+
+def term_words(lexicon: Lexicon) -> set[tuple[str, ...]]:
+    return {tuple(words_of(phrase)) for phrase in lexicon.terms.phrases()} - {()}
 
 
 def _oracle_hypotheses(
-    items: Sequence[Row], titles: Sequence[Sequence[str]], settings: StackSettings
+    items: Sequence[Row], titles: Sequence[Sequence[str]], beam: int, terms: set[tuple[str, ...]]
 ) -> tuple[np.ndarray, list[float]]:
     """The features and true BLEU of all that a search scores when true BLEU guides it."""
     # A product's own title stays out of the language model that scores it.
     models = [KneserNey(count_grams(t for at, t in enumerate(titles) if at % _FOLDS != fold)) for fold in range(_FOLDS)]
     table: list[list[float]] = []
     scores: list[float] = []
-    terms, progress = settings.terms.phrases(), Progress("product", len(items))
+    progress = Progress("product", len(items))
     for at, item in enumerate(items):
         decoder = Decoder(Statistics(item["listings"]), models[at % _FOLDS], terms)
 
@@ -91,6 +96,6 @@ def _oracle_hypotheses(
             scores.append(sentence_bleu(decoder.statistics.spell(hypothesis.words), item["product_title"]))
             return scores[-1]
 
-        decoder.search(true_bleu, settings.beam)
+        decoder.search(true_bleu, beam)
         progress.reached(at + 1)
     return np.array(table), scores

@@ -10,7 +10,12 @@ from typing import NamedTuple, Self
 from shelftalk.listings.tokens import ATOM, atoms
 from shelftalk.text.clean import fold, one_line
 
-_IN_CASE: dict[str, Callable[[str], str]] = {"lower": str.lower, "title": str.capitalize, "upper": str.upper, "mixed": str}
+_IN_CASE: dict[str, Callable[[str], str]] = {
+    "lower": str.lower,
+    "title": str.capitalize,
+    "upper": str.upper,
+    "mixed": str,
+}
 CASES = tuple(_IN_CASE)
 RESTS = (None, " ", "-", "/")  # after a cut, the rest is dropped or follows one of these
 LONGEST_CUT = 8
@@ -87,7 +92,9 @@ def put_together(styled: Iterable[Styled], spellings: Mapping[str, str]) -> str:
         if atom.isalpha() and 0 < cut < len(written):
             parts = [written[:cut]] if rest is None else [written[:cut], rest, written[cut:]]
         # Two numbers that touch would be another number.
-        text += (" " if not gap and text[-1:].isdigit() and atom[:1].isdigit() else gap) + "".join(map(_IN_CASE[case], parts))
+        text += (" " if not gap and text[-1:].isdigit() and atom[:1].isdigit() else gap) + "".join(
+            map(_IN_CASE[case], parts)
+        )
     return " ".join(text.split())
 
 

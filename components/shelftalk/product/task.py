@@ -6,8 +6,10 @@ from typing import Any
 from shelftalk.catalog.rows import LISTINGS
 from shelftalk.listings.gather import each_product
 from shelftalk.listings.product import INPUTS, Listings
+from shelftalk.listings.tokens import key
 from shelftalk.product.fact_check import check, faults
 from shelftalk.product.scoring import score
+from shelftalk.product.seller_talk import without_talk
 from shelftalk.system import Candidate, Row, Task
 from shelftalk.text.clean import one_line
 from shelftalk.text.lexicon import Lexicon
@@ -23,17 +25,26 @@ SYSTEMS = {
 
 
 def _serve(rows: Sequence[Row], candidates: Sequence[Sequence[Candidate]], lexicon: Lexicon) -> list[dict[str, Any]]:
-    return [_choose(row["listings"], found) for row, found in zip(rows, candidates, strict=True)]
+    return [_choose(row["listings"], found, lexicon) for row, found in zip(rows, candidates, strict=True)]
 
 
-def _choose(listings: Listings, candidates: Sequence[Candidate]) -> dict[str, Any]:
+def _choose(listings: Listings, candidates: Sequence[Candidate], lexicon: Lexicon) -> dict[str, Any]:
     for text, confidence, _ in candidates:
-        if not faults(text, listings):
+        if not faults(text, listings, lexicon):
             return {"product_title": text, "confidence": round(confidence, 4), "status": "ok", "reason": ""}
-    why = "; ".join(faults(candidates[0].text, listings)) if candidates else "is missing"
-    title = one_line(listings.by_agreement[0])
-    reason = f"the model's title {why}; this is the listing that agrees most with the others"
-    return {"product_title": title, "confidence": 0.0, "status": "fallback", "reason": reason}
+    why = "; ".join(faults(candidates[0].text, listings, lexicon)) if candidates else "is missing"
+    # Most products have no two listings alike, and then a stray must not win for being short.
+    counts = dict(listings.by_frequency)
+    for listed in sorted(listings.by_agreement, key=lambda listed: -counts[listed]):
+        if key(title := without_talk(one_line(listed), listings, lexicon.terms)):
+            reason = f"the model's title {why}; this is the commonest listing, cleaned"
+            return {"product_title": title, "confidence": 0.0, "status": "fallback", "reason": reason}
+    return {
+        "product_title": "",
+        "confidence": 0.0,
+        "status": "rejected",
+        "reason": "its listings hold only sellers' talk",
+    }
 
 
 PRODUCT = Task(
@@ -41,6 +52,7 @@ PRODUCT = Task(
     model_name="product-title",
     systems=SYSTEMS,
     untrained=("most-frequent", "slot-values"),
+    word_lists=("terms",),
     table=LISTINGS,
     required=("title", "product_id"),
     inputs=INPUTS,

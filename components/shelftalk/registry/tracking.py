@@ -53,8 +53,11 @@ class Run:
         metrics = {f"{side}_{name}": value for name, value in report.metrics.items()}
         self.log_metrics(metrics)
         for name in ("titles", "categories", "intervals"):
-            self.client.log_table(self.id, getattr(report, name).round(4), f"{side}_{name}.json")
+            self.log_table(f"{side}_{name}", getattr(report, name))
         return metrics
+
+    def log_table(self, name: str, table: pd.DataFrame) -> None:
+        self.client.log_table(self.id, table.round(4), f"{name}.json")
 
     def log_text(self, name: str, text: str) -> None:
         self.client.log_text(self.id, text, name)
@@ -75,7 +78,7 @@ class Run:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph")  # the font lacks some scripts
             self.log_figure(name, figure)
-        self.client.log_table(self.id, largest.rename_axis("name").reset_index(), f"{name}.json")
+        self.log_table(name, largest.rename_axis("name").reset_index())
 
     def tag(self, name: str, value: object) -> None:
         self.client.set_tag(self.id, name, value)

@@ -9,6 +9,8 @@ from pydantic import field_validator
 
 from shelftalk.settings import Settings, merge, read_yaml
 from shelftalk.text.grammar import plural
+from shelftalk.text.terms import BUILT_IN as BUILT_IN_TERMS
+from shelftalk.text.terms import Terms
 
 BUILT_IN = Path(__file__).with_name("words.yaml")
 
@@ -38,6 +40,7 @@ class Lexicon(Settings):
     marketing: list[str] = []
     openers: list[str] = []
     blanks: list[str] = []
+    terms: Terms = Terms()
 
     @field_validator("not_amounts")
     @classmethod
@@ -72,11 +75,16 @@ class Lexicon(Settings):
 
 @cache
 def default_lexicon() -> Lexicon:
-    return Lexicon.parse(read_yaml(BUILT_IN, as_text=True))
+    return Lexicon.parse(read_yaml(BUILT_IN, as_text=True) | {"terms": read_yaml(BUILT_IN_TERMS, as_text=True)})
 
 
-def load_lexicon(extra: str | Path | None = None) -> Lexicon:
-    if extra is None:
+def load_lexicon(words: str | Path | None = None, terms: str | Path | None = None) -> Lexicon:
+    """The file `words` extends the built-in lists, and the file `terms` replaces the sellers' terms."""
+    if words is None and terms is None:
         return default_lexicon()
-    own = read_yaml(Path(extra), as_text=True)
-    return Lexicon.parse(merge(default_lexicon().model_dump(), own, extend_lists=True), where="words")
+    lists = default_lexicon().model_dump()
+    if words:
+        lists = merge(lists, read_yaml(Path(words), as_text=True), extend_lists=True)
+    if terms:
+        lists["terms"] = Terms.parse(read_yaml(Path(terms), as_text=True), where="terms").model_dump()
+    return Lexicon.parse(lists, where="words")

@@ -16,6 +16,7 @@ VOICE = Task(
     model_name="voice-title",
     systems=SYSTEMS,
     untrained=("rules",),
+    word_lists=("words",),
     inputs=PRODUCT_COLUMNS,
     label="voice_title",
     outputs=("id", "title", "voice_title", "confidence", "status", "reason", "model"),

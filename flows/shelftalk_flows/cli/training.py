@@ -11,7 +11,6 @@ from shelftalk.listings.synthetic import synthetic_listings
 from shelftalk.progress import tell
 from shelftalk.system import Task
 from shelftalk.tasks import TASKS, get_task
-from shelftalk.text.lexicon import load_lexicon
 from shelftalk.workspace import Workspace
 from shelftalk_flows.cli.prefect_setup import prefect_running
 from shelftalk_flows.cli.printing import print_outcomes, print_table
@@ -88,6 +87,6 @@ def search(arguments: Namespace, config: Config, workspace: Workspace) -> None:
 def _check(task: Task, config: Config, files: Sequence[str | None], named: Sequence[str] = ()) -> None:
     for file in filter(None, files):
         read_rows(file, config.columns, task.required, table=task.table)
-    load_lexicon(config.words)
+    config.lexicon(task)
     for name in config.chosen_systems(task, named):
         config.system_settings(task, name)

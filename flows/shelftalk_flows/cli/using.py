@@ -12,7 +12,6 @@ from shelftalk.progress import tell
 from shelftalk.registry.references import ALIASES, best_reference, load_reference
 from shelftalk.system import Row, Task
 from shelftalk.tasks import get_task
-from shelftalk.text.lexicon import load_lexicon
 from shelftalk.workspace import Workspace
 from shelftalk_flows.cli.printing import print_report
 from shelftalk_flows.config import Config
@@ -99,8 +98,8 @@ def evaluate(arguments: Namespace, config: Config, workspace: Workspace) -> None
 
 
 def _load(task: Task, reference: str, config: Config, workspace: Workspace) -> Model:
-    own_words = load_lexicon(config.words) if config.words else None
+    own_words = config.lexicon(task) if (files := config.own_lists(task)) else None
     model = load_reference(task, reference, workspace, own_words)
     if own_words and own_words.model_dump() != model.lexicon.model_dump():
-        tell(f"{model.name} keeps the word lists that it was made with: train again to use {config.words}")
+        tell(f"{model.name} keeps the word lists that it was made with: train again to use {', '.join(files.values())}")
     return model

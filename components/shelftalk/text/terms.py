@@ -1,0 +1,54 @@
+"""The lists of what sellers say of their own offer. terms.yaml explains each."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import product
+from pathlib import Path
+from typing import Literal
+
+from shelftalk.settings import Settings
+
+BUILT_IN = Path(__file__).with_name("terms.yaml")
+_PART = re.compile(r"[^\s-]+")
+
+
+class Terms(Settings):
+    format: Literal["1"] = "1"
+    condition: list[str] = []
+    shipping: list[str] = []
+    price: list[str] = []
+    quantity: list[str] = []
+    doubtful: list[str] = []
+    names: list[str] = []
+    name_starts: list[str] = []
+
+    def phrases(self) -> set[str]:
+        """Every wording of every term, without its numbers."""
+        terms = (*self.condition, *self.shipping, *self.price, *self.quantity, *self.doubtful)
+        return {" ".join(words).replace("#", "") for term in terms for words in product(*_choices(term))}
+
+    @cached_property
+    def patterns(self) -> dict[str, list[re.Pattern[str]]]:
+        """For each list that the fact check reads."""
+        kinds = ("condition", "shipping", "price", "doubtful", "names")
+        return {kind: [_pattern(term) for term in getattr(self, kind) if _PART.search(term)] for kind in kinds}
+
+
+def _choices(term: str) -> list[list[str]]:
+    """For each word, what may stand there."""
+    return [
+        [*word[1:-1].split("|"), ""] if word[0] + word[-1] == "()" else word.split("|") for word in _PART.findall(term)
+    ]
+
+
+def _pattern(term: str) -> re.Pattern[str]:
+    def either(words: Sequence[str]) -> str:
+        forms = (
+            re.escape(word).replace(r"\#", r"\d+(?:[.,]\d+)*") for word in sorted(words, key=len, reverse=True) if word
+        )
+        return rf"(?:(?:{'|'.join(forms)})[\s-]?){'?' * ('' in words)}"
+
+    # Not inside a word, a number or a compound. The sign in "EOS 500 $299" is not that of 500.
+    before, after = r"(?<!\w)(?<!\w[-.])", r"(?<![\s-])(?!\w|-\w)(?:(?<=\w)|(?!\s\d))"
+    return re.compile(before + "".join(map(either, _choices(term))) + after, re.IGNORECASE)
