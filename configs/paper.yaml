@@ -9,17 +9,42 @@ pretraining:
   examples_per_batch: 32  # the paper does not say
   validate_every: 2000
   max_held_out: 2000
+folds: 3
 systems:
-  ebert:
+  # Sizes, optimizer and lengths are those of See et al., whose code the paper used. It gives no number of steps for these.
+  ptrnet-coverage: &recurrent
+    training: {epochs: null, steps: 3000, examples_per_batch: 16, validate_every: 500, keep: best, clip_gradients: 2.0, optimizer: adagrad}
+    search: {beam: 4, ranking: mean, min_length: 5, max_length: 35}
+    rate: 0.15
+    max_words: 50
+  seq2seq: &from_scratch
+    <<: *recurrent
+    training: {epochs: null, steps: 35000, examples_per_batch: 16, validate_every: 2000, keep: best, clip_gradients: 2.0, optimizer: adagrad}
+    size: {embedding: 128, width: 256, dropout: 0}
+    vocabulary: 50000
+    fewest_uses: 2  # ours: with every word known, nothing would teach it what to do with an unknown one
+  ptrnet: *from_scratch
+  ebert: &ebert
     # The paper does not say whether its 256 counts titles or tokens. Here it is titles.
-    training: {epochs: null, steps: 35000, examples_per_batch: 256, validate_every: 2000, keep: best, clip_gradients: null}
+    training: &training {epochs: null, steps: 35000, examples_per_batch: 256, validate_every: 2000, keep: best, clip_gradients: null}
     decoder: {layers: 8, width: 768, heads: 8, feed_forward: 2048, dropout: 0.2}
-    search: {beam: 5, alpha: 0.95, min_length: 4, max_length: 50}
+    search: &search {beam: 5, alpha: 0.95, min_length: 4, max_length: 50}
     encoder_base: 2.0e-4
     encoder_warmup: 2000
     decoder_base: 0.1
     decoder_warmup: 10000
     label_smoothing: 0.1
+  bert: {<<: *ebert, encoder_base: 2.0e-3, encoder_warmup: 20000, decoder_base: 0.2, decoder_warmup: 10000}
+  transformer:
+    training: *training
+    encoder: {layers: 6, width: 512, heads: 8, feed_forward: 2048, dropout: 0.1}
+    decoder: {layers: 8, width: 768, heads: 8, feed_forward: 2048, dropout: 0.1}
+    search: *search
+    base: 0.05
+    warmup: 8000
+    label_smoothing: 0.1
+  stack: &stack {beam: 3}
+  stack-rescored: *stack
   ebert-pointer:
     encoder_rate: 5.0e-5  # the usual rate for BERT-base; not tuned
   ebert-judge:

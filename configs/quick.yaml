@@ -9,8 +9,6 @@ synthetic_products: 400
 systems:
   ebert-pointer:
     training: {epochs: 4, steps: 400, examples_per_batch: 16, validate_every: 100}
-  ebert:
-    training: {steps: 400}
   rf-bow: &few_trials {trials: 4}
   rf-features: *few_trials
   rf-bow-features: *few_trials

@@ -3,14 +3,19 @@ format: 1
 encoder: google/bert_uncased_L-2_H-128_A-2
 pretraining: {head_steps: 2, steps: 3, examples_per_batch: 4, max_tokens: 32, max_held_out: 8}
 synthetic_products: 60
+refuse_collapsed: false  # a few steps teach nothing
 systems:
-  ebert:
+  ptrnet-coverage: &brief
     training: {steps: 4, examples_per_batch: 8, validate_every: 2}
-    decoder: {layers: 1, width: 32, heads: 2, feed_forward: 32}
     search: {beam: 2, max_length: 8}
+  seq2seq: &recurrent {<<: *brief, size: {embedding: 16, width: 16}}
+  ptrnet: *recurrent
+  bert: &summarizer {<<: *brief, decoder: &tiny {layers: 1, width: 32, heads: 2, feed_forward: 32}}
+  ebert: *summarizer
+  transformer: {<<: *summarizer, encoder: *tiny}
   ebert-pointer: &pointer
     training: {steps: 4, examples_per_batch: 8, validate_every: 2}
-    decoder: {layers: 1, width: 32, heads: 2, feed_forward: 32}
+    decoder: *tiny
     search: {beam: 2, max_length: 16}
   ebert-fusion: *pointer
   rf-bow: &forest {trials: 2, trees: 5}

@@ -23,7 +23,15 @@ class Curves(defaultdict):
 
 
 def job(train, encoder, seed=0, precision="32-true"):
-    return Job(train, train, default_lexicon(), encoder, Hardware(precision=precision), seed, Curves())
+    return Job(
+        Hardware(precision=precision),
+        seed,
+        Curves(),
+        train=train,
+        val=train,
+        lexicon=default_lexicon(),
+        encoder=encoder,
+    )
 
 
 def listings(*titles, product="p", **fields):

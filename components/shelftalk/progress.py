@@ -28,13 +28,14 @@ def tell(message: str) -> None:
 class Counter:
     """Tells how far a long loop is, now and then. A short one stays silent."""
 
-    def __init__(self, unit: str, total: int, seconds_between: float = 15) -> None:
+    def __init__(self, unit: str, total: int, seconds_between: float = 15, done_before: int = 0) -> None:
         self._unit, self._total, self._seconds_between = unit, total, seconds_between
+        self._done_before = done_before
         self._started = self._told = time.monotonic()
 
     def reached(self, done: int, detail: str = "") -> None:
         now = time.monotonic()
         if now - self._told >= self._seconds_between:
             self._told = now
-            minutes_left = (now - self._started) / done * (self._total - done) / 60
+            minutes_left = (now - self._started) / (done - self._done_before) * (self._total - done) / 60
             tell(f"  {self._unit} {done:,} of {self._total:,}{detail}, {minutes_left:.1f} min left")

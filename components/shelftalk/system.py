@@ -9,8 +9,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from shelftalk.catalog.rows import CATALOG, Table, source_digest
 from shelftalk.errors import InputError
-from shelftalk.nn.settings import Hardware
-from shelftalk.progress import Logger
+from shelftalk.nn.run import Run
 from shelftalk.settings import Settings, unknown
 from shelftalk.text.lexicon import Lexicon
 
@@ -23,18 +22,16 @@ class Candidate(NamedTuple):
     issues: tuple[str, ...] = ()  # that a judge finds
 
 
-@dataclass(frozen=True)
-class Job:
+@dataclass(frozen=True, kw_only=True)
+class Job(Run):
     """What a system may learn from."""
 
     train: Sequence[Row]
     val: Sequence[Row]
     lexicon: Lexicon
     encoder: str  # a Hugging Face name or a folder
-    hardware: Hardware
-    seed: int
-    logger: Logger
     judge: Path | None = None  # a saved quality model, for a system that `uses_judge`
+    start: Path | None = None  # the saved model that a system `starts_from`
 
 
 class Range(NamedTuple):
@@ -50,7 +47,9 @@ Space = Mapping[str, Range | list[Any]]
 
 class System(ABC):
     settings_type: ClassVar[type[Settings]] = Settings
-    uses_ebert: ClassVar[bool] = False
+    uses_bert: ClassVar[bool] = False  # the encoder as it comes
+    uses_ebert: ClassVar[bool] = False  # the encoder after pretraining
+    starts_from: ClassVar[str | None] = None  # another system of its task
     uses_judge: ClassVar[bool] = False
     space: ClassVar[Space] = {}  # the settings that a search draws; they need a `trials` setting beside them
 

@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -85,6 +86,13 @@ class Workspace:
             result = work(draft)
             (draft / _RESULT).write_text(json.dumps(result))
         return Stage(folder, result, False)
+
+    @contextmanager
+    def checkpoint(self, name: str, key: str) -> Iterator[Path]:
+        """Where a stage keeps its training's state. It stays only if the block does not finish."""
+        folder = self.root / "checkpoints" / f"{name}-{key}"
+        yield folder / "training.safetensors"
+        shutil.rmtree(folder, ignore_errors=True)
 
     def _stage_folder(self, name: str, key: str) -> Path:
         return self.root / "stages" / f"{name}-{key}"

@@ -36,6 +36,7 @@ class Config(Settings):
     pretraining: Pretraining = Pretraining()
     train: dict[str, list[str]] = {}  # for a task, the systems to train when none is named; all by default
     systems: dict[str, dict[str, Any]] = {}
+    refuse_collapsed: bool = True  # a model that writes one title for every product
     folds: int = Field(default=3, ge=2)  # of a search's cross-validation
     synthetic_products: int = Field(default=600, ge=1)  # that get listings when `run` is given no file
     review: Review = Review()
@@ -61,7 +62,9 @@ class Config(Settings):
         return load_lexicon(**self.own_lists(task))
 
     def chosen_systems(self, task: Task, named: Sequence[str] = ()) -> list[str]:
-        return list(dict.fromkeys(named or self.train.get(task.name) or task.systems))
+        """One that another starts from is chosen too, and comes before it."""
+        names = named or self.train.get(task.name) or task.systems
+        return list(dict.fromkeys(each for name in names for each in (task.system(name).starts_from, name) if each))
 
     def searched_settings(self, task: Task, name: str) -> list[str]:
         """A setting that the user has given is held fixed."""

@@ -1,13 +1,14 @@
 """What every stage of a flow is handed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
-from shelftalk.files import digest_files
+from shelftalk.catalog.snapshot import Rows
+from shelftalk.progress import Logger
 from shelftalk.registry.tracking import Run, Tracker
+from shelftalk.system import Job, Task
 from shelftalk.workspace import Workspace
 from shelftalk_flows.config import Config
 
@@ -26,6 +27,13 @@ class Context:
     def parent(self) -> Run:
         return self.tracker.run(self.parent_id)
 
+    def job(self, task: Task, sides: Mapping[str, Rows], encoder: str, logger: Logger) -> Job:
+        train, val = (task.examples(sides[side]) for side in ("train", "val"))
+        config = self.config
+        return Job(
+            config.hardware, config.seed, logger, train=train, val=val, lexicon=config.lexicon(task), encoder=encoder
+        )
+
     def child(self, name: str) -> AbstractContextManager[Run]:
         return self.tracker.start(name, self.parent_id)
 
@@ -36,8 +44,3 @@ def flow_run(name: str, config: Config, workspace: str | None) -> Iterator[Conte
     with Tracker(place).start(name) as run:
         run.log_settings(config.model_dump())
         yield Context(config, place, run.id)
-
-
-def encoder_identity(encoder: str) -> str:
-    """A folder is known by what it holds, and a hub model by its name."""
-    return digest_files(Path(encoder)) if Path(encoder).is_dir() else encoder

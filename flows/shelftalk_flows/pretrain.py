@@ -10,11 +10,12 @@ from prefect.cache_policies import NO_CACHE
 from shelftalk.catalog.read import read_rows
 from shelftalk.catalog.sides import Dataset
 from shelftalk.errors import InputError
-from shelftalk.files import code_version, digest
+from shelftalk.files import code_version, digest, digest_files
+from shelftalk.nn.run import Run
 from shelftalk.pretraining.descriptions import MIN_DESCRIPTIONS, choose_descriptions
 from shelftalk.progress import tell
 from shelftalk_flows.config import Config
-from shelftalk_flows.context import Context, encoder_identity, flow_run
+from shelftalk_flows.context import Context, flow_run
 
 
 @dataclass(frozen=True)
@@ -23,11 +24,18 @@ class Encoder:
     identity: str
 
 
+def base_encoder(config: Config) -> Encoder:
+    """A folder is known by what it holds, and a hub model by its name."""
+    return Encoder(
+        config.encoder, digest_files(Path(config.encoder)) if Path(config.encoder).is_dir() else config.encoder
+    )
+
+
 @task(cache_policy=NO_CACHE)
 def pretrain(context: Context, file: str | None, dataset: Dataset | None) -> Encoder:
     """On the descriptions of `file`, or else on the data's own. Gives the base encoder when there is nothing to do."""
     config = context.config
-    base = Encoder(config.encoder, encoder_identity(config.encoder))
+    base = base_encoder(config)
     texts = _descriptions(config, file, dataset) if config.pretraining.steps else []
     if len(texts) < MIN_DESCRIPTIONS:
         why = f"{len(texts) or 'no'} usable descriptions, and it needs {MIN_DESCRIPTIONS}"
@@ -47,9 +55,9 @@ def pretrain(context: Context, file: str | None, dataset: Dataset | None) -> Enc
         with context.child("pretrain") as run:
             run.log_settings({**settings, "encoder": config.encoder, "descriptions": len(texts)})
             run.log_data("descriptions", digest(texts), file or (dataset.data if dataset else ""))
-            metrics = run_pretraining(
-                texts, base.location, config.pretraining, config.hardware, config.seed, run, folder
-            )
+            with context.workspace.checkpoint("pretrain", key) as checkpoint:
+                how = Run(config.hardware, config.seed, run, checkpoint=checkpoint)
+                metrics = run_pretraining(texts, base.location, config.pretraining, folder, how)
         return {"run_id": run.id, **metrics}
 
     stage = context.workspace.stage("pretrain", key, work)

@@ -8,7 +8,7 @@ from shelftalk.tasks import TASKS
 from shelftalk_flows.config import Config
 from shelftalk_flows.context import flow_run
 from shelftalk_flows.ingest import ingest_all
-from shelftalk_flows.train import Outcome, train_task
+from shelftalk_flows.train import Outcome, finish, train_task
 
 
 @flow(name="run")
@@ -28,4 +28,4 @@ def run_flow(
                     outcomes.append(train_task(context, task, offers, catalog=products))
                 else:
                     tell(f"Skipping {task.name}: no listing has a '{task.label}' label")
-    return outcomes
+        return finish(context, outcomes)

@@ -16,7 +16,6 @@ from shelftalk.catalog.sides import Dataset
 from shelftalk.errors import InputError
 from shelftalk.files import digest
 from shelftalk.progress import Counter, NoLogger, tell
-from shelftalk.system import Job
 from shelftalk.tasks import TASKS
 from shelftalk_flows.config import Config
 from shelftalk_flows.context import Context, flow_run
@@ -48,8 +47,7 @@ def search_system(context: Context, task_name: str, name: str, dataset: Dataset)
 
     from shelftalk import tuning  # a reused search needs no Optuna
 
-    train, val = (task.examples(sides[side]) for side in ("train", "val"))
-    job = Job(train, val, config.lexicon(task), config.encoder, config.hardware, config.seed, NoLogger())
+    job = context.job(task, sides, config.encoder, NoLogger())
 
     def try_out(values: dict[str, Any], _: Path) -> dict[str, Any]:
         started = time.monotonic()

@@ -1,7 +1,9 @@
 """Ingest, pretrain, train each system, and make the best on validation the challenger."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from prefect import flow
 
@@ -23,7 +25,24 @@ from shelftalk_flows.systems import Trained, best_judge, train_system
 class Outcome:
     task: str
     systems: list[Trained]
-    challenger: Trained
+    challenger: Trained | None
+    failures: dict[str, Exception]  # by what failed
+
+
+class PartlyFailedError(Exception):
+    """Ends a flow as failed, with the results that it got all the same."""
+
+    def __init__(self, outcomes: Sequence[Outcome]) -> None:
+        self.outcomes = outcomes
+        self.failures = {name: error for outcome in outcomes for name, error in outcome.failures.items()}
+        super().__init__("\n  ".join(f"{name} failed: {error}" for name, error in self.failures.items()))
+
+
+def finish(context: Context, outcomes: list[Outcome]) -> list[Outcome]:
+    if (error := PartlyFailedError(outcomes)).failures:
+        context.parent.tag("failed", ", ".join(error.failures))
+        raise error from next(iter(error.failures.values()))
+    return outcomes
 
 
 def train_task(
@@ -42,10 +61,11 @@ def train_task(
             raise InputError(f"cannot train {judged[0]}: {why}")
         tell(f"Skipping {' and '.join(judged)}, as {why}")
         names = [name for name in names if name not in judged]
-    encoder = Encoder(context.config.encoder, "")
-    if any(task.system(name).uses_ebert for name in names):
-        encoder = pretrain(context, descriptions, catalog or dataset)
-    systems = [train_system(context, task.name, name, dataset, encoder) for name in names]
+    systems, failures = _train_each(
+        context, task, names, dataset, partial(pretrain, context, descriptions, catalog or dataset)
+    )
+    if not systems:
+        return Outcome(task.name, [], None, failures)
     # A model that always falls back ties with the baseline, and must not win.
     best = max(systems, key=lambda t: (t.metrics.get(f"val_{task.main_metric}", 0), -t.metrics.get("val_fallback", 0)))
     Registry(context.tracker, task).set_challenger(best.version)
@@ -58,7 +78,37 @@ def train_task(
             table = leaderboard(task, {trained.system: trained.metrics for trained in systems}, side)
             context.parent.log_table(f"{task.name}_{side}_leaderboard", table)
             context.parent.log_figure(f"{task.name}_{side}_leaderboard", plot(task, table, side))
-    return Outcome(task.name, systems, best)
+    return Outcome(task.name, systems, best, failures)
+
+
+def _train_each(
+    context: Context, task: Task, names: Sequence[str], dataset: Dataset, make_ebert: Callable[[], Encoder]
+) -> tuple[list[Trained], dict[str, Exception]]:
+    """A failure costs only the systems that depend on it."""
+    done: dict[str, Trained] = {}
+    failures: dict[str, Exception] = {}
+
+    @contextmanager
+    def attempt(name: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            tell(f"  {name} failed, and the rest goes on")
+            failures[name] = error
+
+    ebert = None
+    if any(task.system(name).uses_ebert for name in names):
+        with attempt("pretraining"):
+            ebert = make_ebert()
+    for name in names:
+        kind = task.system(name)
+        if (needed := kind.starts_from or (kind.uses_ebert and "pretraining")) in failures:
+            failures[name] = InputError(f"it needs {needed}")
+            continue
+        with attempt(name):
+            start = done[kind.starts_from].version if kind.starts_from else None
+            done[name] = train_system(context, task.name, name, dataset, ebert, start)
+    return list(done.values()), failures
 
 
 def _trainable(task: Task, dataset: Dataset, names: list[str], insist: bool) -> list[str]:
@@ -86,4 +136,4 @@ def train_flow(
 ) -> Outcome:
     with flow_run(f"train {task}", config, workspace) as context:
         dataset = ingest_all(context, get_task(task).table, data, val, test)
-        return train_task(context, get_task(task), dataset, descriptions, systems)
+        return finish(context, [train_task(context, get_task(task), dataset, descriptions, systems)])[0]

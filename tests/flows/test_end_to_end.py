@@ -29,6 +29,7 @@ sys.exit(main(sys.argv[1:]))
 @pytest.fixture(scope="module")
 def shop(tmp_path_factory, sample, tiny_bert):
     shop = Shop(tmp_path_factory.mktemp("shop"), sample[:150], tiny_bert)
+    shop.flags += ["--set", f"train.voice=[{', '.join(SYSTEMS)}]"]
     command = [sys.executable, "-c", OFFLINE, "run", "--catalog", shop.catalog, *shop.flags]
     shop.first = subprocess.run(command, capture_output=True, text=True, cwd=shop.folder)
     assert shop.first.returncode == 0, shop.first.stderr
@@ -87,7 +88,7 @@ print(json.dumps([model.predict(pandas.DataFrame({items!r})).to_dict("records") 
         expected = shelftalk.load("voice", version, workspace=shop.workspace).predict(items)
         assert outputs == [row | {"model": name} for row in expected]
     suffixes = {file.suffix for file in (shop.workspace / "artifacts").rglob("*")}
-    assert suffixes <= {"", ".json", ".py", ".safetensors", ".txt", ".yaml"}
+    assert suffixes <= {"", ".json", ".png", ".py", ".safetensors", ".txt", ".yaml"}
 
 
 def test_generate_evaluate_and_status_use_the_registry(shop, capsys, tmp_path):

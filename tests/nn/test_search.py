@@ -47,6 +47,12 @@ def test_a_beam_wide_enough_ranks_all_sequences_as_enumeration_does(alpha):
         assert [scores[h.tokens] for h in found] == pytest.approx(sorted(scores.values(), reverse=True), abs=1e-5)
 
 
+def test_ranking_by_the_mean_prefers_a_longer_title_of_likelier_words():
+    tables = torch.tensor([[[0, 1, 0], [0.45, 0, 0.55], [0.7, 0, 0.3]]])
+    by_sum, by_mean = (search(tables, beam=2, ranking=ranking)[0][0].tokens for ranking in ("penalty", "mean"))
+    assert (by_sum, by_mean) == ((1,), (1, 2))  # 0.45 against 0.385; their roots are 0.67 and 0.73
+
+
 def test_a_veto_moves_on_to_the_next_token():
     [[found]] = search(GARDEN_PATH, allowed=lambda tokens: 1 not in tokens, beam=1)
     assert found.tokens == (2,)

@@ -1,5 +1,6 @@
 import copy
 import itertools
+from functools import partial
 
 import pytest
 import torch
@@ -9,29 +10,16 @@ from shelftalk.errors import InputError
 from shelftalk.nn.batches import Data
 from shelftalk.nn.decoder import Decoder, sinusoids
 from shelftalk.nn.encoder import load_encoder
-from shelftalk.nn.network import Group, Network
+from shelftalk.nn.network import Group
+from shelftalk.nn.processes import in_processes
+from shelftalk.nn.run import Run
 from shelftalk.nn.schedules import noam, triangle
 from shelftalk.nn.settings import DecoderSize, Hardware, Training
 from shelftalk.nn.training import train
 from tests.helpers import Curves
+from tests.nn.line import Line, fit_line, points
 
 CPU = Hardware(accelerator="cpu")
-
-
-class Line(Network):
-    def __init__(self):
-        super().__init__()
-        self.slope, self.offset = nn.Parameter(torch.tensor([0.0])), nn.Parameter(torch.tensor([0.0]))
-
-    def losses(self, batch):
-        return {"loss": (self.slope * batch["x"] + self.offset - batch["y"]).square().mean()}
-
-
-def points(train_points, val_points):
-    def collate(pairs):
-        return dict(zip("xy", torch.tensor(pairs).T, strict=True))
-
-    return Data(lambda _: train_points, len(train_points), val_points, collate)
 
 
 def test_the_papers_schedule():
@@ -48,7 +36,7 @@ def test_two_groups_train_exactly_like_two_adam_optimizers():
     by_hand = copy.deepcopy(network)
     schedules = {"slope": noam(0.5, 3), "offset": noam(0.1, 8)}
     groups = [Group(name, [getattr(network, name)], schedule) for name, schedule in schedules.items()]
-    train(network, groups, data, Training(steps=12, examples_per_batch=2, keep="last"), CPU, 0, Curves())
+    train(network, groups, data, Training(steps=12, examples_per_batch=2, keep="last"), Run(CPU, 0, Curves()))
 
     adams = {name: torch.optim.Adam([getattr(by_hand, name)], eps=1e-9) for name in schedules}
     for step, batch in enumerate(itertools.islice(data.train_batches(2, 0), 12), start=1):
@@ -65,7 +53,7 @@ def test_the_best_weights_on_validation_are_kept():
     network, curves = Line(), Curves()
     training = Training(steps=31, validate_every=2)
     group = Group("all", [network.offset], lambda _: 0.1)
-    kept = train(network, [group], points([(0.0, 10.0)], [(0.0, 1.0)]), training, CPU, 0, curves)
+    kept = train(network, [group], points([(0.0, 10.0)], [(0.0, 1.0)]), training, Run(CPU, 0, curves))
     assert network.offset.item() == pytest.approx(1, abs=0.05)
     assert kept["val_loss"] == min(value for _, value in curves["val_loss"])
     assert [step for step, _ in curves["val_loss"]] == [*range(2, 31, 2), 31]
@@ -74,7 +62,43 @@ def test_the_best_weights_on_validation_are_kept():
 def test_a_loss_that_is_not_a_number_stops_training():
     network, data = Line(), points([(1.0, float("nan"))], [(1.0, 1.0)])
     with pytest.raises(FloatingPointError, match="nan at step 1"):
-        train(network, [Group("all", [network.slope], lambda _: 0.1)], data, Training(steps=3), CPU, 0, Curves())
+        train(network, [Group("all", [network.slope], lambda _: 0.1)], data, Training(steps=3), Run(CPU, 0, Curves()))
+
+
+class StopsAtStep9(Curves):
+    def log_metrics(self, metrics, step=0):
+        if step == 9:
+            raise InterruptedError
+
+
+@pytest.mark.parametrize(("optimizer", "keep"), [("adam", "last"), ("adam", "best"), ("adagrad", "last")])
+def test_a_training_that_is_resumed_ends_as_one_that_never_stopped(optimizer, keep, tmp_path):
+    training = Training(steps=14, examples_per_batch=4, validate_every=4, keep=keep, optimizer=optimizer)
+
+    def fit(logger, checkpoint=tmp_path / "state.safetensors"):
+        return fit_line(training, Run(CPU, 0, logger, checkpoint=checkpoint), dropout=0.3)
+
+    with pytest.raises(InterruptedError):
+        fit(StopsAtStep9())
+    assert fit(resumed := Curves()) == fit(Curves(), checkpoint=None) == fit(finished := Curves())
+    assert [step for step, _ in resumed["train_loss"]] == [9, 10, 11, 12, 13, 14]
+    assert not finished
+
+
+def test_two_processes_learn_what_one_does_and_write_one_checkpoint(tmp_path):
+    work, curves = partial(fit_line, Training(steps=6, examples_per_batch=4, validate_every=3, keep="last")), Curves()
+    run = Run(Hardware(accelerator="cpu", devices=2), 0, curves, checkpoint=tmp_path / "state.safetensors")
+    assert in_processes(work, run) == pytest.approx(work(Run(CPU, 0, alone := Curves())), rel=1e-4)
+    assert [step for step, _ in curves["train_loss"]] == [1, 2, 3, 4, 5, 6]
+    assert curves["train_loss"][0] != alone["train_loss"][0]  # it saw half of the batch
+    assert [file.name for file in tmp_path.iterdir()] == ["state.safetensors"]
+
+
+def test_a_helper_that_fails_ends_the_training_with_its_cause():
+    # With this seed, the second process gets the point that is no number.
+    work = partial(fit_line, Training(steps=3, examples_per_batch=2), xs=[float("nan"), 1.0])
+    with pytest.raises(FloatingPointError, match="nan at step 1"):
+        in_processes(work, Run(Hardware(accelerator="cpu", devices=2), 1, Curves()))
 
 
 def test_an_epoch_holds_every_example_once():

@@ -6,6 +6,7 @@ import torch
 from transformers import BertForPreTraining
 
 from shelftalk.nn.encoder import load_bert, load_encoder
+from shelftalk.nn.run import Run
 from shelftalk.nn.settings import Hardware
 from shelftalk.nn.tensors import IGNORE
 from shelftalk.pretraining.descriptions import choose_descriptions, hold_out
@@ -84,7 +85,7 @@ def test_fresh_heads_learn_first_and_the_result_is_a_bert_folder(tiny_bert, text
     def run(encoder, out, rate, head_rate=0.01):
         curves = Curves()
         settings = Pretraining(steps=5, head_steps=120, rate=rate, head_rate=head_rate, max_tokens=32)
-        metrics = pretrain(texts, str(encoder), settings, Hardware(), 0, curves, out)
+        metrics = pretrain(texts, str(encoder), settings, out, Run(Hardware(), 0, curves))
         return metrics, curves, load_encoder(str(out), 0.0)[0].encoder.layer[0].output.dense.weight
 
     before = load_encoder(tiny_bert, 0.0)[0].encoder.layer[0].output.dense.weight

@@ -2,6 +2,7 @@ import pytest
 
 from shelftalk.nn.encoder import load_encoder
 from shelftalk.voice.ebert import Ebert, EbertSettings
+from shelftalk.voice.treebank import Treebank
 from shelftalk.voice.word_pieces import join_pieces
 from tests.helpers import TINY_DECODER
 
@@ -17,6 +18,13 @@ from tests.helpers import TINY_DECODER
 )
 def test_pieces_are_joined_into_words(pieces, source, words):
     assert " ".join(join_pieces(pieces.split(), source)) == words
+
+
+def test_treebank_words_and_back(lexicon):
+    treebank = Treebank(lexicon)
+    words = treebank.split("Libby's® Kids' 3M Corn, 8pk/20.5oz 1/2")
+    assert words == ["libby", "'s", "kids", "'", "3m", "corn", ",", "8", "pk", "/", "20.5", "oz", "1/2"]
+    assert treebank.join(words[:6]) == "libby's kids' 3m corn"
 
 
 def test_trigram_blocking_counts_whole_words(tiny_bert):

@@ -1,16 +1,18 @@
 """What must hold for every neural system."""
 
 import json
+from dataclasses import replace
 
 import pytest
 import torch
 
 from shelftalk.errors import InputError
 from shelftalk.model import MANIFEST, ChangedOutputsWarning, Model
-from shelftalk.nn import pointer, summarizer
+from shelftalk.nn import pairs, pointer
 from shelftalk.nn.search import beam_search
 from shelftalk.nn.settings import Search
 from shelftalk.tasks import TASKS
+from shelftalk.voice.seq2seq import Seq2Seq
 from shelftalk.voice.task import VOICE
 from tests.helpers import TINY_DECODER, job
 
@@ -21,40 +23,71 @@ PAIRS = [
     ("Acme Gluten-Free Bar, 6 ct", "box", "a box of 6 acme gluten-free bars"),
 ]
 ROWS = [{"title": t, "brand": "", "container": c, "size": "", "voice_title": v} for t, c, v in PAIRS]
-SHARED = {
-    "decoder": TINY_DECODER,
+TRAINING = {"epochs": None, "steps": 200, "examples_per_batch": 16, "validate_every": 200}
+EXACT = {"decoder": TINY_DECODER, "label_smoothing": 0}
+SUMMARIZER = EXACT | {
+    "training": TRAINING | {"steps": 350},
     "encoder_dropout": 0,
-    "label_smoothing": 0,
-    "search": {"beam": 3, "min_length": 1},
-    "training": {"epochs": None, "steps": 150, "examples_per_batch": 4, "validate_every": 50},
+    "encoder_base": 0.03,
+    "encoder_warmup": 20,
+    "decoder_base": 0.1,
+    "decoder_warmup": 20,
 }
+RECURRENT = {"size": {"embedding": 32, "width": 32, "dropout": 0}, "rate": 0.03}
 SETTINGS = {
-    "ebert": {"encoder_base": 0.02, "encoder_warmup": 20, "decoder_base": 0.05, "decoder_warmup": 20},
-    "ebert-pointer": {"encoder_rate": 3e-3, "decoder_rate": 5e-3},
+    "seq2seq": RECURRENT | {"fewest_uses": 1},
+    "ptrnet": RECURRENT | {"fewest_uses": 1},
+    "ptrnet-coverage": {"rate": 0.002, "training": TRAINING | {"steps": 20}},
+    "transformer": EXACT | {"encoder": TINY_DECODER, "base": 0.06, "warmup": 20},
+    "bert": SUMMARIZER,
+    "ebert": SUMMARIZER,
+    "ebert-pointer": EXACT | {"encoder_dropout": 0, "encoder_rate": 3e-3, "decoder_rate": 5e-3},
 }
+NETWORKS = ["ptrnet", "ebert", "ebert-pointer"]  # one of each kind
 
 
-def fit(name, tiny_bert, seed=0, precision="32-true", **changes):
+def fit(name, tiny_bert, rows=ROWS, seed=0, precision="32-true", start=None, **changes):
     kind = VOICE.system(name)
-    settings = kind.settings_type.parse(SHARED | SETTINGS[name] | changes)
-    work = job(ROWS, tiny_bert, seed, precision)
+    settings = kind.settings_type.parse(
+        {"search": {"beam": 3, "min_length": 1}, "training": TRAINING} | SETTINGS[name] | changes
+    )
+    work = replace(job(rows, tiny_bert, seed, precision), start=start)
     return Model(VOICE, name, kind.fit(work, settings), settings, work.lexicon)
 
 
+@pytest.fixture(scope="module")
+def lessons():
+    """32 pairs."""
+    kinds = [("oz", "ounce"), ("lb", "pound"), ("g", "gram"), ("L", "liter")]
+    made = [
+        {"title": f"Acme {food} {n} {short}", "container": "", "voice_title": f"a {n} {unit} acme {food}"}
+        for n, food in enumerate(("rice", "milk", "soup", "tea", "oil", "corn", "juice"), start=1)
+        for short, unit in kinds
+    ]
+    return [*ROWS, *({"brand": "", "size": ""} | row for row in made)]
+
+
 @pytest.fixture(scope="module", params=SETTINGS)
-def model(request, tiny_bert):
-    return fit(request.param, tiny_bert)
+def model(request, lessons, tiny_bert, tmp_path_factory):
+    name, folder = request.param, tmp_path_factory.getbasetemp() / "ptrnet"
+    if name == "ptrnet-coverage" and not folder.exists():
+        fit("ptrnet", tiny_bert, lessons).save(folder)
+    model = fit(name, tiny_bert, lessons, start=folder)
+    if name == "ptrnet":
+        model.save(folder)
+    return model
 
 
 def batch_of(model, rows):
     system = model.system
-    if model.system_name == "ebert":
-        return system.network.on_device(summarizer.collate([system._pair(row, row["voice_title"]) for row in rows]))
-    return system.network.on_device(pointer.collate([system._example(row) for row in rows]))
+    if model.system_name == "ebert-pointer":
+        return system.network.on_device(pointer.collate([system._example(row) for row in rows]))
+    made = [system._pair(row, row["voice_title"]) for row in rows]
+    return system.network.on_device(pairs.collate([pair for pair, _ in made] if isinstance(system, Seq2Seq) else made))
 
 
-def test_it_learns_its_labels_with_decimals_apostrophes_accents_and_plurals(model):
-    assert [found[0].text for found in model.system.predict(ROWS)] == [row["voice_title"] for row in ROWS]
+def test_it_memorizes_32_labels_with_decimals_apostrophes_accents_and_plurals(model, lessons):
+    assert [found[0].text for found in model.system.predict(lessons)] == [row["voice_title"] for row in lessons]
 
 
 @torch.no_grad()
@@ -114,16 +147,39 @@ def test_loading_warns_of_changed_outputs_and_refuses_a_newer_format(model, tmp_
         Model.load(tmp_path, TASKS)
 
 
-@pytest.mark.parametrize("name", SETTINGS)
+@pytest.mark.parametrize("name", NETWORKS)
 def test_the_seed_decides_the_weights(name, tiny_bert):
     def weights(seed):
-        network = fit(name, tiny_bert, seed, training={"steps": 2}).system.network
+        network = fit(name, tiny_bert, ROWS, seed, training={"steps": 2}).system.network
         return torch.cat([parameter.flatten() for parameter in network.parameters()]).cpu()
 
     torch.testing.assert_close(weights(1), weights(1))
     assert not torch.allclose(weights(1), weights(2))
 
 
-@pytest.mark.parametrize("name", SETTINGS)
+@pytest.mark.parametrize("name", NETWORKS)
 def test_it_learns_in_mixed_precision(name, tiny_bert):
-    assert fit(name, tiny_bert, precision="bf16-mixed").predict(ROWS)[0]["voice_title"] == ROWS[0]["voice_title"]
+    model = fit(name, tiny_bert, precision="bf16-mixed", training=TRAINING | {"steps": 100})
+    assert model.predict(ROWS)[0]["voice_title"] == ROWS[0]["voice_title"]
+
+
+def test_ptrnet_copies_words_outside_its_vocabulary(tiny_bert):
+    def row(brand, food):
+        return {"title": f"{brand} {food}, 2oz", "voice_title": f"a 2 ounce {brand} {food}"}
+
+    system = fit(
+        "ptrnet",
+        tiny_bert,
+        [row(f"b{n}x", f"f{n}x") for n in range(32)],
+        fewest_uses=2,
+        training=TRAINING | {"steps": 60},
+    ).system
+    assert "b1x" not in system.words
+    assert system.predict([row("Zørb", "Jalapeño")])[0][0].text == "a 2 ounce zørb jalapeño"
+
+
+def test_coverage_begins_with_ptrnets_weights(tiny_bert, tmp_path):
+    (before := fit("ptrnet", tiny_bert, training=TRAINING | {"steps": 5})).save(tmp_path)
+    after = fit("ptrnet-coverage", tiny_bert, start=tmp_path, rate=1e-12, training={"steps": 1})
+    [[old, *_]], [[new, *_]] = (model.system.predict(ROWS[:1]) for model in (before, after))
+    assert (new.text, new.confidence) == (old.text, pytest.approx(old.confidence, rel=1e-4))

@@ -65,8 +65,9 @@ class Listings:
 
     @cached_property
     def by_frequency(self) -> list[tuple[str, int]]:
-        """The distinct titles with their counts. Of those that are as frequent, the shortest is first."""
-        return Counter(sorted(self.titles, key=len)).most_common()
+        """The distinct titles with their counts. Most are as frequent, and then a stray must not come first."""
+        counts = Counter(self.titles)
+        return sorted(((title, counts[title]) for title in self.by_agreement), key=lambda pair: -pair[1])
 
     @cached_property
     def by_agreement(self) -> list[str]:

@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Callable, Iterator, Sequence, Sized
 from dataclasses import dataclass
+from itertools import islice
 from typing import Generic, TypeVar
 
 from shelftalk.nn.settings import Training
@@ -25,7 +26,11 @@ class Data(Generic[Example]):
             return training.steps
         return min(training.steps, math.ceil(training.epochs * self.epoch_size / training.examples_per_batch))
 
-    def train_batches(self, size: int, seed: int) -> Iterator[Batch]:
+    def train_batches(self, size: int, seed: int, done: int = 0, rank: int = 0, ranks: int = 1) -> Iterator[Batch]:
+        """One process's share of each batch after the first `done`."""
+        return (self.collate(batch[rank::ranks] or batch[:1]) for batch in islice(self._draw(size, seed), done, None))
+
+    def _draw(self, size: int, seed: int) -> Iterator[list[Example]]:
         """Without end. Sorting only within pools keeps a batch's members different from epoch to epoch."""
         rng = random.Random(seed)
         while True:
@@ -38,7 +43,7 @@ class Data(Generic[Example]):
                 for members in by_length(pool, size)
             ]
             rng.shuffle(batches)
-            yield from map(self.collate, batches)
+            yield from batches
 
     def val_batches(self, size: int) -> list[Batch]:
         return [self.collate([self.val[at] for at in members]) for members in by_length(self.val, size)]

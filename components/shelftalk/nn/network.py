@@ -15,7 +15,7 @@ WEIGHTS = "weights.safetensors"
 
 
 class Group(NamedTuple):
-    """Weights with an Adam state and a schedule of their own."""
+    """Weights with an optimizer's state and a schedule of their own."""
 
     name: str
     parameters: list[nn.Parameter]

@@ -16,7 +16,7 @@ from transformers import BertModel
 from shelftalk.nn.decoder import Decoder
 from shelftalk.nn.network import Network
 from shelftalk.nn.settings import DecoderSize
-from shelftalk.nn.tensors import IGNORE, Batch, accuracy, mask_of, pad
+from shelftalk.nn.tensors import IGNORE, Batch, accuracy, mask_of, pad, preceding
 
 START, END = 0, 1  # the first two entries of the closed list
 NO_CHOICE = START  # where routes that lead nowhere end; it is never written
@@ -146,7 +146,7 @@ class Pointer(Network):
     def follow(self, batch: Batch) -> tuple[dict[str, Tensor], Tensor]:
         """The losses for the batch's targets, and [rows, steps, 2 * width] of what precedes each target."""
         target = batch["target"]
-        previous = torch.cat([torch.full_like(target[:, :1], START), target[:, :-1].clamp(min=0)], dim=1)
+        previous = preceding(target, START)
         state = self.start(batch)
         probabilities, _, read, _ = self._read(previous, state)
         log_probabilities = probabilities.clamp(min=1e-12).log()

@@ -74,10 +74,13 @@ def beam_search(
             break
         kept = torch.tensor(parents, device=some_tensor.device)
         state = {name: tensor.index_select(0, kept) for name, tensor in state.items()}
-    return [
-        sorted(found, key=lambda h: -h.log_probability / length_penalty(len(h.tokens) + 1, settings.alpha))
-        for found in finished
-    ]
+    return [sorted(found, key=lambda hypothesis: -_rank_score(hypothesis, settings)) for found in finished]
+
+
+def _rank_score(hypothesis: Hypothesis, settings: Search) -> float:
+    length = len(hypothesis.tokens) + 1  # with the end token
+    divisor = length if settings.ranking == "mean" else length_penalty(length, settings.alpha)
+    return hypothesis.log_probability / divisor
 
 
 def _within_length(scores: Tensor, length: int, end_token: int, settings: Search) -> Tensor:

@@ -11,6 +11,8 @@ class Hardware(Settings):
     """Passed to Lightning's Trainer."""
 
     accelerator: str = "auto"
+    devices: int | str | list[int] = 1
+    strategy: str = "auto"
     precision: str = "32-true"
 
 
@@ -18,10 +20,11 @@ class Training(Settings):
     # Training ends at whichever comes first.
     epochs: PositiveFloat | None = None
     steps: PositiveInt = 35_000
-    examples_per_batch: PositiveInt = 32
-    validate_every: PositiveInt = 2_000
+    examples_per_batch: PositiveInt = 32  # of all devices together
+    validate_every: PositiveInt = 2_000  # and write a checkpoint
     keep: Literal["best", "last"] = "best"  # best by validation loss
     clip_gradients: PositiveFloat | None = None
+    optimizer: Literal["adam", "adagrad"] = "adam"
 
 
 class DecoderSize(Settings):
@@ -41,6 +44,7 @@ class DecoderSize(Settings):
 class Search(Settings):
     beam: PositiveInt = 5
     alpha: float = Field(default=0.95, ge=0)
+    ranking: Literal["penalty", "mean"] = "penalty"  # what a title's log-probability is divided by
     min_length: NonNegativeInt = 4
     max_length: PositiveInt = 50
     examples_per_batch: PositiveInt = 64

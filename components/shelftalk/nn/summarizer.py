@@ -1,8 +1,6 @@
 """The eBERT paper's network: a BERT encoder, and a Transformer decoder over BERT's word pieces with no copying."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
@@ -11,30 +9,16 @@ from transformers import BertModel
 from shelftalk.nn.decoder import Decoder
 from shelftalk.nn.network import Network
 from shelftalk.nn.settings import DecoderSize
-from shelftalk.nn.tensors import IGNORE, Batch, accuracy, mask_of, pad
-
-
-@dataclass(frozen=True)
-class PiecePair:
-    source: list[int]
-    target: list[int]  # ending in the end token; empty when predicting
-
-    def __len__(self) -> int:
-        return len(self.source)
-
-
-def collate(examples: Sequence[PiecePair]) -> Batch:
-    sources = [example.source for example in examples]
-    return {"source": pad(sources), "mask": mask_of(sources), "target": pad([e.target for e in examples], IGNORE)}
+from shelftalk.nn.tensors import IGNORE, Batch, accuracy, preceding
 
 
 class Summarizer(Network):
     def __init__(
-        self, encoder: BertModel, size: DecoderSize, start_token: int, end_token: int, smoothing: float
+        self, encoder: BertModel, known: Tensor, size: DecoderSize, start_token: int, end_token: int, smoothing: float
     ) -> None:
+        """The decoder's embeddings start as a copy of `known`."""
         super().__init__()
         self.encoder, self.start_token, self.end_token, self.smoothing = encoder, start_token, end_token, smoothing
-        known = encoder.embeddings.word_embeddings.weight
         self.embeddings = nn.Embedding.from_pretrained(known.detach().clone(), freeze=False)
         self.output_bias = nn.Parameter(torch.zeros(known.size(0)))
         # The paper's decoder is as wide as its encoder. Any other pair needs a bridge to share the embeddings.
@@ -61,7 +45,7 @@ class Summarizer(Network):
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         target = batch["target"]
-        previous = torch.cat([torch.full_like(target[:, :1], self.start_token), target[:, :-1].clamp(min=0)], dim=1)
+        previous = preceding(target, self.start_token)
         states, _ = self._read(previous, self.start(batch))
         # The vocabulary is the widest layer by far, so padding is kept from it.
         real = target != IGNORE

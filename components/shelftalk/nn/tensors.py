@@ -19,6 +19,11 @@ def mask_of(rows: Sequence[Sequence[int]]) -> Tensor:
     return pad([[1] * len(row) for row in rows]).bool()
 
 
+def preceding(targets: Tensor, start_token: int) -> Tensor:
+    """What a decoder reads before each target."""
+    return torch.cat([torch.full_like(targets[:, :1], start_token), targets[:, :-1].clamp(min=0)], dim=1)
+
+
 def accuracy(scores: Tensor, targets: Tensor) -> Tensor:
     counted = targets != IGNORE
     return (scores.argmax(-1) == targets)[counted].float().mean()

@@ -1,68 +1,62 @@
 """The Lightning module and the training loop of every network."""
 
-import logging
 import math
 import warnings
 from collections import defaultdict
 from statistics import fmean
-from typing import Any, Protocol
+from typing import Any
 
 import lightning
 import torch
-from lightning.fabric.utilities.exceptions import MisconfigurationException
 from torch import Tensor, nn
 
-from shelftalk.errors import InputError
 from shelftalk.nn.batches import Data
+from shelftalk.nn.checkpoint import Checkpoint, copied
 from shelftalk.nn.memory import keep_freed_memory
 from shelftalk.nn.network import Group, Network
+from shelftalk.nn.processes import make_trainer, place
+from shelftalk.nn.run import Run
 from shelftalk.nn.schedules import triangle
-from shelftalk.nn.settings import Hardware, Training
+from shelftalk.nn.settings import Training
 from shelftalk.nn.tensors import Batch
-from shelftalk.progress import Counter, Logger
+from shelftalk.progress import Counter, tell
 
 _POINTS_PER_CURVE = 100
 
 
-class Run(Protocol):
-    @property
-    def hardware(self) -> Hardware: ...
-    @property
-    def seed(self) -> int: ...
-    @property
-    def logger(self) -> Logger: ...
-
-
 class Learner(lightning.LightningModule):
-    def __init__(self, network: Network, groups: list[Group], steps: int, training: Training, logger: Logger) -> None:
+    def __init__(self, network: Network, groups: list[Group], steps: int, training: Training, run: Run) -> None:
         super().__init__()
-        self.network, self.groups, self.steps, self.keep, self.report = network, groups, steps, training.keep, logger
-        self.kept_metrics: dict[str, float] = {}
-        self.best_weights: dict[str, Tensor] | None = None
+        self.network, self.groups, self.steps, self.settings, self.run = network, groups, steps, training, run
+        self.reached = Checkpoint.load(run.checkpoint) if run.checkpoint and run.checkpoint.exists() else Checkpoint()
+        self.done_before = self.reached.step
         self._recent: defaultdict[str, list[float]] = defaultdict(list)
         self._val: list[tuple[dict[str, Tensor], int]] = []
-        self._counter = Counter("step", steps)
+        self._counter = Counter("step", steps, done_before=self.done_before)
 
     def configure_optimizers(self) -> Any:
-        # Adam keeps no state across weights, so each group is an optimizer of its own in all but name.
+        # Neither optimizer keeps state across weights, so each group is an optimizer of its own in all but name.
         groups = [{"params": g.parameters, "weight_decay": g.weight_decay} for g in self.groups]
-        # Lightning cannot clip the gradients of a fused optimizer in mixed precision.
-        optimizer = torch.optim.AdamW(groups, lr=1.0, eps=1e-9, fused="mixed" not in self.trainer.precision)
-        rates: list[Any] = [lambda done, group=group: group.schedule(done + 1) for group in self.groups]
-        scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, rates)
-        return {"optimizer": optimizer, "lr_scheduler": {"scheduler": scheduler, "interval": "step"}}
+        if self.settings.optimizer == "adagrad":
+            self.optimizer: torch.optim.Optimizer = torch.optim.Adagrad(groups, lr=1.0, initial_accumulator_value=0.1)
+        else:
+            # Lightning cannot clip the gradients of a fused optimizer in mixed precision.
+            self.optimizer = torch.optim.AdamW(groups, lr=1.0, eps=1e-9, fused="mixed" not in self.trainer.precision)
+        if self.done_before:
+            self.reached.restore(self.optimizer)
+        rates: list[Any] = [lambda done, g=group: g.schedule(self.done_before + done + 1) for group in self.groups]
+        scheduler = torch.optim.lr_scheduler.LambdaLR(self.optimizer, rates)
+        return {"optimizer": self.optimizer, "lr_scheduler": {"scheduler": scheduler, "interval": "step"}}
 
     def training_step(self, batch: Batch) -> Tensor:
-        step = self.global_step + 1
+        step = self.reached.step = self.done_before + self.global_step + 1
         losses = self.network.losses(batch)
         for name, value in losses.items():
             self._recent[f"train_{name}"].append(value.item())
-        loss = self._recent["train_loss"][-1]
-        if not math.isfinite(loss):
-            raise FloatingPointError(f"the loss is {loss} at step {step}: lower the learning rates")
+        loss = self._finite(self._recent["train_loss"][-1], "loss")
         if step % math.ceil(self.steps / _POINTS_PER_CURVE) == 0 or step == self.steps:
             means = {name: fmean(values) for name, values in self._recent.items()}
-            self.report.log_metrics(means | {f"rate_{g.name}": g.schedule(step) for g in self.groups}, step)
+            self.run.logger.log_metrics(means | {f"rate_{g.name}": g.schedule(step) for g in self.groups}, step)
             self._recent.clear()
         self._counter.reached(step, f", loss {loss:.3f}")
         return losses["loss"]
@@ -71,43 +65,56 @@ class Learner(lightning.LightningModule):
         self._val.append((self.network.losses(batch), len(next(iter(batch.values())))))
 
     def on_validation_epoch_end(self) -> None:
-        sizes = [size for _, size in self._val]
+        sizes, reached = [size for _, size in self._val], self.reached
         metrics = {f"val_{name}": fmean([v[name].item() for v, _ in self._val], sizes) for name in self._val[0][0]}
         self._val.clear()
-        self.report.log_metrics(metrics, self.global_step)
-        if self.keep == "last":
-            self.kept_metrics = metrics
-        elif metrics["val_loss"] < self.kept_metrics.get("val_loss", math.inf):
-            self.kept_metrics = metrics
-            self.best_weights = {
-                name: value.detach().cpu().clone() for name, value in self.network.state_dict().items()
-            }
+        loss = self._finite(metrics["val_loss"], "validation loss")
+        self.run.logger.log_metrics(metrics, reached.step)
+        if self.settings.keep == "last":
+            reached.kept_metrics = metrics
+        elif loss < reached.kept_metrics.get("val_loss", math.inf):
+            reached.kept_metrics, reached.best_weights = metrics, copied(self.network.state_dict())
+        if self.run.checkpoint and self.trainer.is_global_zero:
+            reached.take(self.network, self.optimizer)
+            reached.save(self.run.checkpoint)
+
+    def _finite(self, value: float, name: str) -> float:
+        if math.isfinite(value):
+            return value
+        broken = [place for place, weights in self.network.named_parameters() if not weights.isfinite().all()]
+        cause = f"the weights {broken[0]} have overflowed" if broken else "the weights are finite, but a sum overflowed"
+        cure = "lower the learning rates" + (", or use 32-true precision" if "16" in self.trainer.precision else "")
+        raise FloatingPointError(f"the {name} is {value} at step {self.reached.step}: {cause}; {cure}")
 
 
-def train(
-    network: Network,
-    groups: list[Group],
-    data: Data[Any],
-    training: Training,
-    hardware: Hardware,
-    seed: int,
-    logger: Logger,
-) -> dict[str, float]:
-    """Train `network` in place. Returns the validation metrics of the weights that it is left with."""
+def train(network: Network, groups: list[Group], data: Data[Any], training: Training, run: Run) -> dict[str, float]:
+    """Train `network` in place, from the run's checkpoint if there is one. Returns the kept weights' val metrics."""
     keep_freed_memory()
-    steps = data.steps(training)
-    learner = Learner(network.train(), groups, steps, training, logger)
-    val = data.val_batches(training.examples_per_batch)
-    trainer = _trainer(steps, training, hardware)
+    steps, size = data.steps(training), training.examples_per_batch
+    learner = Learner(network.train(), groups, steps, training, run)
+    if done := learner.done_before:
+        tell(f"  going on from the checkpoint at step {done:,}")
+        network.load_state_dict(learner.reached.weights)
     with warnings.catch_warnings():
         # Lightning's advice about loader workers and its own deprecations is nothing a user can act on.
         warnings.filterwarnings("ignore", module="lightning")
-        trainer.fit(learner, data.train_batches(training.examples_per_batch, seed), [_Batches(val)])
-        if steps % training.validate_every:
-            trainer.validate(learner, [_Batches(val)], verbose=False)
-    if learner.best_weights:
-        network.load_state_dict(learner.best_weights)
-    return learner.kept_metrics
+        trainer = make_trainer(
+            run.hardware,
+            max_steps=steps - done,
+            val_check_interval=training.validate_every,
+            check_val_every_n_epoch=None,
+            gradient_clip_val=training.clip_gradients,
+            num_sanity_val_steps=0,
+        )
+        # Every process validates on all of it, so they agree on the best weights.
+        val = [_Batches(data.val_batches(size))]
+        if done < steps:
+            trainer.fit(learner, data.train_batches(size, run.seed, done, *place()), val)
+            if steps % training.validate_every:
+                trainer.validate(learner, val, verbose=False)
+    if learner.reached.best_weights:
+        network.load_state_dict(learner.reached.best_weights)
+    return learner.reached.kept_metrics
 
 
 def fine_tune(
@@ -117,7 +124,7 @@ def fine_tune(
     steps = data.steps(training)
     parts = zip(("encoder", "decoder"), network.split_parameters(encoder), rates, strict=True)
     groups = [Group(name, weights, triangle(rate, steps), weight_decay=0.01) for name, weights, rate in parts]
-    train(network, groups, data, training, run.hardware, run.seed, run.logger)
+    train(network, groups, data, training, run)
     network.ready()
 
 
@@ -129,25 +136,3 @@ class _Batches:
 
     def __iter__(self) -> Any:
         return iter(self._batches)
-
-
-def _trainer(steps: int, training: Training, hardware: Hardware) -> lightning.Trainer:
-    logging.getLogger("lightning.pytorch").setLevel(logging.WARNING)
-    precision: Any = hardware.precision
-    try:
-        return lightning.Trainer(
-            accelerator=hardware.accelerator,
-            devices=1,
-            precision=precision,
-            max_steps=steps,
-            val_check_interval=training.validate_every,
-            check_val_every_n_epoch=None,
-            gradient_clip_val=training.clip_gradients,
-            num_sanity_val_steps=0,
-            logger=False,
-            enable_checkpointing=False,
-            enable_progress_bar=False,
-            enable_model_summary=False,
-        )
-    except (ValueError, MisconfigurationException) as error:
-        raise InputError(f"setting hardware: {error}") from None

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -14,8 +15,10 @@ from shelftalk.errors import InputError
 from shelftalk.nn.batches import Data
 from shelftalk.nn.encoder import load_bert
 from shelftalk.nn.network import Group, Network
+from shelftalk.nn.processes import in_processes, place
+from shelftalk.nn.run import Run
 from shelftalk.nn.schedules import triangle
-from shelftalk.nn.settings import Hardware, Training
+from shelftalk.nn.settings import Training
 from shelftalk.nn.tensors import IGNORE, Batch, accuracy
 from shelftalk.nn.training import train
 from shelftalk.pretraining.descriptions import hold_out
@@ -62,11 +65,13 @@ def _start_word_head(model: BertForPreTraining, documents: Sequence[Document]) -
     head.decoder.bias.copy_((counts / counts.sum()).log())
 
 
-def pretrain(
-    texts: Sequence[str], encoder: str, settings: Pretraining, hardware: Hardware, seed: int, logger: Logger, out: Path
-) -> dict[str, float]:
+def pretrain(texts: Sequence[str], encoder: str, settings: Pretraining, out: Path, run: Run) -> dict[str, float]:
     """Saves a Hugging Face BERT folder in `out`. Returns the loss and both accuracies on held-out descriptions."""
-    torch.manual_seed(seed)
+    return in_processes(partial(_pretrain, texts, encoder, settings, out), run)
+
+
+def _pretrain(texts: Sequence[str], encoder: str, settings: Pretraining, out: Path, run: Run) -> dict[str, float]:
+    torch.manual_seed(run.seed)
     model, tokenizer, missing = load_bert(BertForPreTraining, encoder, attention_probs_dropout_prob=0.0)
     if settings.max_tokens > (limit := model.config.max_position_embeddings):
         raise InputError(f"setting pretraining.max_tokens: this encoder reads at most {limit}")
@@ -76,7 +81,7 @@ def pretrain(
     data = Data(lambda rng: maker.pairs(learned, rng), len(learned), maker.pairs(held_out, random.Random(0)), collate)
     network = Pretrainer(model)
 
-    def run(steps: int, rate: float, logger: Logger, seed: int) -> dict[str, float]:
+    def learn(steps: int, rate: float, run: Run) -> dict[str, float]:
         training = Training(
             steps=steps,
             examples_per_batch=settings.examples_per_batch,
@@ -86,16 +91,19 @@ def pretrain(
         )
         weights = [parameter for parameter in network.parameters() if parameter.requires_grad]
         group = Group("all", weights, triangle(rate, steps), weight_decay=0.01)
-        return train(network, [group], data, training, hardware, seed, logger)
+        return train(network, [group], data, training, run)
 
     if settings.head_steps and any(name.startswith("cls.") for name in missing):
         # Gradients from random heads would undo what the encoder knows.
         model.bert.embeddings.requires_grad_(False)
         model.bert.encoder.requires_grad_(False)
         _start_word_head(model, learned)
-        run(settings.head_steps, settings.head_rate, _Prefixed(logger, "heads_"), seed + 1)
+        checkpoint = run.checkpoint and run.checkpoint.with_stem("heads")
+        heads = Run(run.hardware, run.seed + 1, _Prefixed(run.logger, "heads_"), checkpoint=checkpoint)
+        learn(settings.head_steps, settings.head_rate, heads)
         model.requires_grad_(True)
-    metrics = run(settings.steps, settings.rate, logger, seed)
-    model.save_pretrained(out)
-    whole_tokenizer.save_pretrained(out)
+    metrics = learn(settings.steps, settings.rate, run)
+    if place()[0] == 0:
+        model.save_pretrained(out)
+        whole_tokenizer.save_pretrained(out)
     return metrics

@@ -33,9 +33,7 @@ def _choose(listings: Listings, candidates: Sequence[Candidate], lexicon: Lexico
         if not faults(text, listings, lexicon):
             return {"product_title": text, "confidence": round(confidence, 4), "status": "ok", "reason": ""}
     why = "; ".join(faults(candidates[0].text, listings, lexicon)) if candidates else "is missing"
-    # Most products have no two listings alike, and then a stray must not win for being short.
-    counts = dict(listings.by_frequency)
-    for listed in sorted(listings.by_agreement, key=lambda listed: -counts[listed]):
+    for listed, _ in listings.by_frequency:
         if key(title := without_talk(one_line(listed), listings, lexicon.terms)):
             reason = f"the model's title {why}; this is the commonest listing, cleaned"
             return {"product_title": title, "confidence": 0.0, "status": "fallback", "reason": reason}

@@ -76,7 +76,7 @@ class Bilstm(Judge):
         data = Data(lambda _: examples, len(examples), judge._examples(job.val), collate)
         schedule = triangle(settings.rate, data.steps(settings.training))
         groups = [Group("all", list(judge.network.parameters()), schedule, weight_decay=0.01)]
-        train(judge.network, groups, data, settings.training, job.hardware, job.seed, job.logger)
+        train(judge.network, groups, data, settings.training, job)
         judge.network.ready()
         return judge
 

@@ -3,76 +3,90 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, ClassVar, Self
 
 import torch
 from pydantic import Field, PositiveFloat, PositiveInt
 from tokenizers import Tokenizer
+from torch import Tensor
 from transformers import BertModel
 
 from shelftalk.nn.batches import Data
 from shelftalk.nn.encoder import load_blueprint, load_encoder, save_blueprint
 from shelftalk.nn.generator import generate
 from shelftalk.nn.network import Group
+from shelftalk.nn.pairs import Pair, collate
 from shelftalk.nn.schedules import noam
 from shelftalk.nn.settings import DecoderSize, Search, Training
-from shelftalk.nn.summarizer import PiecePair, Summarizer, collate
+from shelftalk.nn.summarizer import Summarizer
 from shelftalk.settings import Settings
 from shelftalk.system import Candidate, Job, Row, System
 from shelftalk.text.clean import plain
 from shelftalk.text.lexicon import Lexicon
+from shelftalk.voice.paper_source import source_text, without_middle
 from shelftalk.voice.word_pieces import join_pieces, repeats_a_trigram
 
 
-class EbertSettings(Settings):
+class SummarizerSettings(Settings):
     training: Training = Training(epochs=5, validate_every=400, clip_gradients=1.0)
     decoder: DecoderSize = DecoderSize(layers=2, width=384, heads=6, feed_forward=768, dropout=0.1)
     search: Search = Search()
+    label_smoothing: float = Field(default=0.1, ge=0, lt=1)
+    max_pieces: int = Field(default=128, ge=16, le=512)
+
+
+class EbertSettings(SummarizerSettings):
     # A rate peaks at base / sqrt(warmup).
     encoder_base: PositiveFloat = 2e-3
     encoder_warmup: PositiveInt = 300
     decoder_base: PositiveFloat = 2e-2
     decoder_warmup: PositiveInt = 200
     encoder_dropout: float = Field(default=0.1, ge=0, lt=1)
-    label_smoothing: float = Field(default=0.1, ge=0, lt=1)
-    max_pieces: int = Field(default=128, ge=16, le=512)
 
 
 class Ebert(System):
-    settings_type = EbertSettings
+    settings_type: ClassVar[type[Settings]] = EbertSettings
     uses_ebert = True
 
-    def __init__(self, encoder: BertModel, tokenizer: Tokenizer, settings: EbertSettings) -> None:
+    def __init__(self, encoder: BertModel, tokenizer: Tokenizer, settings: SummarizerSettings) -> None:
         self.settings, self.tokenizer = settings, tokenizer
         self._max_pieces = min(settings.max_pieces, encoder.config.max_position_embeddings)
         start, end = tokenizer.encode("").ids  # [CLS] and [SEP]
-        self.network = Summarizer(encoder, settings.decoder, start, end, settings.label_smoothing)
+        self.network = Summarizer(
+            encoder, self.first_embeddings(encoder), settings.decoder, start, end, settings.label_smoothing
+        )
 
     @classmethod
-    def fit(cls, job: Job, settings: EbertSettings) -> Self:
-        from shelftalk.nn.training import train  # Lightning is slow to import, and predicting does not need it
+    def new_encoder(cls, job: Job, settings: Any) -> tuple[BertModel, Tokenizer]:
+        return load_encoder(job.encoder, settings.encoder_dropout)
 
-        torch.manual_seed(job.seed)
-        system = cls(*load_encoder(job.encoder, settings.encoder_dropout), settings)
-        pairs, val = ([system._pair(row, row["voice_title"]) for row in rows] for rows in (job.train, job.val))
-        in_encoder, in_decoder = system.network.split_parameters(system.network.encoder)
-        groups = [
+    def first_embeddings(self, encoder: BertModel) -> Tensor:
+        """Of the decoder."""
+        return encoder.embeddings.word_embeddings.weight
+
+    def groups(self, settings: Any) -> list[Group]:
+        in_encoder, in_decoder = self.network.split_parameters(self.network.encoder)
+        return [
             Group("encoder", in_encoder, noam(settings.encoder_base, settings.encoder_warmup)),
             Group("decoder", in_decoder, noam(settings.decoder_base, settings.decoder_warmup)),
         ]
+
+    @classmethod
+    def fit(cls, job: Job, settings: SummarizerSettings) -> Self:
+        from shelftalk.nn.training import train  # Lightning is slow to import, and predicting does not need it
+
+        torch.manual_seed(job.seed)
+        system = cls(*cls.new_encoder(job, settings), settings)
+        pairs, val = ([system._pair(row, row["voice_title"]) for row in rows] for rows in (job.train, job.val))
         data = Data(lambda _: pairs, len(pairs), val, collate)
-        train(system.network, groups, data, settings.training, job.hardware, job.seed, job.logger)
+        train(system.network, system.groups(settings), data, settings.training, job)
         system.network.ready()
         return system
 
-    def _pair(self, row: Row, label: str = "") -> PiecePair:
-        source = self.tokenizer.encode(_source(row)).ids
-        if len(source) > self._max_pieces:
-            # The middle goes: the brand tends to come first, and amounts and the other columns come last.
-            half = self._max_pieces // 2
-            source = source[:half] + source[-half:]
+    def _pair(self, row: Row, label: str = "") -> Pair:
+        source = without_middle(self.tokenizer.encode(source_text(row)).ids, self._max_pieces)
         target = self.tokenizer.encode(plain(label), add_special_tokens=False).ids[: self.settings.search.max_length]
-        return PiecePair(source, [*target, self.network.end_token] if label else [])
+        return Pair(source, [*target, self.network.end_token] if label else [])
 
     def _words(self, tokens: Sequence[int], source: str = "") -> list[str]:
         return join_pieces([self.tokenizer.id_to_token(token) or "" for token in tokens], source)
@@ -85,7 +99,10 @@ class Ebert(System):
         examples = [self._pair(row) for row in rows]
         found = generate(self.network, examples, collate, self.settings.search, self._has_no_repeat)
         return [
-            [Candidate(" ".join(self._words(tokens, _source(row))), math.exp(score)) for tokens, score in hypotheses]
+            [
+                Candidate(" ".join(self._words(tokens, source_text(row))), math.exp(score))
+                for tokens, score in hypotheses
+            ]
             for row, hypotheses in zip(rows, found, strict=True)
         ]
 
@@ -94,12 +111,7 @@ class Ebert(System):
         self.network.save_weights(folder)
 
     @classmethod
-    def load(cls, folder: Path, settings: EbertSettings, lexicon: Lexicon) -> Self:
+    def load(cls, folder: Path, settings: SummarizerSettings, lexicon: Lexicon) -> Self:
         system = cls(*load_blueprint(folder), settings)
         system.network.load_weights(folder).ready()
         return system
-
-
-def _source(row: Row) -> str:
-    fields = (plain(row.get(name, "")) for name in ("title", "container", "brand", "size"))
-    return " ; ".join(field for field in fields if field)

@@ -7,6 +7,11 @@ from shelftalk.voice.serve import check, serve
 
 SYSTEMS = {
     "rules": "shelftalk.voice.rules:Rules",
+    "seq2seq": "shelftalk.voice.seq2seq:Seq2Seq",
+    "ptrnet": "shelftalk.voice.ptrnet:PtrNet",
+    "ptrnet-coverage": "shelftalk.voice.ptrnet_coverage:PtrNetCoverage",
+    "transformer": "shelftalk.voice.transformer:Transformer",
+    "bert": "shelftalk.voice.bert:Bert",
     "ebert": "shelftalk.voice.ebert:Ebert",
     "ebert-pointer": "shelftalk.voice.ebert_pointer:EbertPointer",
 }

@@ -14,6 +14,7 @@ from shelftalk.workspace import Workspace
 
 if TYPE_CHECKING:
     from shelftalk.evaluation.report import Report
+    from shelftalk_flows.systems import Trained
     from shelftalk_flows.train import Outcome
 
 _CATEGORIES = 10
@@ -28,15 +29,18 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
 def print_outcomes(outcomes: Sequence["Outcome"], workspace: Workspace) -> None:
     from shelftalk.registry.tracking import Tracker
 
-    for outcome in outcomes:
-        _print_outcome(outcome)
+    finished = [(outcome, outcome.challenger) for outcome in outcomes if outcome.challenger]
+    if not finished:
+        return
+    for outcome, best in finished:
+        _print_outcome(outcome, best)
     command, page = Tracker(workspace).how_to_open()
     print(f"\nCompare the runs in MLflow:\n  {command}\n  {page}")
-    _print_way_to_champion(outcomes[0], workspace)
+    _print_way_to_champion(*finished[0], workspace)
 
 
-def _print_outcome(outcome: "Outcome") -> None:
-    task, best = TASKS[outcome.task], outcome.challenger
+def _print_outcome(outcome: "Outcome", best: "Trained") -> None:
+    task = TASKS[outcome.task]
     if best.examples:
         print(f"\nHeld-out titles for {task.name}, before and after {best.system}:")
     for example in best.examples:
@@ -55,12 +59,12 @@ def _print_outcome(outcome: "Outcome") -> None:
     print(f"\n{task.model_name}@challenger is version {best.version} ({best.system}).")
 
 
-def _print_way_to_champion(outcome: "Outcome", workspace: Workspace) -> None:
+def _print_way_to_champion(outcome: "Outcome", best: "Trained", workspace: Workspace) -> None:
     from shelftalk.registry.references import open_registry
 
     registry = open_registry(TASKS[outcome.task], workspace)
     champion = registry and registry.get(registry.aliases().get("champion"))
-    if champion and champion.number == outcome.challenger.version:
+    if champion and champion.number == best.version:
         print(f"\n{champion.title} is the champion already.")
         return
     # `make run` puts nothing on the PATH.

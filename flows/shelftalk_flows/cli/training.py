@@ -2,11 +2,13 @@
 
 import json
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from shelftalk.catalog.read import read_rows
 from shelftalk.catalog.rows import CATALOG, LISTINGS, SAMPLE
 from shelftalk.catalog.write import write_rows
+from shelftalk.errors import InputError
 from shelftalk.listings.synthetic import synthetic_listings
 from shelftalk.progress import tell
 from shelftalk.system import Task
@@ -15,6 +17,9 @@ from shelftalk.workspace import Workspace
 from shelftalk_flows.cli.prefect_setup import prefect_running
 from shelftalk_flows.cli.printing import print_outcomes, print_table
 from shelftalk_flows.config import Config
+
+if TYPE_CHECKING:
+    from shelftalk_flows.train import Outcome
 
 
 def run(arguments: Namespace, config: Config, workspace: Workspace) -> None:
@@ -28,7 +33,7 @@ def run(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     with prefect_running(workspace):
         from shelftalk_flows.run import run_flow
 
-        print_outcomes(run_flow(catalog, config, str(workspace.root), listings), workspace)
+        _show(lambda: run_flow(catalog, config, str(workspace.root), listings), workspace)
 
 
 def _write_sample_listings(config: Config, workspace: Workspace) -> str:
@@ -65,10 +70,20 @@ def train(arguments: Namespace, config: Config, workspace: Workspace) -> None:
         from shelftalk_flows.train import train_flow
 
         files = {name: getattr(arguments, name) for name in ("data", "val", "test", "descriptions")}
-        outcome = train_flow(
-            arguments.task, config=config, systems=arguments.system, workspace=str(workspace.root), **files
-        )
-        print_outcomes([outcome], workspace)
+        others = {"config": config, "systems": arguments.system, "workspace": str(workspace.root)}
+        _show(lambda: [train_flow(arguments.task, **files, **others)], workspace)
+
+
+def _show(flow: Callable[[], Sequence["Outcome"]], workspace: Workspace) -> None:
+    from shelftalk_flows.train import PartlyFailedError
+
+    try:
+        print_outcomes(flow(), workspace)
+    except PartlyFailedError as error:
+        print_outcomes(error.outcomes, workspace)
+        if all(isinstance(cause, InputError) for cause in error.failures.values()):
+            raise InputError(str(error)) from None
+        raise
 
 
 def search(arguments: Namespace, config: Config, workspace: Workspace) -> None:
