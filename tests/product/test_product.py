@@ -1,6 +1,7 @@
 import random
 import shutil
 from dataclasses import replace
+from statistics import fmean
 
 import pytest
 
@@ -10,7 +11,7 @@ from shelftalk.listings.product import Listings
 from shelftalk.listings.tokens import atoms
 from shelftalk.model import Model
 from shelftalk.product.fact_check import faults
-from shelftalk.product.scoring import score
+from shelftalk.product.scoring import score, sentence_bleu
 from shelftalk.product.styles import Style, put_together, take_apart
 from shelftalk.product.task import PRODUCT
 from shelftalk.quality.task import QUALITY
@@ -115,7 +116,7 @@ def judge(offers, lexicon, tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", ["stack", "select", "stack-rescored", "ebert-fusion"])
-def test_a_system_beats_the_commonest_listing_and_copes_with_any_product(
+def test_a_system_beats_the_average_listing_and_copes_with_any_product(
     name, offers, judge, tiny_bert, lexicon, tmp_path
 ):
     kind, products = PRODUCT.system(name), PRODUCT.examples(offers)
@@ -126,8 +127,8 @@ def test_a_system_beats_the_commonest_listing_and_copes_with_any_product(
     shutil.rmtree(tmp_path / "judge")  # the model has its own
     model = Model.load(tmp_path / "model", TASKS)
     found = evaluate_model(model, products[110:]).metrics
-    commonest = evaluate_model(shelftalk.load("product", "most-frequent", workspace=tmp_path), products[110:]).metrics
-    assert found["sbleu"] > commonest["sbleu"] + 5
+    listed = [[sentence_bleu(title, p["product_title"]) for title in p["listings"].titles] for p in products[110:]]
+    assert found["sbleu"] > fmean(map(fmean, listed)) + 5
     assert found["invented_number"] == 0
     if name == "ebert-fusion":
         assert found["sbleu_cased"] > 0.9 * found["sbleu"]

@@ -20,8 +20,8 @@ from typing import Any, TypeVar
 
 import lightning
 import torch
+from lightning.fabric.plugins.environments.lightning import LightningEnvironment
 from lightning.fabric.utilities.exceptions import MisconfigurationException
-from lightning.pytorch.plugins.environments import LightningEnvironment
 from torch import distributed
 
 from shelftalk.errors import InputError
