@@ -11,6 +11,7 @@ from shelftalk.listings.product import Listings
 from shelftalk.listings.tokens import atoms
 from shelftalk.model import Model
 from shelftalk.product.fact_check import faults
+from shelftalk.product.phrasing import Phrasing
 from shelftalk.product.scoring import score, sentence_bleu
 from shelftalk.product.styles import Style, put_together, take_apart
 from shelftalk.product.task import PRODUCT
@@ -81,6 +82,23 @@ def test_any_title_is_made_only_of_known_atoms():
 def test_no_number_or_brand_joins_the_closed_list():
     pairs = [("Acme Kettle 2000 White", ["kettle"])] * 5 + [("Acme Kettle Pink", ["kettle"])]
     assert Style.learn(pairs, fewest_uses=5).closed == ["white"]
+
+
+@pytest.mark.parametrize(
+    ("listed", "written", "mended"),
+    [
+        ("zenit z9 2ghz", "Zenit Z9 2GHz Socket MHz Bus Tray", "Zenit Z9 2GHz Tray"),
+        ("zenit z9 2ghz 775", "Zenit Z9 2GHz Socket 775 MHz Bus Tray", "Zenit Z9 2GHz Socket 775 Tray"),
+        ("zenit z9 2 ghz", "Zenit Z9 2.GHz Tray", "Zenit Z9 2GHz Tray"),
+        ("zenit 6176 3ghz", "Zenit 6176 GHz Tray", "Zenit 6176 Tray"),
+        ("zenit z9 2ghz", "Zenit Z9 2 GHz Tray", "Zenit Z9 2 GHz Tray"),
+    ],
+)
+def test_a_unit_and_its_phrase_go_with_their_number(listed, written, mended):
+    curated = ["Zenit Z1 3GHz Socket 478 800MHz Bus Tray", "Zenit Z2 1GHz Tray", "Zenit Z3 4GHz Socket 9 Tray"]
+    phrasing = Phrasing.learn([*curated * 5, "Zenit Z4 Socket 9 Bus Tray"], ["bus", "ghz", "mhz", "socket", "tray"])
+    styled = phrasing.mend(take_apart(written, atoms(written), None), Listings(listings(listed)))
+    assert put_together(styled, {"ghz": "GHz", "mhz": "MHz"}) == mended
 
 
 def test_the_baselines_and_one_row_for_each_product(tmp_path):

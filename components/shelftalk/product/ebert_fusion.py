@@ -22,12 +22,13 @@ from shelftalk.nn.settings import DecoderSize, Search, Training
 from shelftalk.nn.styled_pointer import StyledExample, StyledPointer, collate
 from shelftalk.product.digest import digest
 from shelftalk.product.fusion_examples import ExampleMaker, vary
+from shelftalk.product.phrasing import Phrasing
 from shelftalk.product.styles import Style, put_together
 from shelftalk.settings import Settings
 from shelftalk.system import Candidate, Job, Row, System
 from shelftalk.text.lexicon import Lexicon
 
-_STYLE = "style.json"
+_STYLE, _PHRASING = "style.json", "phrasing.json"
 
 
 class FusionSettings(Settings):
@@ -49,8 +50,10 @@ class EbertFusion(System):
     settings_type = FusionSettings
     uses_ebert = True
 
-    def __init__(self, encoder: BertModel, tokenizer: Tokenizer, style: Style, settings: FusionSettings) -> None:
-        self.settings = settings
+    def __init__(
+        self, encoder: BertModel, tokenizer: Tokenizer, style: Style, phrasing: Phrasing, settings: FusionSettings
+    ) -> None:
+        self.phrasing, self.settings = phrasing, settings
         self.maker = ExampleMaker(tokenizer, style, min(settings.max_pieces, encoder.config.max_position_embeddings))
         closed, classes = len(self.maker.closed), [len(values) for values in self.maker.classes]
         self.network = StyledPointer(encoder, settings.decoder, closed, settings.label_smoothing, classes)
@@ -64,7 +67,8 @@ class EbertFusion(System):
         titles = [item["product_title"] for item in job.train]
         sources = [[atom.text for atom in each.atoms] for each in digests]
         style = Style.learn(list(zip(titles, sources, strict=True)), settings.fewest_uses)
-        system = cls(*load_encoder(job.encoder, settings.encoder_dropout), style, settings)
+        phrasing = Phrasing.learn(titles, style.closed)
+        system = cls(*load_encoder(job.encoder, settings.encoder_dropout), style, phrasing, settings)
         plain = list(map(system.maker.make, digests, titles))
 
         def draw_epoch(rng: random.Random) -> list[StyledExample]:
@@ -93,17 +97,20 @@ class EbertFusion(System):
         candidates: list[list[Candidate]] = [[] for _ in rows]
         for number, (at, hypothesis) in enumerate(written):
             spellings = ChainMap(self.maker.style.spellings, digests[at].spellings)
-            text = put_together(self.maker.styled(targets[number], classes[number]), spellings)
-            candidates[at].append(Candidate(text, math.exp(hypothesis.log_probability)))
+            styled = self.phrasing.mend(self.maker.styled(targets[number], classes[number]), digests[at].listings)
+            candidates[at].append(Candidate(put_together(styled, spellings), math.exp(hypothesis.log_probability)))
         return candidates
 
     def save(self, folder: Path) -> None:
         save_blueprint(self.network.encoder, self.maker.tokenizer, folder)
         (folder / _STYLE).write_text(json.dumps(asdict(self.maker.style)))
+        (folder / _PHRASING).write_text(self.phrasing.model_dump_json())
         self.network.save_weights(folder)
 
     @classmethod
     def load(cls, folder: Path, settings: FusionSettings, lexicon: Lexicon) -> Self:
-        system = cls(*load_blueprint(folder), Style(**json.loads((folder / _STYLE).read_text())), settings)
+        style = Style(**json.loads((folder / _STYLE).read_text()))
+        phrasing = Phrasing.model_validate_json((folder / _PHRASING).read_text())
+        system = cls(*load_blueprint(folder), style, phrasing, settings)
         system.network.load_weights(folder).ready()
         return system
