@@ -67,7 +67,7 @@ def review_export(arguments: Namespace, config: Config, workspace: Workspace) ->
     with _reviews(workspace, task).transaction() as session:
         round_ = require_round(session, task.name)
         export_sheet(round_, Path(arguments.output))
-    print(f"Wrote {arguments.output}: {len(round_.items):,} titles of round {round_.id}, for {round_.raters} raters")
+    print(f"Wrote {arguments.output}: {len(round_.items):,} titles of round {round_.id}")
     if added := sum(item.product.reserve for item in round_.items):
         print(f"The first {added:,} are the extension. The others are rated, and may all stay blank.")
     question = QUESTIONS[task.name]
