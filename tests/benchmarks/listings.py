@@ -15,14 +15,23 @@ from shelftalk.product.scoring import sentence_bleu
 from shelftalk.product.task import PRODUCT
 
 
-def with_strays(products, rng):
-    """A fifth of all listings are swapped for those of other products of the same category."""
+def a_fifth(count, rng):
+    return rng.sample(range(count), round(count / 5))
+
+
+def one_chance_in_five(count, rng):
+    """A small product can lose most of its listings, or all."""
+    return [at for at in range(count) if rng.random() < 0.2]
+
+
+def with_strays(products, rng, pick, alike):
+    """The picked listings are swapped for those of other products: if `alike`, of the same category."""
     rows = []
     for product in products:
-        others = [other for other in products if other["category"] == product["category"] and other is not product]
-        for row in product["listings"].rows:
-            stray = others and rng.random() < 0.2
-            rows.append(row | {"title": rng.choice(rng.choice(others)["listings"].titles)} if stray else row)
+        others = [p for p in products if p is not product and (not alike or p["category"] == product["category"])]
+        picked = pick(len(product["listings"]), rng) if others else []
+        for at, row in enumerate(product["listings"].rows):
+            rows.append(row | {"title": rng.choice(rng.choice(others)["listings"].titles)} if at in picked else row)
     return rows
 
 
@@ -41,8 +50,10 @@ def main():
         return fmean(sentence_bleu(output["product_title"], product["product_title"]) for output, product in pairs)
 
     clean = bleu([row for product in products for row in product["listings"].rows])
-    swapped = [bleu(with_strays(products, random.Random(seed))) for seed in range(3)]
-    print(f"{len(products)} products: sBLEU {clean:.1f}; with strays {', '.join(f'{each:.1f}' for each in swapped)}")
+    print(f"{len(products)} products: sBLEU {clean:.1f}")
+    for pick, alike in ((a_fifth, False), (a_fifth, True), (one_chance_in_five, True)):
+        swapped = fmean(bleu(with_strays(products, random.Random(seed), pick, alike)) for seed in range(2))
+        print(f"{pick.__name__}, from {'the same' if alike else 'any'} category: loses {clean - swapped:.1f}")
 
     titles = max((product["listings"].titles for product in products), key=len)
     for count in (50, 500, 5_000):

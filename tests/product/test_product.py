@@ -11,6 +11,7 @@ from shelftalk.listings.product import Listings
 from shelftalk.listings.tokens import atoms
 from shelftalk.model import Model
 from shelftalk.product.fact_check import faults
+from shelftalk.product.identity import doubts, without_strays
 from shelftalk.product.phrasing import Phrasing
 from shelftalk.product.scoring import score, sentence_bleu
 from shelftalk.product.styles import Style, put_together, take_apart
@@ -99,6 +100,27 @@ def test_a_unit_and_its_phrase_go_with_their_number(listed, written, mended):
     phrasing = Phrasing.learn([*curated * 5, "Zenit Z4 Socket 9 Bus Tray"], ["bus", "ghz", "mhz", "socket", "tray"])
     styled = phrasing.mend(take_apart(written, atoms(written), None), Listings(listings(listed)))
     assert put_together(styled, {"ghz": "GHz", "mhz": "MHz"}) == mended
+
+
+@pytest.mark.parametrize(
+    ("own", "strays"),
+    [
+        (["zenit kd55xf white fridge", "Zenit KD-55 XF", "fridge kd55xfbu"], ["orbit rt29 white fridge"]),
+        (["zenit kd55xf fridge", "zenit kd55xf", "zenit kd 55xf", "zenit kd55xf new"], ["zenit rt29 fridge"]),
+        (["zenit kettle", "steel kettle by zenit"], ["orbit kettle"]),
+        (["zenit kd55xf", "orbit rt29"], []),
+        (["kettle", "a jug", "!!"], []),
+    ],
+)
+def test_a_listing_without_the_agreed_brand_and_model_number_is_a_stray(own, strays):
+    assert sorted(without_strays(Listings(listings(*own, *strays))).titles) == sorted(own)
+
+
+def test_a_cut_or_missing_model_number_is_doubted():
+    listed = Listings(listings("zenit 55uj750v 4k tv", "zenit 55 uj 750 v"))
+    titles = ["Zenit 55UJ-750V", "Zenit 55UJ750V 4K", "Zenit 5UJ750V", "Zenit 55UJ75 4", "Zenit TV"]
+    assert doubts(titles, listed) == [0, 0, 1, 2, 2]
+    assert doubts(["Zenit Kettle"], Listings(listings("zenit kettle 2l", "zenit kettle"))) == [0]
 
 
 def test_the_baselines_and_one_row_for_each_product(tmp_path):

@@ -14,6 +14,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 from tokenizers import Tokenizer
 from transformers import BertModel
 
+from shelftalk.listings.product import Listings
 from shelftalk.nn.batches import Data, by_length
 from shelftalk.nn.encoder import load_blueprint, load_encoder, save_blueprint
 from shelftalk.nn.generator import generate
@@ -22,6 +23,7 @@ from shelftalk.nn.settings import DecoderSize, Search, Training
 from shelftalk.nn.styled_pointer import StyledExample, StyledPointer, collate
 from shelftalk.product.digest import digest
 from shelftalk.product.fusion_examples import ExampleMaker, vary
+from shelftalk.product.identity import doubts, without_strays
 from shelftalk.product.phrasing import Phrasing
 from shelftalk.product.styles import Style, put_together
 from shelftalk.settings import Settings
@@ -29,6 +31,7 @@ from shelftalk.system import Candidate, Job, Row, System
 from shelftalk.text.lexicon import Lexicon
 
 _STYLE, _PHRASING = "style.json", "phrasing.json"
+_LEFT_BY_A_DOUBT = 0.22  # of a title's probability. A cut model number may name another product.
 
 
 class FusionSettings(Settings):
@@ -85,7 +88,7 @@ class EbertFusion(System):
         return system
 
     def predict(self, rows: Sequence[Row]) -> list[list[Candidate]]:
-        digests = [digest(row["listings"]) for row in rows]
+        digests = [digest(without_strays(row["listings"])) for row in rows]
         examples = [self.maker.make(each) for each in digests]
         found = generate(self.network, examples, collate, self.settings.search)
         written = [(at, hypothesis) for at, hypotheses in enumerate(found) for hypothesis in hypotheses]
@@ -99,7 +102,7 @@ class EbertFusion(System):
             spellings = ChainMap(self.maker.style.spellings, digests[at].spellings)
             styled = self.phrasing.mend(self.maker.styled(targets[number], classes[number]), digests[at].listings)
             candidates[at].append(Candidate(put_together(styled, spellings), math.exp(hypothesis.log_probability)))
-        return candidates
+        return [_surest_first(found, each.listings) for found, each in zip(candidates, digests, strict=True)]
 
     def save(self, folder: Path) -> None:
         save_blueprint(self.network.encoder, self.maker.tokenizer, folder)
@@ -114,3 +117,9 @@ class EbertFusion(System):
         system = cls(*load_blueprint(folder), style, phrasing, settings)
         system.network.load_weights(folder).ready()
         return system
+
+
+def _surest_first(candidates: list[Candidate], listings: Listings) -> list[Candidate]:
+    counts = doubts([each.text for each in candidates], listings)
+    weights = {each: each.confidence * _LEFT_BY_A_DOUBT**n for each, n in zip(candidates, counts, strict=True)}
+    return sorted(candidates, key=lambda each: -weights[each])
