@@ -14,6 +14,7 @@ from shelftalk.product.fact_check import faults
 from shelftalk.product.identity import doubts, without_strays
 from shelftalk.product.phrasing import Phrasing
 from shelftalk.product.scoring import score, sentence_bleu
+from shelftalk.product.selection import Select
 from shelftalk.product.styles import Style, put_together, take_apart
 from shelftalk.product.task import PRODUCT
 from shelftalk.quality.task import QUALITY
@@ -153,6 +154,12 @@ def judge(offers, lexicon, tmp_path_factory):
         folder
     )
     return folder
+
+
+def test_select_picks_among_listings_without_their_talk(judge, lexicon):
+    rows = listings("Acme K7 Kettle | eBay", "Acme K7 Steel Kettle free shipping", "Brand new!")
+    [found] = Select(judge, lexicon).predict([{"listings": Listings(rows)}])
+    assert sorted(each.text for each in found) == ["Acme K7 Kettle", "Acme K7 Steel Kettle"]
 
 
 @pytest.mark.parametrize("name", ["stack", "select", "stack-rescored", "ebert-fusion"])

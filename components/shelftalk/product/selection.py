@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from shelftalk.listings.product import Listings
+from shelftalk.listings.tokens import key
 from shelftalk.model import Model
+from shelftalk.product.seller_talk import without_talk
 from shelftalk.product.stack import Stack, StackSettings
 from shelftalk.quality.task import QUALITY
 from shelftalk.system import Candidate, Job, Row, System
@@ -19,21 +21,27 @@ _JUDGE = "judge"
 class Select(System):
     uses_judge = True
 
-    def __init__(self, judge: Path, stack: Stack | None = None) -> None:
-        self.judge_folder, self.stack = judge, stack
+    def __init__(self, judge: Path, lexicon: Lexicon, stack: Stack | None = None) -> None:
+        self.judge_folder, self.terms, self.stack = judge, lexicon.terms, stack
         self.judge = Model.load(judge, {QUALITY.name: QUALITY}).system
 
     @classmethod
     def fit(cls, job: Job, settings: Any) -> Self:
         assert job.judge
-        return cls(job.judge)
+        return cls(job.judge, job.lexicon)
 
     def predict(self, rows: Sequence[Row]) -> list[list[Candidate]]:
         generated = self.stack.predict(rows) if self.stack else [[] for _ in rows]
-        offers = [_offers(row["listings"], found) for row, found in zip(rows, generated, strict=True)]
+        offers = list(map(_offers, (self._servable(row["listings"]) for row in rows), generated))
         verdicts = iter(self.judge.predict([offer for some in offers for offer in some]))
         judged = [[Candidate(one_line(o["title"]), next(verdicts)[0].confidence) for o in some] for some in offers]
         return [sorted(found, key=lambda candidate: -candidate.confidence) for found in judged]
+
+    def _servable(self, listings: Listings) -> Listings:
+        """Where nearly all listings end in "| eBay", the fact check would leave only the odd ones to pick from."""
+        cleaned = {title: without_talk(one_line(title), listings, self.terms) for title in set(listings.titles)}
+        rows = [row | {"title": cleaned[row["title"]]} for row in listings.rows if key(cleaned[row["title"]])]
+        return Listings(rows) if rows else listings
 
     def save(self, folder: Path) -> None:
         shutil.copytree(self.judge_folder, folder / _JUDGE)
@@ -42,7 +50,7 @@ class Select(System):
 
     @classmethod
     def load(cls, folder: Path, settings: Any, lexicon: Lexicon) -> Self:
-        return cls(folder / _JUDGE)
+        return cls(folder / _JUDGE, lexicon)
 
 
 class StackRescored(Select):
@@ -51,11 +59,11 @@ class StackRescored(Select):
     @classmethod
     def fit(cls, job: Job, settings: StackSettings) -> Self:
         assert job.judge
-        return cls(job.judge, Stack.fit(job, settings))
+        return cls(job.judge, job.lexicon, Stack.fit(job, settings))
 
     @classmethod
     def load(cls, folder: Path, settings: StackSettings, lexicon: Lexicon) -> Self:
-        return cls(folder / _JUDGE, Stack.load(folder, settings, lexicon))
+        return cls(folder / _JUDGE, lexicon, Stack.load(folder, settings, lexicon))
 
 
 def _offers(listings: Listings, generated: Sequence[Candidate]) -> list[Row]:
