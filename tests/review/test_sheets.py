@@ -52,6 +52,12 @@ def test_a_trip_through_excel(tmp_path):
     assert scores(reviews) == {("tea 0", "ann"): 4, ("tea 1", "ann"): 5, ("tea 1 too", "ann"): 2, ("tea 3", "ann"): 1}
 
 
+def test_accents_may_come_back_as_separate_marks(tmp_path):
+    reviews = store_round(tmp_path, [[catalog_row(1, "Café")]], {"challenger": lambda row: "café"})
+    assert send([row | {"title": "cafe\u0301", "score": "4"} for row in export()], "Ann") == 0
+    assert scores(reviews) == {("café", "ann"): 4}
+
+
 def test_formulas_stay_text_and_come_back_either_way(tmp_path):
     reviews = store_round(tmp_path, [[catalog_row(1, "=1+1 Café")]], {"challenger": lambda row: "=cmd café"})
     [row] = export()

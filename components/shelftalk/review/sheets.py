@@ -1,5 +1,6 @@
 """A round as one blind spreadsheet, and a rater's filled copy of it."""
 
+import unicodedata
 from pathlib import Path
 
 from shelftalk.catalog.tables import column_key, list_columns, numbered_rows, read_table
@@ -78,11 +79,15 @@ def _answers(round_: Round, sheet: Sheet) -> dict[Item, Answer]:
 
 
 def _answer(question: Question, item: Item, row: dict[str, str]) -> Answer:
-    # Export puts an apostrophe before a formula, and a spreadsheet may or may not save it.
-    if row.get("title", item.title).lstrip("'").split() != item.title.lstrip("'").split():
+    if _words(row.get("title", item.title)) != _words(item.title):
         raise InputError(
             f"item {item.code} is the title {item.title!r}. Sort whole rows, and put changes under 'correction'"
         )
     if not row["score"]:
         raise InputError("it has a correction or issues, but no score")
     return question.answer(item.title, row["score"], row.get("issues", ""), row.get("correction", ""))
+
+
+def _words(title: str) -> list[str]:
+    """Export puts an apostrophe before a formula, and a spreadsheet may or may not save it."""
+    return unicodedata.normalize("NFC", title).lstrip("'").split()
