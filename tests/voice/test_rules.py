@@ -20,6 +20,7 @@ def rules(tmp_path_factory):
         ("Great Value Pizza Sauce, 14 oz|Great Value|jar", "a 14 ounce jar of great value pizza sauce"),
         ("Tropicana Orange Juice 52 fl oz", "52 fluid ounces of tropicana orange juice"),
         ("Whole Milk, 1 gal", "1 gallon of whole milk"),
+        ("Mill No. 9 Rye Flour, 2 lb|Mill No. 9", "2 pounds of mill number 9 rye flour"),
         ("Outshine Frozen Fruit Bars, Grape, 6 ct|Outshine|box", "a box of 6 outshine grape frozen fruit bars"),
         ("Lipton Green Tea 20ct||box", "a 20 count box of lipton green tea"),
         ("Diet Coke - 12pk/12 fl oz Cans", "a 12 pack of 12 fluid ounce cans of diet coke"),

@@ -86,7 +86,7 @@ class Normalizer:
 
 def name_words(name: str) -> list[str]:
     """A name as it is said. Nothing in it is an amount: "3M", "Oz Valley"."""
-    words = re.findall(rf"{_INITIALS}|{_WORD}|[&+@%]", name.lower())
+    words = re.findall(rf"{_INITIALS}|{_WORD}|[&+@%]", re.sub(r"\bno\. ?(?=\d)", "number ", name.lower()))
     return [_SYMBOLS.get(word) or (word.replace(".", "") if re.fullmatch(_INITIALS, word) else word) for word in words]
 
 
