@@ -56,7 +56,7 @@ def compile_rewrites(lexicon: Lexicon, units: UnitPatterns) -> list[tuple[re.Pat
         (rf"(\d ?{size}\.?) ?[x*] ?(\d+){WORD_END}(?![.,]\d| ?{unit})", r"\1 , \2 pack"),
         (rf"(?<={LETTER}{{3}} )(?<!inch )x(\d+)(?=$|[,)]| {amount}| (?:tea )?{counted})", r"\1 count"),
         # Any other "x" between numbers is "by". The later lines are for "M15 x 1.5" and the rest of "2x4x8".
-        (rf"(?<![\w-])(\.?\d[\d./-]*(?: ?{unit}\.?)?) ?[x*] ?(?=\.?\d)", r"\1 by "),
+        (rf"(?<![\w-])(\.?\d[\d./-]{{0,20}}(?: ?{unit}\.?)?) ?[x*] ?(?=\.?\d)", r"\1 by "),
         (r"(?<=\d) x (?=\.?\d)", " by "),
         (rf"(?<= by )([\d./]+{unit}?)[x*](?=\.?\d)", r"\1 by "),
     ]
