@@ -123,7 +123,7 @@ def _score(model: Model, sides: dict[str, Rows], run: Run) -> tuple[dict[str, fl
     examples: list[Any] = []
     for side, rows in sides.items():
         report = evaluate_model(model, model.task.examples(rows))
-        metrics |= run.log_report(side, report)
+        metrics |= run.log_report(side, report) | {f"{side}_{name}": end for name, end in report.bounds().items()}
         some = report.titles.sort_index().sample(min(_EXAMPLES, len(report.titles)), random_state=0)
         examples = examples or some.filter([*model.task.shown, "output", "issues"]).to_dict("records")
     return metrics, examples

@@ -54,6 +54,9 @@ def test_a_failure_costs_only_its_own_systems_and_the_same_command_then_finishes
     table = pd.read_json(file, orient="split").set_index("system")
     assert set(table.index) == set(VOICE.systems)
     assert table[["raw_rouge1", "raw_rougeL_low", "duplicates", "titles_per_second"]].notna().all(axis=None)
+    for name in ("rouge2", "raw_same_numbers", "duplicates"):
+        assert table[name].between(table[f"{name}_low"], table[f"{name}_high"]).all()
+    assert (table["raw_titles_per_second"] > table["titles_per_second"]).all()
 
 
 def test_a_model_that_writes_one_title_for_all_is_not_registered(shop, capsys):

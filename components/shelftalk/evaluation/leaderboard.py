@@ -1,5 +1,6 @@
 """A task's systems side by side, with the figures that their paper reports on its own, private data."""
 
+import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -8,8 +9,20 @@ import pandas as pd
 from shelftalk.system import Task
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+_SPEED = "titles_per_second"
+_PANELS_ACROSS = 3
+_PLOTTED = {
+    "voice": (
+        *("rouge1", "rouge2", "rougeL"),
+        *("same_numbers", "invented_number", "brand_kept"),
+        *("fact_check_passed", "duplicates", _SPEED),
+    ),
+    "product": ("sbleu", "sbleu_cased", "exact", "invented_number", "fallback", _SPEED),
+    "quality": ("mcc", "f1", "f1_good", "precision_good", "brier", _SPEED),
+}
 _PUBLISHED: dict[str, tuple[tuple[str, ...], dict[str, tuple[float, ...]]]] = {
     # Kedia, Mantha et al. (2021)
     "voice": (
@@ -61,16 +74,27 @@ def leaderboard(task: Task, metrics: Mapping[str, Mapping[str, float]], side: st
 def plot(task: Task, table: pd.DataFrame, side: str) -> "Figure":
     from matplotlib.figure import Figure
 
-    main, places = task.main_metric, pd.Series(range(len(table)))
-    figure = Figure(figsize=(7, 1.2 + 0.45 * len(table)))
-    axes = figure.subplots()
-    for name, label, shift, color in ((main, "as served", -0.1, "C0"), (f"raw_{main}", "raw", 0.1, "C1")):
-        if name in table:
-            axes.hlines(places + shift, table[f"{name}_low"], table[f"{name}_high"], color)
-            axes.plot(table[name], places + shift, "o", color=color, label=label)
-    axes.plot(table[f"paper_{main}"], places, "x", color="grey", label="the paper, on its own data")
-    axes.set_yticks(places, list(table["system"]))
-    axes.set(xlabel=f"{main} on {side}, with 95% intervals", ylim=(len(table) - 0.5, -0.5))
-    axes.grid(axis="x", alpha=0.3)
-    axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    metrics = [name for name in _PLOTTED[task.name] if name in table]
+    rows = math.ceil(len(metrics) / _PANELS_ACROSS)
+    figure = Figure(figsize=(11, 0.8 + rows * (0.9 + 0.3 * len(table))), layout="constrained")
+    panels = [figure.add_subplot(rows, _PANELS_ACROSS, at + 1) for at in range(len(metrics))]
+    for at, (axes, metric) in enumerate(zip(panels, metrics, strict=True)):
+        _draw(axes, table, metric)
+        axes.tick_params(labelleft=at % _PANELS_ACROSS == 0)
+    figure.suptitle(f"{task.name} on {side}, with 95% intervals")
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
     return figure
+
+
+def _draw(axes: "Axes", table: pd.DataFrame, metric: str) -> None:
+    places = pd.Series(range(len(table)))
+    for name, label, shift, color in ((metric, "as served", -0.12, "C0"), (f"raw_{metric}", "raw", 0.12, "C1")):
+        if f"{name}_low" in table:
+            axes.hlines(places + shift, table[f"{name}_low"], table[f"{name}_high"], color)
+        if name in table:
+            axes.plot(table[name], places + shift, "o", markersize=4, color=color, label=label)
+    if f"paper_{metric}" in table:
+        axes.plot(table[f"paper_{metric}"], places, "x", color="grey", label="the paper, on its own data")
+    axes.set_yticks(places, list(table["system"]))
+    axes.set(title=metric, ylim=(len(table) - 0.5, -0.5), xscale="log" if metric == _SPEED else "linear")
+    axes.grid(axis="x", alpha=0.3)

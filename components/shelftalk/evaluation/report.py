@@ -18,6 +18,11 @@ class Report:
     categories: pd.DataFrame  # the largest first
     titles: pd.DataFrame  # the worst first
 
+    def bounds(self) -> dict[str, float]:
+        """NAME_low and NAME_high for every metric. `metrics` has only the main one's, to keep MLflow's columns few."""
+        rows = self.intervals.to_dict("records")
+        return {f"{row['metric']}_{end}": row[end] for row in rows for end in ("low", "high")}
+
 
 def evaluate_model(model: Model, items: Sequence[Row]) -> Report:
     """`items` are those that the model's task gathers."""
@@ -26,8 +31,9 @@ def evaluate_model(model: Model, items: Sequence[Row]) -> Report:
     inputs = [{name: item[name] for name in (*task.inputs, "listings") if name in item} for item in items]
     started = time.perf_counter()
     candidates = model.system.predict(inputs)
+    speeds = {"raw_titles_per_second": len(items) / (time.perf_counter() - started)} if task.fact_check else {}
     served = task.serve(inputs, candidates, model.lexicon)
-    seconds = time.perf_counter() - started
+    speeds["titles_per_second"] = len(items) / (time.perf_counter() - started)
 
     given, outputs = pd.DataFrame(list(items)), pd.DataFrame(served).rename(columns={task.label: "output"})
     scores = pd.DataFrame(task.score(items, served, model.lexicon), dtype=float)
@@ -49,7 +55,7 @@ def evaluate_model(model: Model, items: Sequence[Row]) -> Report:
     references = references.rename(columns={f"reference_{task.label}": "reference"})
     titles = pd.concat([given[[task.outputs[0], *task.shown]], references, outputs, scores[task.item_metric]], axis=1)
     return Report(
-        metrics=metrics | {"rows": len(items), "titles_per_second": len(items) / seconds},
+        metrics=metrics | {"rows": len(items)} | speeds,
         intervals=pd.DataFrame([{"metric": name, **found._asdict()} for name, found in estimates.items()]),
         categories=categories.sort_values("rows", ascending=False, kind="stable", ignore_index=True),
         titles=titles.sort_values(task.item_metric, kind="stable"),
