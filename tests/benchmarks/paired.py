@@ -11,6 +11,7 @@ import pandas as pd
 
 from shelftalk.evaluation.intervals import estimate
 from shelftalk.evaluation.metrics import Rouge
+from shelftalk.registry.references import find_version
 from shelftalk.registry.tracking import Tracker
 from shelftalk.registry.versions import Registry
 from shelftalk.voice.task import VOICE
@@ -34,7 +35,8 @@ def main():
     parser.add_argument("--workspace")
     arguments = parser.parse_args()
     tracker = Tracker(Workspace.at(arguments.workspace))
-    versions = [Registry(tracker, VOICE).get(number) for number in arguments.versions]
+    registry = Registry(tracker, VOICE)
+    versions = [find_version(VOICE, str(number), registry) for number in arguments.versions]
     tables = [logged_titles(tracker, version, arguments.side) for version in versions]
     print(" less ".join(version.name for version in versions))
     for name, column in (("raw", "raw_output"), ("as served", "output")):

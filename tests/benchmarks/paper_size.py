@@ -7,10 +7,10 @@ It runs the real `train voice` on a part of the bundled sample, in a temporary w
 
 import sys
 import tempfile
-from importlib.resources import files
 from pathlib import Path
 from unittest.mock import patch
 
+from shelftalk.catalog.rows import SAMPLE
 from shelftalk.nn.checkpoint import Checkpoint
 from shelftalk.voice.task import VOICE
 from shelftalk_flows.cli import main as shelftalk
@@ -22,7 +22,7 @@ RUNS = 3
 
 
 def main():
-    sample, save, saved_steps = read_csv(files("shelftalk.catalog") / "sample.csv"), Checkpoint.save, []
+    sample, save, saved_steps = read_csv(SAMPLE), Checkpoint.save, []
 
     def save_and_stop(checkpoint, path):
         save(checkpoint, path)
