@@ -1,5 +1,6 @@
 """Ingest, pretrain, train each system, and make the best on validation the challenger."""
 
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -94,7 +95,7 @@ def _train_each(
             yield
         except Exception as error:
             tell(f"  {name} failed, and the rest goes on")
-            failures[name] = error
+            failures[name] = _without_frames(error)
 
     ebert = None
     if any(task.system(name).uses_ebert for name in names):
@@ -109,6 +110,13 @@ def _train_each(
             start = done[kind.starts_from].version if kind.starts_from else None
             done[name] = train_system(context, task.name, name, dataset, ebert, start)
     return list(done.values()), failures
+
+
+def _without_frames(error: Exception) -> Exception:
+    """A traceback's frames would keep the failed network in memory, and the next one might not fit. Its text stays."""
+    error.add_note("".join(traceback.format_exception(error)))
+    error.__cause__ = error.__context__ = None
+    return error.with_traceback(None)
 
 
 def _trainable(task: Task, dataset: Dataset, names: list[str], insist: bool) -> list[str]:

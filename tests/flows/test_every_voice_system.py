@@ -1,10 +1,13 @@
 """All the summarizers in one flow, in which some fail; and one on two processes."""
 
+import weakref
+
 import pandas as pd
 import pytest
 
 import shelftalk
 from shelftalk.nn.checkpoint import Checkpoint
+from shelftalk.nn.training import Learner
 from shelftalk.voice.ptrnet import PtrNet
 from shelftalk.voice.task import VOICE
 from shelftalk_flows.cli import main
@@ -16,6 +19,20 @@ def shop(tmp_path, sample, tiny_bert):
     return Shop(tmp_path, sample[:100], tiny_bert)
 
 
+@pytest.fixture
+def leftovers(monkeypatch):
+    """For each training, the networks of earlier ones that were still in memory when it began."""
+    alive, found, start = weakref.WeakSet(), [], Learner.__init__
+
+    def watched(learner, network, *rest):
+        found.append([type(other).__name__ for other in alive if other is not network])
+        alive.add(network)
+        start(learner, network, *rest)
+
+    monkeypatch.setattr(Learner, "__init__", watched)
+    return found
+
+
 def train(shop, *flags):
     return main(["train", "voice", "--data", shop.catalog, *flags, *shop.flags])
 
@@ -24,7 +41,7 @@ def registered(shop):
     return {version.tags["system"] for version in shop.client.search_model_versions()}
 
 
-def test_a_failure_costs_only_its_own_systems_and_the_same_command_then_finishes(shop, monkeypatch, capsys):
+def test_a_failure_costs_only_its_own_systems_and_the_same_command_then_finishes(shop, leftovers, monkeypatch, capsys):
     with monkeypatch.context() as patch:
         patch.setattr(PtrNet, "save", lambda *_: 1 / 0)
         assert train(shop, "--set", "systems.seq2seq.rate=1e38") == 1
@@ -45,6 +62,7 @@ def test_a_failure_costs_only_its_own_systems_and_the_same_command_then_finishes
 
     assert shop.stages_run_by("train", "voice", "--data", shop.catalog) == ["seq2seq", "ptrnet", "ptrnet-coverage"]
     assert "going on from the checkpoint at step 4" in capsys.readouterr().err
+    assert leftovers and not any(leftovers), leftovers  # at full size, two networks do not fit
     runs = {run.info.run_name: run for run in shop.runs()}
     ptrnet = shelftalk.load("voice", "ptrnet", workspace=shop.workspace).name
     assert runs["ptrnet-coverage"].data.params["start"] == ptrnet

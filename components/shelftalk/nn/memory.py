@@ -1,6 +1,7 @@
-"""A setting of the C library's allocator that training on a CPU needs."""
+"""Memory is held on to during a training, and given back between two."""
 
 import ctypes
+import gc
 import platform
 
 _TRIM_THRESHOLD, _MMAP_MAX = -1, -4  # from malloc.h
@@ -15,3 +16,10 @@ def keep_freed_memory() -> None:
         libc = ctypes.CDLL(None)
         libc.mallopt(_MMAP_MAX, 0)
         libc.mallopt(_TRIM_THRESHOLD, 2**30)
+
+
+def release_memory() -> None:
+    """A trainer and its module refer to each other, so a network and its optimizer outlive their training."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

@@ -25,6 +25,7 @@ from lightning.fabric.utilities.exceptions import MisconfigurationException
 from torch import distributed
 
 from shelftalk.errors import InputError
+from shelftalk.nn.memory import release_memory
 from shelftalk.nn.run import Run
 from shelftalk.nn.settings import Hardware
 from shelftalk.progress import NoLogger
@@ -42,6 +43,7 @@ def place() -> tuple[int, int]:
 
 def in_processes(work: Callable[[AnyRun], Result], run: AnyRun) -> Result:
     """Runs `work` once for each device, and returns this process's result."""
+    release_memory()
     hardware = run.hardware
     count = _trainer(**hardware.model_dump()).num_devices
     if count == 1:
