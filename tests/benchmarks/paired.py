@@ -40,8 +40,8 @@ def main():
     tables = [logged_titles(tracker, version, arguments.side) for version in versions]
     print(" less ".join(version.name for version in versions))
     for name, column in (("raw", "raw_output"), ("as served", "output")):
-        first, second = (rouge_l(table, column) for table in tables)
-        gaps = (first - second).dropna()
+        first, second = rouge_l(tables[0], column).align(rouge_l(tables[1], column), join="inner")
+        gaps = first - second
         mean, low, high = estimate(list(gaps))
         means = f"{first.mean():.4f} - {second.mean():.4f}"
         print(f"{name}: {means} = {mean:+.4f} ({low:+.4f} to {high:+.4f}), on {len(gaps):,} titles")
