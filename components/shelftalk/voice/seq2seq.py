@@ -28,7 +28,7 @@ _BLUEPRINT = "blueprint.json"
 
 
 class RecurrentSettings(Settings):
-    training: Training = Training(epochs=12, validate_every=300, clip_gradients=2.0)
+    training: Training = Training(epochs=8, validate_every=300, clip_gradients=2.0)
     search: Search = Search(beam=4, ranking="mean", min_length=5, max_length=35)
     rate: PositiveFloat = 3e-3  # Adam's peak; Adagrad keeps it throughout
     max_words: int = Field(default=50, ge=2)  # of the source
