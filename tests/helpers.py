@@ -1,6 +1,10 @@
 import csv
+import time
 from collections import defaultdict
 
+from shelftalk.catalog.read import Source
+from shelftalk.catalog.rows import CATALOG
+from shelftalk.catalog.settings import FileSettings
 from shelftalk.nn.settings import Hardware
 from shelftalk.system import Job
 from shelftalk.text.lexicon import default_lexicon
@@ -62,3 +66,15 @@ for _line in (
 
 def messy_title(rng):
     return "".join(rng.choice(_BITS) + rng.choice(("", " ", " ", " ")) for _ in range(rng.randint(1, 14)))
+
+
+def read_rows(path, table=CATALOG, **settings):
+    return list(Source(path, FileSettings(**settings), table=table))
+
+
+def wait_for(condition, seconds=180, pause=0.3):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, f"not in {seconds} seconds"
+        time.sleep(pause)
+    return found

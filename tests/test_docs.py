@@ -30,6 +30,8 @@ def test_the_yaml_examples(tmp_path):
         (tmp_path / name).write_text(text)
     assert load_config(str(tmp_path / "config.yaml")).columns == {"id": "tcin"}
     assert "your" in load_lexicon(tmp_path / "words.yaml").function_words
+    (tmp_path / "shop.yaml").write_text(*blocks("docs/schedule.md", "yaml"))
+    assert load_config(str(tmp_path / "shop.yaml")).refresh.output == "titles"
 
 
 def test_every_command_parses():

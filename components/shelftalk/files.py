@@ -2,12 +2,16 @@
 
 import hashlib
 import json
+import os
+import platform
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 from shelftalk.errors import InputError
 
@@ -36,15 +40,40 @@ def code_version(*parts: str) -> str:
 @contextmanager
 def whole(path: Path) -> Iterator[Path]:
     """A place to write a file or folder, which becomes `path` only if the block finishes."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.partial")
+    with draft_in(path.parent) as draft:
+        yield draft
+        publish(draft, path)
+
+
+@contextmanager
+def draft_in(folder: Path) -> Iterator[Path]:
+    """A hidden name that is gone after the block. What a killed process left under such a name goes now."""
+    folder.mkdir(parents=True, exist_ok=True)
+    prefix = f".shelftalk-{digest(platform.node())[:8]}-"
+    for left in folder.glob(f"{prefix}*.partial"):
+        if not psutil.pid_exists(int(left.name.split("-")[2])):
+            remove(left)
+    draft = folder / f"{prefix}{os.getpid()}-{uuid.uuid4().hex}.partial"
     try:
         yield draft
-        draft.replace(path)
     finally:
-        if draft.is_dir():
-            shutil.rmtree(draft)
-        draft.unlink(missing_ok=True)
+        remove(draft)
+
+
+def publish(draft: Path, path: Path) -> None:
+    # Or a power cut could leave the new name with none of its content.
+    for file in filter(Path.is_file, [draft, *draft.rglob("*")]):
+        with file.open("rb") as stream:
+            os.fsync(stream)
+    path.parent.mkdir(exist_ok=True)
+    draft.replace(path)
+
+
+def remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
 
 
 def check_format(found: object, supported: int, what: object) -> None:

@@ -2,14 +2,15 @@
 
 import json
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
 from shelftalk import __version__
-from shelftalk.catalog.rows import screen
+from shelftalk.catalog.rows import batched, screened
 from shelftalk.files import check_format
+from shelftalk.memo import Memo
 from shelftalk.progress import Counter
 from shelftalk.settings import Settings
 from shelftalk.system import Row, System, Task
@@ -17,7 +18,7 @@ from shelftalk.text.lexicon import Lexicon
 
 FORMAT = 1
 MANIFEST = "shelftalk.json"
-_ROWS_AT_ONCE = 2_048
+_ITEMS_AT_ONCE = 1_024
 
 
 class ChangedOutputsWarning(UserWarning):
@@ -38,6 +39,7 @@ class Model:
     settings: Settings
     lexicon: Lexicon
     version: int | None = None  # in the registry
+    run_id: str = ""  # that registered it, which tells it from another workspace's version of that number
     provisional: bool = False  # champion after a trial round only
     pins: Mapping[str, str] = field(default_factory=dict)  # a source's digest, to a person's own title
 
@@ -48,14 +50,23 @@ class Model:
 
     def predict(self, items: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
         """One output row for each item, in order. An unusable item gets the status `rejected` and a reason."""
-        rows, reasons = self.task.gather(*screen(items, self.task.table, self.task.inputs))
-        settled = [self._without_the_system(row, reason) for row, reason in zip(rows, reasons, strict=True)]
-        served = iter(self._serve([row for row, output in zip(rows, settled, strict=True) if not output]))
-        outputs = []
-        for row, output in zip(rows, settled, strict=True):
-            values = {**row, **(output or next(served)), "model": self.name}
-            outputs.append({column: values[column] for column in self.task.outputs})
-        return outputs
+        items = list(items)
+        return list(self.stream(items, len(items)))
+
+    def stream(
+        self, items: Iterable[Mapping[str, Any]], count: int, memo: Memo | None = None
+    ) -> Iterator[dict[str, Any]]:
+        """`predict` for `count` items that need not fit in memory. A `memo` is for a task that writes titles."""
+        task, counter, done = self.task, Counter("row", count), 0.0
+        for part in task.table.parts(screened(items, task.table, task.inputs)):
+            rows, reasons = task.gather([row for row, _ in part], [reason for _, reason in part])
+            for some in batched(zip(rows, reasons, strict=True), _ITEMS_AT_ONCE):
+                settled = [(row, self._without_the_system(row, reason)) for row, reason in some]
+                served = iter(self._serve([row for row, output in settled if not output], memo))
+                for row, output in settled:
+                    values = {**row, **(output or next(served)), "model": self.name}
+                    yield {column: values[column] for column in task.outputs}
+                counter.reached(round(done := done + len(some) * len(part) / len(rows)))
 
     def _without_the_system(self, row: Row, unusable: str) -> dict[str, Any] | None:
         if unusable and self.task.reject:
@@ -66,14 +77,13 @@ class Model:
             return {self.task.label: pinned, "confidence": 1.0, "status": "pinned", "reason": "a rater's correction"}
         return None
 
-    def _serve(self, rows: Sequence[Row]) -> list[dict[str, Any]]:
-        counter = Counter("title", len(rows))
-        served: list[dict[str, Any]] = []
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            some = rows[start : start + _ROWS_AT_ONCE]
-            served += self.task.serve(some, self.system.predict(some), self.lexicon)
-            counter.reached(len(served))
-        return served
+    def _serve(self, rows: Sequence[Row], memo: Memo | None = None) -> list[dict[str, Any]]:
+        if memo is None:
+            return self.task.serve(rows, self.system.predict(rows), self.lexicon) if rows else []
+        sources = [self.task.source(row) for row in rows]
+        missing = {source: row for source, row in zip(sources, rows, strict=True) if source not in memo}
+        memo.add(dict(zip(missing, self._serve(list(missing.values())), strict=True)))
+        return [memo[source] for source in sources]
 
     def _probe(self, inputs: Sequence[Row]) -> list[Any]:
         return [output[self.task.label] for output in self.predict(inputs)]

@@ -1,9 +1,12 @@
 """How long-running code reports, without knowing who listens."""
 
+import logging
 import sys
 import time
 from collections.abc import Mapping
 from typing import Protocol
+
+_LOG = logging.getLogger("shelftalk")  # which Prefect shows in its UI
 
 
 class Logger(Protocol):
@@ -23,6 +26,7 @@ class NoLogger:
 def tell(message: str) -> None:
     """Progress goes to standard error, which leaves standard output to results."""
     print(message, file=sys.stderr, flush=True)
+    _LOG.info("%s", message)
 
 
 class Counter:

@@ -1,7 +1,7 @@
 """The base of every component's settings, and the errors that a wrong one gives."""
 
 import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,9 +18,7 @@ class Settings(BaseModel):
     @classmethod
     def _refuse_unknown_keys(cls, values: Any) -> Any:
         if isinstance(values, Mapping):
-            for key in values:
-                if key not in cls.model_fields:
-                    raise ValueError(unknown("key", str(key), cls.model_fields))
+            refuse_unknown(values, cls.model_fields)
         return values
 
     @classmethod
@@ -33,6 +31,12 @@ class Settings(BaseModel):
             place = ".".join(str(part) for part in (where, *first["loc"]) if part != "")
             cause = first["msg"].removeprefix("Value error, ")
             raise InputError(f"setting {place}: {cause}" if place else f"settings: {cause}") from None
+
+
+def refuse_unknown(keys: Iterable[Any], known: Collection[str]) -> None:
+    for key in keys:
+        if key not in known:
+            raise ValueError(unknown("key", str(key), known))
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:

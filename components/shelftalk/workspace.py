@@ -3,7 +3,7 @@
 import json
 import os
 import shlex
-import shutil
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,10 +13,11 @@ from typing import Any, NamedTuple, Self
 from filelock import FileLock, Timeout
 
 from shelftalk.errors import InputError
-from shelftalk.files import whole
+from shelftalk.files import remove, whole
 from shelftalk.progress import tell
 
-_RESULT = "result.json"
+_RESULT, _KEPT = "result.json", "kept"
+_DAY = 24 * 3600
 
 
 class Stage(NamedTuple):
@@ -59,12 +60,14 @@ class Workspace:
         return "" if self == Workspace.at() else f" --workspace {shlex.quote(str(self.root))}"
 
     @contextmanager
-    def lock(self, name: str) -> Iterator[None]:
+    def lock(self, name: str, *, wait: bool = True) -> Iterator[None]:
         self.root.mkdir(parents=True, exist_ok=True)
         lock = FileLock(self.root / f"{name}.lock")
         try:
             lock.acquire(timeout=1)
         except Timeout:
+            if not wait:
+                raise InputError(f"`shelftalk {name}` is already running in the workspace {self.root}") from None
             tell("Waiting for another command in this workspace")
             lock.acquire()
         try:
@@ -74,7 +77,10 @@ class Workspace:
 
     def finished(self, name: str, key: str) -> Stage | None:
         folder = self._stage_folder(name, key)
-        return Stage(folder, json.loads((folder / _RESULT).read_text()), True) if folder.exists() else None
+        if not folder.exists():
+            return None
+        os.utime(folder)  # so that it is not pruned
+        return Stage(folder, json.loads((folder / _RESULT).read_text()), True)
 
     def stage(self, name: str, key: str, work: Callable[[Path], dict[str, Any]]) -> Stage:
         """Run `work` in a new folder, unless it has run before. `key` is a digest of all that it depends on."""
@@ -92,7 +98,18 @@ class Workspace:
         """Where a stage keeps its training's state. It stays only if the block does not finish."""
         folder = self.root / "checkpoints" / f"{name}-{key}"
         yield folder / "training.safetensors"
-        shutil.rmtree(folder, ignore_errors=True)
+        remove(folder)
+
+    def prune(self, days: float) -> None:
+        """Stages and checkpoints that nothing has used for so long. A version has its own copy of its files."""
+        for folder in (*self.root.glob("stages/*"), *self.root.glob("checkpoints/*")):
+            if time.time() - folder.stat().st_mtime > days * _DAY and not (folder / _KEPT).exists():
+                remove(folder)
+
+    @staticmethod
+    def keep(stage: Path) -> None:
+        """For one whose folder a user has been told to use."""
+        (stage / _KEPT).touch()
 
     def _stage_folder(self, name: str, key: str) -> Path:
         return self.root / "stages" / f"{name}-{key}"

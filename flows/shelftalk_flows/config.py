@@ -7,27 +7,28 @@ from typing import Any
 import yaml
 from pydantic import Field, field_validator
 
-from shelftalk.catalog.rows import COLUMNS
+from shelftalk.catalog.settings import FileSettings
 from shelftalk.catalog.split import Split
 from shelftalk.errors import InputError
 from shelftalk.files import check_format
 from shelftalk.gate.settings import GateSettings
 from shelftalk.nn.settings import Hardware
 from shelftalk.pretraining.settings import Pretraining
+from shelftalk.refresh.settings import Refresh
 from shelftalk.review.settings import Review
-from shelftalk.settings import Settings, merge, read_yaml, unknown
+from shelftalk.settings import Settings, merge, read_yaml, refuse_unknown, unknown
 from shelftalk.system import Task
 from shelftalk.tasks import TASKS
 from shelftalk.text.lexicon import Lexicon, load_lexicon
+from shelftalk_flows.services import Ports
 
 FORMAT = 1
 PROFILES = {path.stem: path for path in sorted(Path(__file__).with_name("configs").glob("*.yaml"))}
 _SYSTEMS = [name for task in TASKS.values() for name in task.systems]
 
 
-class Config(Settings):
+class Config(FileSettings):
     seed: int = Field(default=0, ge=0, lt=2**32)
-    columns: dict[str, str] = {}  # our name for a column, to the file's
     words: str | None = None  # a file that extends the word lists
     terms: str | None = None  # a file that replaces the lists of sellers' terms
     split: Split = Split()
@@ -41,14 +42,14 @@ class Config(Settings):
     synthetic_products: int = Field(default=600, ge=1)  # that get listings when `run` is given no file
     review: Review = Review()
     gate: GateSettings = GateSettings()
+    refresh: Refresh = Refresh()
+    ports: Ports = Ports()
+    keep_days: float = Field(default=14, gt=0)  # a stage or checkpoint that nothing uses
 
-    @field_validator("columns", "train", "systems")
+    @field_validator("train", "systems")
     @classmethod
     def _known_names(cls, values: dict[str, Any], info: Any) -> dict[str, Any]:
-        known: Any = {"columns": COLUMNS, "train": TASKS, "systems": _SYSTEMS}[info.field_name]
-        for name in values:
-            if name not in known:
-                raise ValueError(unknown("key", name, known))
+        refuse_unknown(values, TASKS if info.field_name == "train" else _SYSTEMS)
         return values
 
     def system_settings(self, task: Task, name: str) -> Settings:
@@ -77,6 +78,17 @@ class Config(Settings):
             idle = next((name for name in named if name not in names), "this profile")
             raise InputError(f"{idle} has nothing to search: forests and BiLSTMs do, unless their `trials` is 0")
         return names
+
+
+class Setup(Settings):
+    """What --config, --set and --workspace give a command."""
+
+    config: str = Field(default="quick", description="quick, cpu, paper, smoke or a file")
+    settings: list[str] = Field(default=[], description="each as key=value")
+    workspace: str | None = None
+
+
+DEFAULT = Setup()
 
 
 def load_config(name: str = "quick", assignments: Sequence[str] = ()) -> Config:

@@ -2,17 +2,23 @@
 
 from collections.abc import Sequence
 
-from shelftalk.catalog.snapshot import Rows
 from shelftalk.files import code_version, digest
-from shelftalk.system import Task
+from shelftalk.model import Model
+from shelftalk.system import Row, Task
 
 
-def rows_digest(rows: Rows, columns: Sequence[str]) -> str:
+def rows_digest(rows: Sequence[Row], columns: Sequence[str]) -> str:
     return digest([[row[column] for column in columns] for row in rows])
 
 
-def lessons_digest(task: Task, rows: Rows) -> str:
+def lessons_digest(task: Task, rows: Sequence[Row]) -> str:
     return rows_digest(rows, (*task.inputs, task.label, *task.more_labels))
+
+
+def model_key(model: Model) -> str:
+    """Of all that its titles depend on, but their input."""
+    made = (model.system_name, model.run_id, model.settings.model_dump(), model.lexicon.model_dump())
+    return digest(*made, task_code(model.task))
 
 
 def task_code(task: Task) -> str:

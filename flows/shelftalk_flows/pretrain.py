@@ -7,14 +7,14 @@ from typing import Any
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
 
-from shelftalk.catalog.read import read_rows
+from shelftalk.catalog.read import Source
 from shelftalk.catalog.sides import Dataset
 from shelftalk.errors import InputError
 from shelftalk.files import code_version, digest, digest_files
 from shelftalk.nn.run import Run
 from shelftalk.pretraining.descriptions import MIN_DESCRIPTIONS, choose_descriptions
 from shelftalk.progress import tell
-from shelftalk_flows.config import Config
+from shelftalk_flows.config import DEFAULT, Config, Setup
 from shelftalk_flows.context import Context, flow_run
 
 
@@ -77,10 +77,13 @@ def _descriptions(config: Config, file: str | None, dataset: Dataset | None) -> 
         # The data's own descriptions are all of the data's products, so only the held-out ones can stay out.
         return choose_descriptions(sides["train"], keep_out=held_out)
     labelled = [row for row in sides.get("train", []) if row["voice_title"] or row["product_id"]]
-    return choose_descriptions(read_rows(file, config.columns, ["description"], strict=False), labelled + held_out)
+    return choose_descriptions(Source(file, config, ["description"], strict=False), labelled + held_out)
 
 
 @flow(name="pretrain")
-def pretrain_flow(data: str, config: Config, workspace: str | None = None) -> Encoder:
-    with flow_run("pretrain", config, workspace) as context:
-        return pretrain(context, data, None)
+def pretrain_flow(data: str, setup: Setup = DEFAULT) -> Encoder:
+    """Trains the encoder further on the descriptions in a file."""
+    with flow_run("pretrain", setup) as context:
+        encoder = pretrain(context, data, None)
+        context.workspace.keep(Path(encoder.location))
+        return encoder

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from prefect import flow, task
+from prefect import flow, get_run_logger, task
 from prefect.cache_policies import NO_CACHE
 
 from shelftalk.gate.guards import Guards, measure_guards
 from shelftalk.gate.history import Champions
 from shelftalk.gate.promotion import Request, decide
-from shelftalk.tasks import TASKS, get_task
-from shelftalk_flows.config import Config
+from shelftalk.tasks import TASKS, TaskName, get_task
+from shelftalk_flows.config import DEFAULT, Setup
 from shelftalk_flows.context import Context, flow_run
 
 
@@ -42,13 +42,12 @@ def judge(context: Context, task_name: str, guards: Guards | None, request: Requ
 
 @flow(name="promote")
 def promote_flow(
-    task: str,
-    by: str,
-    config: Config,
-    override: str | None = None,
-    model: str | None = None,
-    workspace: str | None = None,
+    task: TaskName, by: str, override: str | None = None, model: str | None = None, setup: Setup = DEFAULT
 ) -> Decision:
+    """Judges a task's open round, and promotes its model if it passes."""
     name, request = get_task(task).name, Request(by, override, model)
-    with flow_run(f"promote {name}", config, workspace) as context:
-        return judge(context, name, guard(context, name), request)
+    # A lane of its own, so that it does not wait for hours of training.
+    with flow_run(f"promote {name}", setup, "gate") as context:
+        decision = judge(context, name, guard(context, name), request)
+    get_run_logger().info("%s", decision.verdict)
+    return decision

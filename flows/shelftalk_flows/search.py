@@ -17,7 +17,7 @@ from shelftalk.errors import InputError
 from shelftalk.files import digest
 from shelftalk.progress import Counter, NoLogger, tell
 from shelftalk.tasks import TASKS
-from shelftalk_flows.config import Config
+from shelftalk_flows.config import DEFAULT, Setup
 from shelftalk_flows.context import Context, flow_run
 from shelftalk_flows.ingest import ingest_all
 from shelftalk_flows.keys import lessons_digest, task_code
@@ -78,12 +78,12 @@ def search_system(context: Context, task_name: str, name: str, dataset: Dataset)
 
 
 @flow(name="search")
-def search_flow(
-    data: str, config: Config, val: str | None = None, systems: Sequence[str] = (), workspace: str | None = None
-) -> list[Found]:
+def search_flow(data: str, val: str | None = None, systems: Sequence[str] = (), setup: Setup = DEFAULT) -> list[Found]:
+    """Finds the best settings of quality systems."""
     task = TASKS["quality"]
-    with flow_run("search", config, workspace) as context:
+    with flow_run("search", setup) as context:
         dataset = ingest_all(context, task.table, data, val)
         if not all(dataset.labelled(task.label)[side] for side in ("train", "val")):
             raise InputError(f"a search needs rows with a {task.label} label on both the train and val sides")
-        return [search_system(context, task.name, name, dataset) for name in config.searchable(task, systems)]
+        names = context.config.searchable(task, systems)
+        return [search_system(context, task.name, name, dataset) for name in names]

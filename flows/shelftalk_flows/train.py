@@ -14,8 +14,8 @@ from shelftalk.evaluation.leaderboard import leaderboard, plot
 from shelftalk.progress import tell
 from shelftalk.registry.versions import Registry
 from shelftalk.system import Task
-from shelftalk.tasks import get_task
-from shelftalk_flows.config import Config
+from shelftalk.tasks import TaskName, get_task
+from shelftalk_flows.config import DEFAULT, Setup
 from shelftalk_flows.context import Context, flow_run
 from shelftalk_flows.ingest import ingest_all
 from shelftalk_flows.pretrain import Encoder, pretrain
@@ -133,15 +133,15 @@ def _trainable(task: Task, dataset: Dataset, names: list[str], insist: bool) -> 
 
 @flow(name="train")
 def train_flow(
-    task: str,
+    task: TaskName,
     data: str,
-    config: Config,
     val: str | None = None,
     test: str | None = None,
     descriptions: str | None = None,
     systems: Sequence[str] = (),
-    workspace: str | None = None,
+    setup: Setup = DEFAULT,
 ) -> Outcome:
-    with flow_run(f"train {task}", config, workspace) as context:
+    """Trains a task's systems, and registers the best as the challenger."""
+    with flow_run(f"train {task}", setup) as context:
         dataset = ingest_all(context, get_task(task).table, data, val, test)
         return finish(context, [train_task(context, get_task(task), dataset, descriptions, systems)])[0]

@@ -8,7 +8,8 @@ import re
 import sys
 from statistics import fmean
 
-from shelftalk.catalog.read import read_rows
+from shelftalk.catalog.read import Source
+from shelftalk.catalog.settings import FileSettings
 from shelftalk.text.lexicon import default_lexicon
 from shelftalk.text.reading import Reader
 from shelftalk.voice.fact_check import faults
@@ -54,6 +55,6 @@ def catch_rates(rows, reader, rng):
 
 
 if __name__ == "__main__":
-    labelled = read_rows(sys.argv[1], {}, ["title", "voice_title"])
+    labelled = list(Source(sys.argv[1], FileSettings(), ["title", "voice_title"]))
     for kind, (share, tried) in catch_rates(labelled, Reader(default_lexicon()), random.Random(0)).items():
         print(f"{'labels accepted' if kind == 'accepted' else f'{kind} swaps caught'}: {share:.2%} of {tried:,}")

@@ -9,8 +9,9 @@ import time
 from statistics import fmean
 
 import shelftalk
-from shelftalk.catalog.read import read_rows
+from shelftalk.catalog.read import Source
 from shelftalk.catalog.rows import LISTINGS
+from shelftalk.catalog.settings import FileSettings
 from shelftalk.product.scoring import sentence_bleu
 from shelftalk.product.task import PRODUCT
 
@@ -42,7 +43,7 @@ def main():
     parser.add_argument("--workspace")
     arguments = parser.parse_args()
     model = shelftalk.load("product", arguments.model, workspace=arguments.workspace)
-    rows = read_rows(arguments.file, {}, PRODUCT.required, table=LISTINGS)
+    rows = list(Source(arguments.file, FileSettings(), PRODUCT.required, table=LISTINGS))
     products = [product for product in PRODUCT.examples(rows) if len(product["listings"]) >= 3]
 
     def bleu(listings):

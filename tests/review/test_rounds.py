@@ -11,7 +11,7 @@ from shelftalk.catalog.split import family, group
 from shelftalk.errors import InputError
 from shelftalk.product.task import PRODUCT
 from shelftalk.quality.task import QUALITY
-from shelftalk.review.corrections import apply_pins, close_round, pinned_titles, unpin
+from shelftalk.review.corrections import close_round, pinned_titles, unpin, with_pins
 from shelftalk.review.database import Reviews
 from shelftalk.review.draw import sample_products
 from shelftalk.review.questions import Answer
@@ -156,7 +156,8 @@ def test_only_an_agreed_and_faithful_correction_is_pinned(tmp_path, lexicon):
     assert "5" in oats.why_not
 
     items = [{"title": "Acme Rice 2lb", "voice_title": "old"}, {"title": "Acme Rice 2lb", "size": "3lb"}]
-    assert apply_pins(VOICE, items, pins) == 1
+    items = list(with_pins(VOICE, items, pins, pinned := set()))
+    assert len(pinned) == 1
     assert [item.get("voice_title") for item in items] == ["2 pounds of acme rice", None]
     with reviews.transaction() as session:
         with pytest.raises(InputError, match="no voice title is pinned"):

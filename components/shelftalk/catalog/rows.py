@@ -3,20 +3,24 @@
 import json
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from shelftalk.errors import InputError
 from shelftalk.files import digest
 from shelftalk.text.clean import fold, plain
 
 SAMPLE = Path(__file__).with_name("sample.csv")
+ROWS_AT_ONCE = 2_048
 PRODUCT_COLUMNS = ("title", "brand", "container", "size")
 MAX_CHARACTERS = dict.fromkeys(("title", "voice_title", "product_title"), 1_000)
 MAX_CHARACTERS |= dict.fromkeys(("brand", "container", "size"), 200)
 _GOOD = dict.fromkeys(("1", "true", "yes", "good"), "1") | dict.fromkeys(("0", "false", "no", "bad"), "0")
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -27,12 +31,15 @@ class Table:
     labels: tuple[str, ...]
     fault: Callable[[Mapping[str, str]], str]
 
+    def parts(self, rows: Iterable[Value]) -> Iterable[list[Value]]:
+        """That hold whole products. A product's listings may lie anywhere in a file, so listings are one part."""
+        return [list(rows)] if "product_id" in self.columns else batched(rows)
 
-def screen(
+
+def screened(
     items: Iterable[Mapping[str, Any]], table: Table, columns: Sequence[str] | None = None
-) -> tuple[list[dict[str, str]], list[str]]:
-    """Each item as text with an id, and for each the reason why it cannot be used, or an empty one."""
-    rows, reasons = [], []
+) -> Iterator[tuple[dict[str, str], str]]:
+    """Each item as text with an id, and the reason why it cannot be used, or an empty one."""
     first_with_id: dict[str, int] = {}
     for number, item in enumerate(items, start=1):
         if not isinstance(item, Mapping):
@@ -45,9 +52,12 @@ def screen(
             row["id"] = digest([row[column] for column in table.identity])[:16]
         elif not reason and (first := first_with_id.setdefault(row["id"], number)) != number:
             reason = f"duplicate id: item {first} has it too"
-        rows.append(row)
-        reasons.append(reason)
-    return rows, reasons
+        yield row, reason
+
+
+def batched(values: Iterable[Value], size: int = ROWS_AT_ONCE) -> Iterator[list[Value]]:
+    values = iter(values)
+    return iter(lambda: list(islice(values, size)), [])
 
 
 def source_digest(rows: Iterable[Mapping[str, str]], columns: Sequence[str]) -> str:
@@ -105,5 +115,13 @@ LISTINGS = Table(
     identity=("product_id", "title", "attributes"),
     labels=("product_title", "good"),
     fault=_is_no_listing,
+)
+# Of products of either table, to pretrain on. A listing keeps its product, and so its side of the split.
+DESCRIPTIONS = Table(
+    name="descriptions",
+    columns=("id", "product_id", "title", "description"),
+    identity=(),
+    labels=(),
+    fault=lambda _: "",
 )
 COLUMNS = tuple(dict.fromkeys(CATALOG.columns + LISTINGS.columns))

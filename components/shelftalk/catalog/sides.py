@@ -29,9 +29,13 @@ class Dataset:
         return {group(row) for row in self.labelled(label)["train"]}
 
     def labelled(self, label: str) -> dict[str, Rows]:
-        """With the other listings of their products, which a model reads too."""
-        found = {}
-        for side, rows in self.sides().items():
-            products = {row["product_id"] for row in rows if row[label]} - {""}
-            found[side] = [row for row in rows if row[label] or row["product_id"] in products]
-        return found
+        return {side: with_label(rows, label) for side, rows in self.sides().items()}
+
+    def snapshots(self) -> list[str]:
+        return [path for path in (self.data, self.val, self.test) if path]
+
+
+def with_label(rows: Rows, label: str) -> Rows:
+    """And the other listings of their products, which a model reads too."""
+    products = {row["product_id"] for row in rows if row[label]} - {""}
+    return [row for row in rows if row[label] or row["product_id"] in products]

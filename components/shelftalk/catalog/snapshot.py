@@ -1,18 +1,21 @@
 """Snapshots: a file's usable rows as Parquet that never changes, named by a digest of what it holds."""
 
+import hashlib
+import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from shelftalk.catalog.rows import CATALOG, COLUMNS, Table, screen
+from shelftalk.catalog.rows import CATALOG, COLUMNS, ROWS_AT_ONCE, Table, screened
 from shelftalk.catalog.split import SIDES, Split, group
 from shelftalk.catalog.statistics import listing_statistics, word_statistics
 from shelftalk.errors import InputError
-from shelftalk.files import check_format, digest, whole
+from shelftalk.files import check_format, digest, draft_in, publish
 
 FORMAT = 1
 _FORMAT_KEY = b"shelftalk.format"
@@ -28,46 +31,85 @@ class Snapshot:
     metrics: dict[str, float]
 
 
-def take_snapshot(items: Sequence[Mapping[str, str]], split: Split, folder: Path, table: Table = CATALOG) -> Snapshot:
-    rows, reasons = screen(items, table)
-    usable: dict[str, dict[str, str]] = {}
-    aside: Rows = []
-    copies: Counter[str] = Counter()
-    for number, (row, reason) in enumerate(zip(rows, reasons, strict=True), start=1):
-        # Several sellers may use one title, and how many do is evidence.
-        if table != CATALOG and not reason and row["id"] in usable:
-            copies[row["id"]] += 1
-            row["id"] += f"-{copies[row['id']] + 1}"
-        if reason or row["id"] in usable:
-            aside.append({**row, "item": str(number), "reason": reason or "duplicate: an earlier item is the same"})
-        else:
-            usable[row["id"]] = {**row, "split": split.side(group(row))}
-    if not usable:
-        raise InputError("the file has no usable row" + (f"; the first: {aside[0]['reason']}" if aside else ""))
-    # Sorted, so that the order of an export does not make a new snapshot.
-    kept = [usable[key] for key in sorted(usable)]
-    sides = Counter(row["split"] for row in kept)
-    labelled = sum(any(row[label] for label in table.labels) for row in kept)
-    counts = {"rows": len(kept), "set_aside": len(aside), "labelled": labelled}
-    statistics = word_statistics(kept) if table == CATALOG else listing_statistics(kept)
-    return Snapshot(
-        path=_store(kept, folder),
-        set_aside=_store(aside, folder / "set-aside") if aside else None,
-        reasons=dict(Counter(row["reason"].partition(":")[0] for row in aside)),
-        metrics={**counts, **{f"{side}_rows": sides[side] for side in SIDES}, **statistics},
-    )
+class _Writer:
+    def __init__(self, draft: Path, columns: Sequence[str]) -> None:
+        self._draft, self._schema = draft, pa.schema([(name, "string") for name in columns], {_FORMAT_KEY: str(FORMAT)})
+        self._file = pq.ParquetWriter(draft, self._schema)
+        self._waiting: Rows = []
+        # A sum, so that the order of an export does not make a new snapshot.
+        self._sum = 0
+
+    def add(self, row: dict[str, str]) -> None:
+        self._sum += int.from_bytes(hashlib.sha256(json.dumps(row).encode()).digest())
+        self._waiting.append(row)
+        if len(self._waiting) == ROWS_AT_ONCE:
+            self._flush()
+
+    def store(self, folder: Path) -> Path:
+        self._flush()
+        self.close()
+        if not (path := folder / f"{digest(FORMAT, self._sum)}.parquet").exists():
+            self._draft.chmod(0o444)
+            publish(self._draft, path)
+        return path
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _flush(self) -> None:
+        self._file.write_table(pa.Table.from_pylist(self._waiting, self._schema))
+        self._waiting.clear()
 
 
-def _store(rows: Rows, folder: Path) -> Path:
-    path = folder / f"{digest(FORMAT, rows)}.parquet"
-    if not path.exists():
-        with whole(path) as draft:
-            pq.write_table(pa.Table.from_pylist(rows, metadata={_FORMAT_KEY: str(FORMAT)}), draft)
-            draft.chmod(0o444)
-    return path
+def take_snapshot(items: Iterable[Mapping[str, str]], split: Split, folder: Path, table: Table = CATALOG) -> Snapshot:
+    counts = dict.fromkeys(("rows", "set_aside", "labelled", *(f"{side}_rows" for side in SIDES)), 0)
+    reasons: Counter[str] = Counter()
+    first_reason = ""
+    with (
+        draft_in(folder) as draft,
+        draft_in(folder) as aside_draft,
+        closing(_Writer(draft, (*table.columns, "split"))) as usable,
+        closing(_Writer(aside_draft, (*table.columns, "item", "reason"))) as aside,
+    ):
+        for number, (row, reason) in enumerate(_distinct(items, table), start=1):
+            if reason:
+                aside.add({**row, "item": str(number), "reason": reason})
+                reasons[reason.partition(":")[0]] += 1
+                counts["set_aside"] += 1
+                first_reason = first_reason or reason
+            else:
+                usable.add({**row, "split": (side := split.side(group(row)))})
+                counts["rows"] += 1
+                counts[f"{side}_rows"] += 1
+                counts["labelled"] += any(row[label] for label in table.labels)
+        if not counts["rows"]:
+            raise InputError("the file has no usable row" + (f"; the first: {first_reason}" if first_reason else ""))
+        path, set_aside = usable.store(folder), aside.store(folder / "set-aside") if reasons else None
+    statistics = (word_statistics if table == CATALOG else listing_statistics)(snapshot_rows(path))
+    return Snapshot(path, set_aside, dict(reasons), {**counts, **statistics})
+
+
+def _distinct(items: Iterable[Mapping[str, str]], table: Table) -> Iterator[tuple[dict[str, str], str]]:
+    """Rows with no id of their own get the same one if they are alike."""
+    uses: Counter[str] = Counter()
+    for row, reason in screened(items, table):
+        if not reason:
+            uses[row["id"]] += 1
+            if uses[row["id"]] > 1 and table == CATALOG:
+                reason = "duplicate: an earlier item is the same"
+            elif uses[row["id"]] > 1:  # several sellers may use one title, and how many do is evidence
+                row["id"] += f"-{uses[row['id']]}"
+        yield row, reason
+
+
+def snapshot_rows(path: str | Path) -> Iterator[dict[str, str]]:
+    """A few at a time, in no set order."""
+    empty = dict.fromkeys(COLUMNS, "")
+    with pq.ParquetFile(path) as file:
+        check_format(file.schema_arrow.metadata[_FORMAT_KEY].decode(), FORMAT, path)
+        for batch in file.iter_batches(ROWS_AT_ONCE):
+            yield from (empty | row for row in batch.to_pylist())
 
 
 def read_snapshot(path: str | Path) -> Rows:
-    table = pq.read_table(path)
-    check_format(table.schema.metadata[_FORMAT_KEY].decode(), FORMAT, path)
-    return [dict.fromkeys(COLUMNS, "") | row for row in table.to_pylist()]
+    return sorted(snapshot_rows(path), key=lambda row: row["id"])

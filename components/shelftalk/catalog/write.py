@@ -1,44 +1,58 @@
-"""Output rows to CSV, JSON Lines or Parquet."""
+"""Output rows to CSV, JSON Lines or Parquet, a few at a time."""
 
+import csv
+import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
+from shelftalk.catalog.rows import batched
 from shelftalk.errors import InputError
 from shelftalk.files import whole
 
 _SUFFIXES = (".csv", ".tsv", ".jsonl", ".parquet")
 _FORMULA = re.compile(r"[=@]|[+-](?!\d+$)")
+_NUMBERS = {"confidence": "float64", "good": "int64"}
 
 
-def check_output(path: Path) -> None:
+def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
     """For use before long work, so that its result has somewhere to go."""
     if path.suffix.lower() not in _SUFFIXES:
         raise InputError(f"{path}: the name must end in {', '.join(_SUFFIXES)}")
     if path.is_dir():
         raise InputError(f"{path} is a folder")
+    if path.exists() and any(path.samefile(each) for each in inputs):
+        raise InputError(f"{path} is the input too: choose another name")
     if not next(place for place in path.absolute().parents if place.exists()).is_dir():
         raise InputError(f"cannot write {path}: a part of its path is a file")
 
 
-def write_rows(path: Path, rows: Sequence[Mapping[str, Any]], columns: Sequence[str], encoding: str = "utf-8") -> None:
+def write_rows(path: Path, rows: Iterable[Mapping[str, Any]], columns: Sequence[str], encoding: str = "utf-8") -> None:
     """`encoding` is for CSV and TSV."""
     check_output(path)
-    table = pd.DataFrame(list(rows), columns=list(columns))
+    rows, suffix = ({column: row.get(column) for column in columns} for row in rows), path.suffix.lower()
     with whole(path) as draft:
-        match path.suffix.lower():
-            case ".parquet":
-                table.to_parquet(draft, index=False)
-            case ".jsonl":
-                table.to_json(draft, orient="records", lines=True, force_ascii=False)
-            case suffix:
-                # Only with "\r\n" as the line end is a lone "\r" in a cell put in quotes.
-                separator = "\t" if suffix == ".tsv" else ","
-                text = table.map(_as_spreadsheet_text)
-                text.to_csv(draft, sep=separator, index=False, lineterminator="\r\n", encoding=encoding)
+        if suffix == ".parquet":
+            _write_parquet(draft, rows, columns)
+        elif suffix == ".jsonl":
+            with draft.open("w", encoding="utf-8") as file:
+                file.writelines(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+        else:
+            with draft.open("w", encoding=encoding, newline="") as file:
+                writer = csv.writer(file, delimiter="\t" if suffix == ".tsv" else ",")
+                writer.writerow(columns)
+                writer.writerows(map(_as_spreadsheet_text, row.values()) for row in rows)
+
+
+def _write_parquet(path: Path, rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    schema = pa.schema([(column, _NUMBERS.get(column, "string")) for column in columns])
+    with pq.ParquetWriter(path, schema) as writer:
+        for some in batched(rows):
+            writer.write_table(pa.Table.from_pylist(some, schema))
 
 
 def _as_spreadsheet_text(cell: Any) -> Any:

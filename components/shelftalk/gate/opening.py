@@ -21,6 +21,10 @@ from shelftalk.system import Row, Task
 _FEWEST_PRODUCTS = 20  # below this, resampling says little about the catalog
 
 
+class BeingRatedError(InputError):
+    pass
+
+
 def open_review(
     champions: Champions,
     size: RoundSize,
@@ -28,10 +32,14 @@ def open_review(
     *,
     reference: str | None = None,
     rows: Sequence[Row] | None = None,
+    first: Sequence[Row] = (),
     trial: bool = False,
     replace: bool = False,
 ) -> tuple[Round, bool]:
-    """The task's open round, and whether it is new. Products come from `rows`, or else from the challenger's data."""
+    """The task's open round, and whether it is new. Products come from `rows`, or else from the challenger's data.
+
+    Up to half of them come from `first`.
+    """
     task = champions.task
     with champions.workspace.lock("opening"):
         with champions.locked() as session:
@@ -47,7 +55,7 @@ def open_review(
         pool = rows if rows is not None else [row for side in dataset_of(challenger).sides().values() for row in side]
         # A new seed for every round, so that no model is tuned to one sample.
         draw = f"{seed} {last.id if last else 0}"
-        products = sample_products(task, pool, seen, size.products + size.extension, draw)
+        products = sample_products(task, pool, seen, size.products + size.extension, draw, first)
         _check_enough(len(products), size)
         shown = min(size.products, len(products))
         if current and not replace and rows is None and _is_same(current, numbers, aliases, trial, size, shown):
@@ -117,7 +125,7 @@ def _is_same(
 
 def _check_same(round_: Round, version: int | None, trial: bool, own_rows: bool) -> None:
     if version not in (None, round_.versions["challenger"]) or (trial and not round_.trial) or own_rows:
-        raise InputError(
+        raise BeingRatedError(
             f"round {round_.id}, of version {round_.versions['challenger']}, is being rated: {progress(round_)}. "
             "Finish it, or pass --replace to close it without a verdict"
         )

@@ -1,5 +1,6 @@
 """From "champion", "challenger", a version number or a system's name to a model."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from shelftalk.errors import InputError
@@ -25,10 +26,11 @@ def open_registry(task: Task, workspace: Workspace) -> "Registry | None":
     return Registry(Tracker(workspace), task)
 
 
-def best_reference(task: Task, workspace: Workspace) -> str:
+def best_reference(task: Task, workspace: Workspace, among: Sequence[str] = ALIASES) -> str:
+    """The first of these aliases that is set, or else the best system that needs no training."""
     registry = open_registry(task, workspace)
     aliases = registry.aliases() if registry else {}
-    return next((alias for alias in ALIASES if alias in aliases), task.untrained[0])
+    return next((alias for alias in among if alias in aliases), task.untrained[0])
 
 
 def load_reference(task: Task, reference: str, workspace: Workspace, own_words: Lexicon | None = None) -> Model:

@@ -2,14 +2,12 @@
 
 import json
 import logging
-import shlex
 import sys
 import time
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -17,12 +15,19 @@ from mlflow import MlflowClient
 from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param
 
 from shelftalk.evaluation.report import Report
+from shelftalk.files import whole
 from shelftalk.workspace import Workspace
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 EXPERIMENT = "shelftalk"
+# Without its job runners and spare workers, the server takes 0.4 GB instead of 2.8.
+UI_VARIABLES = {
+    "MLFLOW_DISABLE_TELEMETRY": "true",
+    "MLFLOW_MODEL_CATALOG_URI": "",
+    "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
+}
 _RANKED = 40
 _LONGEST_PARAMETER = 6_000  # MLflow's limit
 
@@ -89,6 +94,10 @@ class Tracker:
         self.workspace = workspace
         # Two processes that create one store crash in its migrations.
         with workspace.lock("mlflow"):
+            if not workspace.database.exists():
+                # Under another name, as migrations that are cut short leave a store that cannot be opened.
+                with whole(workspace.database) as draft:
+                    MlflowClient(f"sqlite:///{draft}", f"sqlite:///{draft}").search_experiments()
             self.client = MlflowClient(workspace.tracking_uri, workspace.tracking_uri)
             found = self.client.get_experiment_by_name(EXPERIMENT)
             self.experiment_id: str = found.experiment_id if found else self._create_experiment()
@@ -117,11 +126,11 @@ class Tracker:
         finally:
             self.client.set_terminated(run.id, status)
 
-    def how_to_open(self) -> tuple[str, str]:
-        """The command that serves the UI on loopback, and the page to open."""
-        # Without its job runners and spare workers, the server takes 0.4 GB instead of 2.8.
-        settings = "MLFLOW_DISABLE_TELEMETRY=true MLFLOW_MODEL_CATALOG_URI= MLFLOW_SERVER_ENABLE_JOB_EXECUTION=false"
-        program = str(Path(sys.executable).with_name("mlflow"))
-        command = shlex.join([program, "ui", "--workers", "1", "--backend-store-uri", self.workspace.tracking_uri])
-        page = f"http://127.0.0.1:5000/#/experiments/{self.experiment_id}/runs?workflowType=machine_learning"
-        return f"{settings} {command}", page
+    def ui_command(self) -> list[str]:
+        """It serves on loopback, and wants UI_VARIABLES."""
+        store = ["--backend-store-uri", self.workspace.tracking_uri]
+        return [sys.executable, "-m", "mlflow", "ui", "--workers", "1", *store]
+
+    def page(self, address: str = "http://127.0.0.1:5000", run_id: str = "") -> str:
+        run = f"/{run_id}" if run_id else ""
+        return f"{address}/#/experiments/{self.experiment_id}/runs{run}?workflowType=machine_learning"

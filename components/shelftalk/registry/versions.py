@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from mlflow.entities.model_registry import ModelVersion
@@ -97,7 +97,7 @@ class Registry:
             self._client.set_model_version_tag(self._name, str(version.number), "dataset", json.dumps(asdict(dataset)))
 
     def load(self, version: Version) -> Model:
-        return Model.load(version.folder, TASKS, version.number)
+        return replace(Model.load(version.folder, TASKS, version.number), run_id=version.run_id)
 
     def lexicon(self, version: Version) -> Lexicon:
         """Without waiting for its weights."""

@@ -1,12 +1,12 @@
 """Raters' corrections become pins: titles that are served, and trained on, in place of a model's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from shelftalk.catalog.rows import screen, source_digest
+from shelftalk.catalog.rows import screened, source_digest
 from shelftalk.errors import InputError
 from shelftalk.review.tables import Pin, Product, Round, now
 from shelftalk.system import Task
@@ -61,14 +61,18 @@ def unpin(session: Session, task: Task, key: str) -> list[str]:
     return [pin.title for pin in pins]
 
 
-def apply_pins(task: Task, items: Sequence[dict[str, str]], pins: Mapping[str, str]) -> int:
-    """Makes each pin the label of its product, whose side of the split stays as it is. Returns how many did."""
+def with_pins(
+    task: Task, items: Iterable[dict[str, str]], pins: Mapping[str, str], pinned: set[str]
+) -> Iterator[dict[str, str]]:
+    """Makes each pin the label of its product, whose side of the split stays as it is. `pinned` gets their ids."""
     if not pins:
-        return 0
-    rows, reasons = screen(items, task.table, task.inputs)
-    key, usable = task.outputs[0], [row for row, reason in zip(rows, reasons, strict=True) if not reason]
-    titles = {item[key]: title for item in task.items(usable) if (title := pins.get(task.source(item)))}
-    for item, row in zip(items, rows, strict=True):
-        if row[key] in titles:
-            item[task.label] = titles[row[key]]
-    return len(titles)
+        yield from items
+        return
+    key = task.outputs[0]
+    for part in task.table.parts(items):
+        rows = list(screened(part, task.table, task.inputs))
+        usable = task.items([row for row, reason in rows if not reason])
+        titles = {item[key]: title for item in usable if (title := pins.get(task.source(item)))}
+        pinned.update(titles)
+        for item, (row, _) in zip(part, rows, strict=True):
+            yield item | {task.label: titles[row[key]]} if row[key] in titles else item

@@ -4,6 +4,7 @@ import random
 import secrets
 from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
+from itertools import zip_longest
 from typing import Any
 
 from shelftalk.catalog.rows import source_digest
@@ -21,13 +22,29 @@ _CODE_LETTERS = "bcdfghjkmnpqrstvwxz"
 Rows = list[dict[str, str]]
 
 
-def sample_products(task: Task, rows: Sequence[Row], trained_on: Set[str], count: int, seed: str) -> list[Rows]:
-    """Up to `count` different products, each as its rows. `trained_on` holds groups of the split."""
+def sample_products(
+    task: Task, rows: Sequence[Row], trained_on: Set[str], count: int, seed: str, first: Sequence[Row] = ()
+) -> list[Rows]:
+    """Up to `count` different products, each as its rows. `trained_on` holds groups of the split.
+
+    Every second one is from `first` while those last, so that the rest of the catalog is still judged.
+    """
+    favored = _sample(task, first, trained_on, (count + 1) // 2, seed)
+    taken = {_product(task, rows[0]) for rows in favored}
+    others = _sample(task, [r for r in rows if _product(task, r) not in taken], trained_on, count - len(taken), seed)
+    return [product for pair in zip_longest(favored, others) for product in pair if product]
+
+
+def _product(task: Task, row: Row) -> str:
+    return row.get("product_id") or source_digest([row], task.inputs)
+
+
+def _sample(task: Task, rows: Sequence[Row], trained_on: Set[str], count: int, seed: str) -> list[Rows]:
     question, rng = QUESTIONS[task.name], random.Random(seed)
     groups: dict[str, Rows] = defaultdict(list)
     for row in sorted(rows, key=lambda row: row["id"]):
         kept = {column: row[column] for column in ("id", *task.inputs)}
-        groups[row.get("product_id") or source_digest([row], task.inputs)].append(kept)
+        groups[_product(task, row)].append(kept)
     chosen: list[Rows] = []
     for group_rows in rng.sample(list(groups.values()), len(groups)):
         if len(chosen) < count and not any(group(row) in trained_on for row in group_rows):

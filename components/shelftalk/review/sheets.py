@@ -3,7 +3,8 @@
 import unicodedata
 from pathlib import Path
 
-from shelftalk.catalog.tables import column_key, list_columns, numbered_rows, read_table
+from shelftalk.catalog.settings import FileSettings
+from shelftalk.catalog.tables import find_column, list_columns, pick, read_table
 from shelftalk.catalog.write import write_rows
 from shelftalk.errors import InputError
 from shelftalk.review.questions import QUESTIONS, Answer, Question
@@ -30,14 +31,15 @@ def export_sheet(round_: Round, path: Path) -> None:
     round_.exported = True
 
 
-def read_sheet(path: Path) -> Sheet:
+def read_sheet(path: Path, settings: FileSettings) -> Sheet:
     if path.is_file() and path.stat().st_size > _LARGEST_FILE:
         raise InputError(f"{path} is larger than {_LARGEST_FILE // 2**20} MB, so it is no review sheet")
-    table = read_table(path, set(_COLUMNS))
+    cells = read_table(path, _COLUMNS, settings)
+    columns = {ours: theirs for ours in _COLUMNS if (theirs := find_column(cells, ours, path))}
     for column in ("item", "score"):
-        if column not in {column_key(str(name)) for name in table.columns}:
-            raise InputError(f"{path} has no column '{column}'. Columns found: {list_columns(table)}")
-    return list(numbered_rows(table, {column: column for column in _COLUMNS}, path))
+        if column not in columns:
+            raise InputError(f"{path} has no column '{column}'. Columns found: {list_columns(cells)}")
+    return [(number, pick(record, columns)) for number, record in cells.rows()]
 
 
 def import_sheet(round_: Round, sheet: Sheet, rater: str) -> tuple[int, int]:

@@ -1,7 +1,9 @@
 """The `shelftalk` command. Only argparse is imported until a command is chosen, so that `--help` is instant."""
 
 import os
+import re
 import sys
+import traceback
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
@@ -9,6 +11,8 @@ from typing import Any
 
 from shelftalk.errors import InputError
 from shelftalk_flows.cli.arguments import make_parser
+
+_FULL_DISK = re.compile("No space left on device|Disk quota exceeded|database or disk is full")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -29,7 +33,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("SHELFTALK_DEBUG"):
             raise
+        if full := _full_disk(error):
+            return _fail(f"the disk is full ({full}): make room, and run the command again", 1)
         return _fail(f"{type(error).__name__}: {error} (SHELFTALK_DEBUG=1 shows where)", 1)
+
+
+def _full_disk(error: Exception) -> str:
+    """By its words, as SQLite, Arrow and safetensors each wrap the system's error in one of their own."""
+    found = _FULL_DISK.search("".join(traceback.format_exception(error)))
+    return found[0] if found else ""
 
 
 def _fail(message: str, code: int) -> int:

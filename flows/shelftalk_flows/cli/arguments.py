@@ -20,6 +20,7 @@ def make_parser() -> ArgumentParser:
     review = commands.add_parser("review", help=summary, description=summary, allow_abbrev=False)
     _reviewing(partial(_command, review.add_subparsers(required=True, metavar="COMMAND"), "reviewing", "review_"))
     _promoting(partial(_command, commands, "promoting", ""))
+    _operating(partial(_command, commands, "operating", ""))
     return parser
 
 
@@ -79,6 +80,15 @@ def _using(command: Command) -> None:
     for field in ("brand", "container", "size"):
         say.add_argument(f"--{field}", default="")
     say.add_argument("--model", metavar="REF", help=f"{_REF}; default: the best there is")
+
+
+def _operating(command: Command) -> None:
+    refresh = command("refresh", "write titles for what has changed, and retrain if there is a reason")
+    refresh.add_argument("--catalog", metavar="FILE", help="default: the setting refresh.catalog")
+    refresh.add_argument("--listings", metavar="FILE", help="default: the setting refresh.listings")
+    refresh.add_argument("-o", "--output", metavar="DIR", help="default: the setting refresh.output")
+
+    command("up", "run MLflow, Prefect with the schedule, and the review page")
 
 
 def _reviewing(command: Command) -> None:

@@ -2,16 +2,21 @@
 
 import os
 import signal
+from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from shelftalk.progress import tell
 from shelftalk.workspace import Workspace
+from shelftalk_flows.config import Setup
+from shelftalk_flows.tether import tether
 
 
 @contextmanager
-def prefect_running(workspace: Workspace, lane: str = "flow") -> Iterator[None]:
-    """In a workspace, one flow runs in each lane at a time."""
+def prefect_running(arguments: Namespace, lane: str = "flow") -> Iterator[Setup]:
+    """With a temporary server for each lane of a workspace, unless PREFECT_API_URL names one."""
+    workspace = Workspace.at(arguments.workspace)
     defaults = {
         "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",
         # Two temporary servers would race to create one database.
@@ -27,6 +32,23 @@ def prefect_running(workspace: Workspace, lane: str = "flow") -> Iterator[None]:
         os.environ.setdefault(name, value)
     # Like Ctrl-C, so that Prefect's temporary server is stopped too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with workspace.lock(lane):
+    with workspace.lock(f"prefect-{lane}"):
         tell("Starting the flow")
-        yield
+        _start_server()
+        yield setup_of(arguments)
+
+
+def setup_of(arguments: Namespace) -> Setup:
+    return Setup(config=arguments.config, settings=arguments.set, workspace=str(Workspace.at(arguments.workspace).root))
+
+
+@cache  # a process has one server, and the tether must live as long
+def _start_server() -> object:
+    from prefect.server.api.server import SubprocessASGIServer
+    from prefect.settings import get_current_settings
+
+    if get_current_settings().api.url:
+        return None
+    server = SubprocessASGIServer()
+    server.start()
+    return server.server_process and tether(server.server_process.pid)

@@ -27,15 +27,16 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
 
 
 def print_outcomes(outcomes: Sequence["Outcome"], workspace: Workspace) -> None:
-    from shelftalk.registry.tracking import Tracker
+    from shelftalk.registry.tracking import UI_VARIABLES, Tracker
 
     finished = [(outcome, outcome.challenger) for outcome in outcomes if outcome.challenger]
     if not finished:
         return
     for outcome, best in finished:
         _print_outcome(outcome, best)
-    command, page = Tracker(workspace).how_to_open()
-    print(f"\nCompare the runs in MLflow:\n  {command}\n  {page}")
+    tracker = Tracker(workspace)
+    command = shlex.join([*(f"{name}={value}" for name, value in UI_VARIABLES.items()), *tracker.ui_command()])
+    print(f"\nCompare the runs in MLflow:\n  {command}\n  {tracker.page()}")
     _print_way_to_champion(*finished[0], workspace)
 
 

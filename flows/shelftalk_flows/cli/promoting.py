@@ -26,11 +26,10 @@ def promote(arguments: Namespace, config: Config, workspace: Workspace) -> int:
         raise InputError("an override is recorded with a name: add --by NAME")
     request = Request(arguments.by or getpass.getuser(), arguments.override, arguments.model)
     Champions.of_trained(task, workspace)
-    # A lane of its own, so that it does not wait for hours of training.
-    with prefect_running(workspace, "gate"):
+    with prefect_running(arguments, "gate") as setup:
         from shelftalk_flows.promote import promote_flow
 
-        decision = promote_flow(task.name, request.by, config, request.override, request.reference, str(workspace.root))
+        decision = promote_flow(arguments.task, request.by, request.override, request.reference, setup)
     print(decision.verdict)
     return 0 if decision.promoted else NOT_PROMOTED
 

@@ -17,15 +17,15 @@ from shelftalk_flows.config import Config
 
 
 def review_open(arguments: Namespace, config: Config, workspace: Workspace) -> None:
-    from shelftalk.catalog.read import read_rows
-    from shelftalk.catalog.rows import screen
+    from shelftalk.catalog.read import Source
+    from shelftalk.catalog.rows import screened
     from shelftalk.gate.history import Champions
     from shelftalk.gate.opening import open_review
 
     task, rows = get_task(arguments.task), None
     if arguments.data:
-        items = read_rows(arguments.data, config.columns, task.required, table=task.table)
-        rows = [row for row, fault in zip(*screen(items, task.table), strict=True) if not fault]
+        items = Source(arguments.data, config, task.required, table=task.table)
+        rows = [row for row, fault in screened(items, task.table) if not fault]
     champions = Champions.of_trained(task, workspace)
     size = config.review.trial if arguments.trial else getattr(config.review, task.name)
     choices = {"trial": arguments.trial, "replace": arguments.replace}
@@ -79,7 +79,8 @@ def review_export(arguments: Namespace, config: Config, workspace: Workspace) ->
 def review_import(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     from shelftalk.review.sheets import import_sheet, read_sheet
 
-    task, rater, sheet = get_task(arguments.task), raters.rater_name(arguments.rater), read_sheet(Path(arguments.file))
+    task, rater = get_task(arguments.task), raters.rater_name(arguments.rater)
+    sheet = read_sheet(Path(arguments.file), config)
     with _reviews(workspace, task).transaction() as session:
         round_ = require_round(session, task.name)
         stored, replaced = import_sheet(round_, sheet, rater)

@@ -5,8 +5,9 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from shelftalk.catalog.read import read_rows
+from shelftalk.catalog.read import Source
 from shelftalk.catalog.rows import CATALOG, LISTINGS, SAMPLE
+from shelftalk.catalog.settings import FileSettings
 from shelftalk.catalog.write import write_rows
 from shelftalk.errors import InputError
 from shelftalk.listings.synthetic import synthetic_listings
@@ -30,48 +31,47 @@ def run(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     for task in TASKS.values():
         if file := catalog if task.table == CATALOG else listings:
             _check(task, config, [file])
-    with prefect_running(workspace):
+    with prefect_running(arguments) as setup:
         from shelftalk_flows.run import run_flow
 
-        _show(lambda: run_flow(catalog, config, str(workspace.root), listings), workspace)
+        _show(lambda: run_flow(catalog, listings, setup), workspace)
 
 
 def _write_sample_listings(config: Config, workspace: Workspace) -> str:
-    rows = synthetic_listings(read_rows(SAMPLE, {}), config.synthetic_products, config.seed)
+    rows = synthetic_listings(list(Source(SAMPLE, FileSettings())), config.synthetic_products, config.seed)
     # As JSON Lines: a spreadsheet's guard would change a title that starts with "+".
     write_rows(path := workspace.root / "synthetic-listings.jsonl", rows, LISTINGS.columns)
     return str(path)
 
 
 def ingest(arguments: Namespace, config: Config, workspace: Workspace) -> None:
-    read_rows(arguments.file, config.columns, table=LISTINGS if arguments.listings else CATALOG)
-    with prefect_running(workspace):
+    Source(arguments.file, config, table=LISTINGS if arguments.listings else CATALOG).count()
+    with prefect_running(arguments) as setup:
         from shelftalk_flows.ingest import ingest_flow
 
-        snapshot = ingest_flow(arguments.file, config, str(workspace.root), arguments.listings)
+        snapshot = ingest_flow(arguments.file, arguments.listings, setup)
     print_table([[name, f"{round(value, 2):,}"] for name, value in snapshot.metrics.items()])
     print(f"Snapshot: {snapshot.path}")
 
 
 def pretrain(arguments: Namespace, config: Config, workspace: Workspace) -> None:
-    read_rows(arguments.data, config.columns, ["description"], strict=False)
-    with prefect_running(workspace):
+    Source(arguments.data, config, ["description"], strict=False).count()
+    with prefect_running(arguments) as setup:
         from shelftalk_flows.pretrain import pretrain_flow
 
-        encoder = pretrain_flow(arguments.data, config, str(workspace.root))
+        encoder = pretrain_flow(arguments.data, setup)
     print(f"To train from it: --set encoder={encoder.location} --set pretraining.steps=0")
 
 
 def train(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     if arguments.descriptions:
-        read_rows(arguments.descriptions, config.columns, ["description"], strict=False)
+        Source(arguments.descriptions, config, ["description"], strict=False).count()
     _check(get_task(arguments.task), config, [arguments.data, arguments.val, arguments.test], arguments.system)
-    with prefect_running(workspace):
+    with prefect_running(arguments) as setup:
         from shelftalk_flows.train import train_flow
 
         files = {name: getattr(arguments, name) for name in ("data", "val", "test", "descriptions")}
-        others = {"config": config, "systems": arguments.system, "workspace": str(workspace.root)}
-        _show(lambda: [train_flow(arguments.task, **files, **others)], workspace)
+        _show(lambda: [train_flow(arguments.task, **files, systems=arguments.system, setup=setup)], workspace)
 
 
 def _show(flow: Callable[[], Sequence["Outcome"]], workspace: Workspace) -> None:
@@ -89,10 +89,10 @@ def _show(flow: Callable[[], Sequence["Outcome"]], workspace: Workspace) -> None
 def search(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     task = get_task("quality")
     _check(task, config, [arguments.data, arguments.val], config.searchable(task, arguments.system))
-    with prefect_running(workspace):
+    with prefect_running(arguments) as setup:
         from shelftalk_flows.search import search_flow
 
-        results = search_flow(arguments.data, config, arguments.val, arguments.system, str(workspace.root))
+        results = search_flow(arguments.data, arguments.val, arguments.system, setup)
     for found in results:
         print(f"\n{found.system}: the best of {found.trials} trials has a cross-validated MCC of {found.score:.1f}")
         print_table([[f"systems.{found.system}.{key}", json.dumps(value)] for key, value in found.values.items()])
@@ -101,7 +101,7 @@ def search(arguments: Namespace, config: Config, workspace: Workspace) -> None:
 
 def _check(task: Task, config: Config, files: Sequence[str | None], named: Sequence[str] = ()) -> None:
     for file in filter(None, files):
-        read_rows(file, config.columns, task.required, table=task.table)
+        Source(file, config, task.required, table=task.table).count()
     config.lexicon(task)
     for name in config.chosen_systems(task, named):
         config.system_settings(task, name)

@@ -1,20 +1,24 @@
 """The commands that use a model. They start no flow."""
 
 from argparse import Namespace
-from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+from shelftalk.catalog.read import Source
+from shelftalk.catalog.write import check_output
 from shelftalk.errors import InputError
+from shelftalk.files import remove
+from shelftalk.memo import Memo
 from shelftalk.model import Model
 from shelftalk.progress import tell
 from shelftalk.registry.references import ALIASES, best_reference, load_reference
-from shelftalk.system import Row, Task
+from shelftalk.system import Task
 from shelftalk.tasks import get_task
 from shelftalk.workspace import Workspace
 from shelftalk_flows.cli.printing import print_report
 from shelftalk_flows.config import Config
+from shelftalk_flows.keys import model_key
+from shelftalk_flows.titles import write_titles
 
 if TYPE_CHECKING:
     from shelftalk.quality.judge import Judge
@@ -24,41 +28,34 @@ def generate(arguments: Namespace, config: Config, workspace: Workspace) -> None
     task = get_task(arguments.task)
     if not task.fact_check:
         raise InputError(f"{task.name} models write no titles: use `shelftalk check`")
-    _predict_file(task, arguments, config, workspace, lambda output: output["status"])
+    source, count, output = _open(task, arguments, config)
+    model = _load(task, arguments.model, config, workspace)
+    # Beside the output, since `rules` needs no workspace.
+    unfinished = output.with_name(f".{output.name}.unfinished")
+    if (folder := unfinished / model_key(model)).exists():
+        tell("Going on from where the last run stopped")
+    written = write_titles(model, source, count, output, Memo(folder))
+    remove(unfinished)
+    print(f"Wrote {output} with {model.name}: {written}")
 
 
 def check(arguments: Namespace, config: Config, workspace: Workspace) -> None:
-    def verdict(output: Row) -> str:
-        return "good" if output["good"] else "rejected" if output["issues"].startswith("rejected") else "bad"
-
     if arguments.precision is not None and not 0 < arguments.precision <= 1:
         raise InputError("--precision takes a share over 0 and at most 1, such as 0.95")
-    _predict_file(get_task("quality"), arguments, config, workspace, verdict, arguments.precision)
-
-
-def _predict_file(
-    task: Task,
-    arguments: Namespace,
-    config: Config,
-    workspace: Workspace,
-    kind: Callable[[Row], str],
-    precision: float | None = None,
-) -> None:
-    from shelftalk.catalog.read import read_rows  # here, so that `say` does not wait for pandas
-    from shelftalk.catalog.write import check_output, write_rows
-
-    output = Path(arguments.output)
-    check_output(output)
-    rows = read_rows(arguments.input, config.columns, task.required, table=task.table)
-    if output.exists() and output.samefile(arguments.input):
-        raise InputError(f"{output} is the input too: choose another name")
+    task = get_task("quality")
+    source, count, output = _open(task, arguments, config)
     model = _load(task, arguments.model, config, workspace)
-    if precision:
-        cast("Judge", model.system).aim_for(precision)
-    outputs = model.predict(rows)
-    write_rows(output, outputs, task.outputs)
-    counts = "".join(f", {count:,} {name}" for name, count in Counter(map(kind, outputs)).most_common())
-    print(f"Wrote {output} with {model.name}: {len(outputs):,} rows{counts}")
+    if arguments.precision:
+        cast("Judge", model.system).aim_for(arguments.precision)
+    print(f"Wrote {output} with {model.name}: {write_titles(model, source, count, output, None)}")
+
+
+def _open(task: Task, arguments: Namespace, config: Config) -> tuple[Source, int, Path]:
+    source = Source(arguments.input, config, task.required, table=task.table)
+    check_output(output := Path(arguments.output), [source.path])
+    count = source.count()
+    tell(source.mapping())
+    return source, count, output
 
 
 def say(arguments: Namespace, config: Config, workspace: Workspace) -> None:
@@ -75,13 +72,12 @@ def say(arguments: Namespace, config: Config, workspace: Workspace) -> None:
 
 
 def evaluate(arguments: Namespace, config: Config, workspace: Workspace) -> None:
-    from shelftalk.catalog.read import read_rows
     from shelftalk.catalog.snapshot import read_snapshot, take_snapshot
     from shelftalk.evaluation.report import evaluate_model
     from shelftalk.registry.tracking import Tracker
 
     task = get_task(arguments.task)
-    items = read_rows(arguments.data, config.columns, [*task.required, task.label], table=task.table)
+    items = list(Source(arguments.data, config, [*task.required, task.label], table=task.table))
     model = _load(task, arguments.model, config, workspace)
     snapshot = take_snapshot(items, config.split, workspace.snapshots, task.table)
     usable = read_snapshot(snapshot.path)

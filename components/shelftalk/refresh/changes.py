@@ -1,0 +1,42 @@
+"""How two snapshots differ in what a title is written from."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from shelftalk.errors import InputError
+from shelftalk.refresh.products import items_in
+from shelftalk.system import Task
+
+KINDS = ("new", "changed", "removed", "unchanged")
+_EXAMPLES = 5
+
+
+@dataclass
+class Changes:
+    counts: Counter[str] = field(default_factory=Counter)
+    examples: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # ids
+
+    def note(self, kind: str, product: str) -> None:
+        self.counts[kind] += 1
+        if kind != "unchanged" and self.counts[kind] <= _EXAMPLES:
+            self.examples[kind].append(product)
+
+
+def compare(task: Task, before: Path | None, now: Path) -> Changes:
+    key, changes = task.outputs[0], Changes()
+    earlier = {item[key]: task.source(item) for item in items_in(before, task)} if before else {}
+    for item in items_in(now, task):
+        was = earlier.pop(item[key], None)
+        changes.note("new" if was is None else "unchanged" if was == task.source(item) else "changed", item[key])
+    for product in earlier:
+        changes.note("removed", product)
+    return changes
+
+
+def refuse_shrunken(file: Path, rows: int, rows_before: int, least_kept: float) -> None:
+    if rows < least_kept * rows_before:
+        raise InputError(
+            f"{file} has {rows:,} usable rows, and the last export had {rows_before:,}, so it looks cut short. "
+            "If the catalog did shrink, refresh once with --set refresh.least_kept=0"
+        )

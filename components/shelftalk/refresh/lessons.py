@@ -1,0 +1,39 @@
+"""The labelled rows of a retraining: today's, and those that the models in use were trained on."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from shelftalk.catalog.rows import source_digest
+from shelftalk.catalog.sides import Dataset, with_label
+from shelftalk.catalog.snapshot import Rows, snapshot_rows
+from shelftalk.system import Row, Task
+
+
+def labelled_in(snapshot: Path | str, task: Task) -> Rows:
+    return [row for part in task.table.parts(snapshot_rows(snapshot)) for row in with_label(part, task.label)]
+
+
+def count_new(task: Task, today: Rows, earlier: Iterable[Dataset], pins: Mapping[str, str]) -> tuple[int, int]:
+    """The labels that no earlier dataset has, and how many of those are raters' corrections."""
+
+    def lesson(item: Row) -> tuple[object, ...]:
+        return tuple(item.get(column) for column in (*task.inputs, task.label))
+
+    snapshots = {snapshot for dataset in earlier for snapshot in dataset.snapshots()}
+    known = {lesson(item) for snapshot in snapshots for item in task.examples(labelled_in(snapshot, task))}
+    new = {lesson(item): item for item in task.examples(today) if lesson(item) not in known}
+    return len(new), sum(pins.get(task.source(item)) == item[task.label] for item in new.values()) if pins else 0
+
+
+def join(task: Task, parts: Sequence[Rows]) -> Rows:
+    """Each product from the first part that has it."""
+
+    def product(row: Mapping[str, str]) -> str:
+        return row["product_id"] or source_digest([row], task.inputs)
+
+    joined: Rows = []
+    for rows in parts:
+        products, ids = {product(row) for row in joined}, {row["id"] for row in joined}
+        # Two files may give one id to different products. A row without one gets a digest.
+        joined += [row | {"id": ""} if row["id"] in ids else row for row in rows if product(row) not in products]
+    return joined

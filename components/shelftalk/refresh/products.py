@@ -1,0 +1,32 @@
+"""The products of a snapshot that is too large for memory."""
+
+import heapq
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from shelftalk.catalog.snapshot import Rows, snapshot_rows
+from shelftalk.files import digest
+from shelftalk.system import Row, Task
+
+
+def product_of(row: Mapping[str, str]) -> str:
+    return row["product_id"] or row["id"]
+
+
+def items_in(snapshot: Path | str, task: Task) -> Iterator[Row]:
+    for part in task.table.parts(snapshot_rows(snapshot)):
+        yield from task.items(part)
+
+
+def some_of(products: Iterable[str], count: int) -> list[str]:
+    """As if at random, but a catalog that changes a little keeps most of its sample."""
+    return heapq.nsmallest(count, set(products), key=digest)
+
+
+def rows_of(snapshot: Path, products: Iterable[str]) -> Rows:
+    wanted = set(products)
+    return [row for row in snapshot_rows(snapshot) if product_of(row) in wanted]
+
+
+def sample_of(snapshot: Path, count: int) -> Rows:
+    return rows_of(snapshot, some_of(map(product_of, snapshot_rows(snapshot)), count))

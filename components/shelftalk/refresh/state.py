@@ -1,0 +1,53 @@
+"""What one refresh leaves for the next."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from shelftalk.files import check_format, remove, whole
+from shelftalk.tasks import TASKS
+from shelftalk.workspace import Workspace
+
+FORMAT = 1
+
+
+@dataclass
+class Standing:
+    """Of one task. Snapshots go by their file names."""
+
+    last: str | None = None  # the snapshot whose titles are out
+    rows: int = 0
+    model: str = ""  # the key of the model that wrote them
+    baseline: str | None = None  # the snapshot at the last training, or else the first
+    fallback: float = 0.0  # that model's share of fallbacks then, or when it took over
+    reasons: list[str] = field(default_factory=list)  # for a training that has not finished
+    drifted: list[str] = field(default_factory=list)  # the products for that training, and then for the raters
+    unreviewed: int | None = None  # a challenger that has had no round yet
+
+
+class State:
+    def __init__(self, workspace: Workspace) -> None:
+        root = workspace.root / "refresh"
+        self.snapshots, self._titles, self._file = root / "snapshots", root / "titles", root / "state.json"
+        stored = json.loads(self._file.read_text()) if self._file.exists() else {}
+        check_format(stored.get("format", FORMAT), FORMAT, self._file)
+        self.tasks = {name: Standing(**stored.get("tasks", {}).get(name, {})) for name in TASKS}
+
+    def snapshot(self, name: str | None) -> Path | None:
+        return self.snapshots / name if name and (self.snapshots / name).exists() else None
+
+    def titles(self, model: str) -> Path:
+        """The folder of a model's memo."""
+        return self._titles / model
+
+    def save(self) -> None:
+        tasks = {name: asdict(standing) for name, standing in self.tasks.items()}
+        with whole(self._file) as draft:
+            draft.write_text(json.dumps({"format": FORMAT, "tasks": tasks}, indent=1))
+
+    def prune(self, also_keep: set[Path | None]) -> None:
+        """What a version was trained on is in the workspace's own snapshots, and is never touched."""
+        needed = {name for each in self.tasks.values() for name in (each.last, each.baseline, each.model)}
+        for path in (*self.snapshots.rglob("*.parquet"), *self._titles.glob("*")):
+            if path.name not in needed and path not in also_keep:
+                remove(path)

@@ -1,0 +1,93 @@
+"""The real servers and the real schedule. The ratings are made up."""
+
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+from itertools import pairwise
+
+import httpx
+import psutil
+import pytest
+
+from shelftalk.gate.history import Champions
+from shelftalk.review.questions import Answer
+from shelftalk.review.ratings import rate
+from shelftalk.review.rounds import open_round
+from shelftalk.voice.task import VOICE
+from shelftalk.workspace import Workspace
+from shelftalk_flows.cli import main
+from tests.flows.shop import Shop
+from tests.helpers import read_csv, wait_for, write_csv
+
+FLOWS = {"run", "ingest", "pretrain", "train", "search", "promote", "refresh"}
+
+
+def free_ports():
+    with ExitStack() as stack:
+        listeners = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(3)]
+        return dict(zip(("prefect", "mlflow", "review"), (each.getsockname()[1] for each in listeners), strict=True))
+
+
+@pytest.fixture
+def shop(tmp_path, sample, tiny_bert):
+    shop = Shop(tmp_path, [row | {"voice_title": ""} for row in sample[:160]], tiny_bert)
+    shop.ports, shop.out = free_ports(), tmp_path / "out"
+    settings = [
+        f"refresh={{catalog: {shop.catalog}, output: {shop.out}, cron: '* * * * * */5', triggers: {{labels: 50}}}}",
+        f"ports={shop.ports}",
+        "train.voice=[rules]",
+        "review.voice={products: 20, raters: 1}",
+    ]
+    shop.flags += [word for setting in settings for word in ("--set", setting)]
+    return shop
+
+
+def test_the_schedule_follows_a_catalog_and_the_gate_follows_the_raters(shop, sample):
+    def report():
+        return (shop.out / "report.txt").read_text() if (shop.out / "report.txt").exists() else ""
+
+    def ask(what, **filters):
+        return httpx.post(f"http://127.0.0.1:{shop.ports['prefect']}/api/{what}/filter", json=filters).json()
+
+    command = [sys.executable, "-m", "shelftalk_flows", "up", *shop.flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as up, ExitStack() as stack:
+        stack.callback(up.terminate)
+        for name in shop.ports:
+            assert f"127.0.0.1:{shop.ports[name]}" in (address := up.stdout.readline().split()[-1])
+            assert httpx.get(address, follow_redirects=True).status_code == 200
+        assert {flow["name"] for flow in ask("flows")} == FLOWS and len(ask("deployments")) == len(FLOWS)
+        wait_for(lambda: "No reason" in report())
+
+        rows = sample[:60] + read_csv(shop.folder / "catalog.csv")[60:]
+        rows[-1]["size"] = "77 oz"
+        write_csv(shop.folder / "next.csv", rows).replace(shop.catalog)
+        changed = wait_for(lambda: "Round 1 is open" in (text := report()) and text)
+        assert "0 new, 1 changed" in changed and "Titles computed: 1\n" in changed and "60 new labels" in changed
+        assert "77 ounce" in read_csv(shop.out / "voice.csv")[-1]["voice_title"]
+
+        champions = Champions(VOICE, Workspace(shop.workspace))
+        assert champions.registry.aliases() == {"challenger": 1}
+        with champions.locked() as session:
+            for item in open_round(session, "voice").items:
+                rate(item, "ann", Answer(5, (), ""))
+        wait_for(lambda: champions.registry.aliases().get("champion") == 1)
+
+        ticks = ask("flow_runs", flows={"name": {"any_": ["refresh"]}}, sort="EXPECTED_START_TIME_ASC")
+        done = [run for run in ticks if run["state_type"] == "COMPLETED"]
+        assert len(done) >= 2 and "CANCELLED" in {run["state_type"] for run in ticks}
+        assert all(a["end_time"] <= b["start_time"] for a, b in pairwise(done))
+        [link] = ask("artifacts", artifacts={"flow_run_id": {"any_": [done[0]["id"]]}})
+        assert shop.runs()[0].info.run_id in link["data"]
+
+        started = psutil.Process(up.pid).children(recursive=True)
+        up.send_signal(signal.SIGINT)
+        assert up.wait(90) == 0
+    assert not [each for each in started if each.is_running() and each.status() != psutil.STATUS_ZOMBIE]
+
+
+def test_a_port_in_use_is_named(shop, capsys):
+    with socket.create_server(("127.0.0.1", shop.ports["mlflow"])):
+        assert main(["up", *shop.flags]) == 2
+    assert "--set ports.mlflow=NUMBER" in capsys.readouterr().err
