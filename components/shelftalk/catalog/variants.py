@@ -66,10 +66,10 @@ def _woo_attributes(record: Record) -> Iterator[tuple[str, str]]:
 
 def _in_words(name: str, options: Mapping[str, str]) -> str:
     """WooCommerce ends a variation's name with its values, and "Hoodie - Red, No" does not say what it lacks."""
-    if not options or not name.endswith(listed := f" - {', '.join(options.values())}"):
+    if not options or not name.endswith(listed := f" {', '.join(options.values())}"):
         return name
     words = (f"{_WOO_YES_NO[v.lower()]} {key}" if v.lower() in _WOO_YES_NO else v for key, v in options.items())
-    return f"{name.removesuffix(listed)} - {', '.join(words)}"
+    return f"{name.removesuffix(listed)} {', '.join(words)}"
 
 
 def _variant(row: Row, product: Row, options: Mapping[str, str]) -> Row:

@@ -1,6 +1,8 @@
 """Prefect reads its settings on import, so a command imports its flow only inside `prefect_running`."""
 
+import errno
 import os
+import shutil
 import signal
 from argparse import Namespace
 from collections.abc import Iterator
@@ -11,6 +13,8 @@ from shelftalk.progress import tell
 from shelftalk.workspace import Workspace
 from shelftalk_flows.config import Setup
 from shelftalk_flows.tether import tether
+
+_LEAST_ROOM = 20 * 2**20
 
 
 @contextmanager
@@ -33,6 +37,9 @@ def prefect_running(arguments: Namespace, lane: str = "flow") -> Iterator[Setup]
     # Like Ctrl-C, so that Prefect's temporary server is stopped too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with workspace.lock(f"prefect-{lane}"):
+        # On a full disk the server would fail with no word of why.
+        if shutil.disk_usage(workspace.root).free < _LEAST_ROOM:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         tell("Starting the flow")
         _start_server()
         yield setup_of(arguments)

@@ -1,6 +1,7 @@
 """What every kind of file is read into, and the two shapes that files have: a grid, or records."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import lru_cache
 from typing import NamedTuple
@@ -22,7 +23,7 @@ class Cells(NamedTuple):
 @lru_cache(maxsize=_MOST_COLUMNS)
 def column_key(name: str) -> str:
     """One key for "Voice Title", "voiceTitle" and "voice_title"."""
-    return re.sub(r'^g:|[\s_"\ufeff-]+', "", name.strip().lower())
+    return re.sub(r'^g:|[\s_"\ufeff-]+', "", unicodedata.normalize("NFKC", name).strip().lower())
 
 
 def likeness(cells: Sequence[str], at: int, known: Set[str]) -> tuple[int, bool, int, int]:
@@ -39,13 +40,15 @@ def under_header(header: Sequence[str], lines: Iterable[tuple[int, Sequence[str]
             yield number, dict(zip(keys, cells, strict=False))
 
 
-def of_records(records: Callable[[], Numbered]) -> Cells:
+def of_records(records: Callable[[], Numbered], record_name: str) -> Cells:
     """For a file with no header, whose columns are the names that any of its `records` has."""
     columns: dict[str, str] = {}
     for number, record in records():
         columns |= {column_key(name): name for name in record}
         if len(columns) > _MOST_COLUMNS:
             raise UnreadableError(f"by row {number} it has more than {_MOST_COLUMNS:,} columns, which is the limit")
+    if not columns:
+        raise UnreadableError(f"it is empty: it has no {record_name}")
 
     def rows() -> Numbered:
         for number, record in records():

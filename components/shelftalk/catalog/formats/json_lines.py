@@ -12,7 +12,7 @@ from shelftalk.catalog.settings import FileSettings
 
 
 def read(path: Path, known: Set[str], settings: FileSettings) -> Cells:
-    return of_records(lambda: _records(path, settings.encoding))
+    return of_records(lambda: _records(path, settings.encoding), "JSON object")
 
 
 def _records(path: Path, encoding: str) -> Numbered:
@@ -35,7 +35,7 @@ def _parse(line: str, place: str) -> dict[str, Any]:
     except UnicodeError:
         raise UnreadableError(f"{place} has an escape for half of a character") from None
     except ValueError as error:
-        raise UnreadableError(f"{place} is not valid JSON ({error})") from None
+        raise UnreadableError(f"{place} is not one whole JSON object ({error})") from None
     if not isinstance(record, dict):
         raise UnreadableError(f"{place} must be a JSON object")
     if line.count("{") + line.count("[") > NESTING:

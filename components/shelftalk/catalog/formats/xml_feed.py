@@ -16,10 +16,7 @@ _GOOGLE = "base.google.com"
 
 
 def read(path: Path, known: Set[str], settings: FileSettings) -> Cells:
-    cells = of_records(lambda: _records(path, settings.encoding))
-    if not cells.columns:
-        raise UnreadableError("it has no <item> or <entry>, so it is an empty feed or none")
-    return cells
+    return of_records(lambda: _records(path, settings.encoding), "<item> or <entry>")
 
 
 def _records(path: Path, encoding: str) -> Numbered:
