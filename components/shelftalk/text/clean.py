@@ -47,6 +47,8 @@ def fold(text: str) -> str:
 
 def loose_words(text: str) -> list[str]:
     """Folded words, split at hyphens, without apostrophes. "20.5" stays whole."""
+    if text.isascii() and text.isalnum():  # most calls are for one plain word
+        return [text.lower()]
     return [word.replace("'", "") for word in WORD.findall(fold(text))]
 
 

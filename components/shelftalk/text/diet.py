@@ -8,6 +8,7 @@ from shelftalk.text.clean import loose_words
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.normalize import Kind, Token
 
+_NEGATING_AFFIX = re.compile("^non|free$|less$")
 _NEGATORS = ("no", "non", "not", "without", "zero")
 
 
@@ -48,7 +49,7 @@ def find_negations(tokens: Sequence[Token], lexicon: Lexicon) -> list[Mention]:
             found.append((words[target], at, target))
         elif word == "free" and at and words[at + 1] not in ("range", "shipping"):
             found.append((words[at - 1], at - 1, at))
-        elif (stem := re.sub("^non|free$|less$", "", word)) != word and stem in lexicon.avoided_forms:
+        elif (stem := _NEGATING_AFFIX.sub("", word)) != word and stem in lexicon.avoided_forms:
             found.append((stem, at, at))  # "nonfat", "sugarless"
     return [
         Mention(lexicon.avoided_forms.get(thing, thing), range(places[first], places[last] + 1))

@@ -66,7 +66,8 @@ class Normalizer:
         if not text:
             return []
         for pattern, new in self._rewrites:
-            text = pattern.sub(new, text)
+            if pattern.search(text):  # `sub` prepares its replacement even when nothing matches
+                text = pattern.sub(new, text)
         return [token for match in self._scanner.finditer(text) for token in self._spoken(match)]
 
     def _spoken(self, match: re.Match[str]) -> Iterator[Token]:

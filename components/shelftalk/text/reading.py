@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from shelftalk.text.amounts import Amount, find_amounts
 from shelftalk.text.clean import WORD, loose_words, plain
@@ -11,6 +11,8 @@ from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.normalize import Kind, Normalizer, Token, name_words
 
 FIELD_BREAK = Token(";", Kind.BREAK)
+_READINGS_KEPT = 2_048  # more than a model is given at once
+_shared: list["Reader"] = []
 
 
 @dataclass(frozen=True)
@@ -50,10 +52,14 @@ class Reader:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self._normalizer = Normalizer(lexicon)
+        self._recent = lru_cache(maxsize=_READINGS_KEPT)(self._read)
 
     def read(self, product: Mapping[str, str]) -> Reading:
-        brand, container, size = (self._field(product.get(name, "")) for name in ("brand", "container", "size"))
-        tokens, spoken_brand = self._with_brand(plain(product["title"]), brand)
+        return self._recent(product["title"], *(product.get(name, "") for name in ("brand", "container", "size")))
+
+    def _read(self, title: str, *fields: str) -> Reading:
+        brand, container, size = map(self._field, fields)
+        tokens, spoken_brand = self._with_brand(plain(title), brand)
         if not spoken_brand and (spoken_brand := name_words(brand)):
             tokens = [*(Token(word, Kind.BRAND) for word in spoken_brand), FIELD_BREAK, *tokens]
         if size_tokens := self._normalizer.tokens(size):
@@ -87,6 +93,13 @@ class Reader:
         words = name_words(brand if written.isascii() and not "".join(name_words(brand)).isascii() else written)
         before, after = self._normalizer.tokens(title[:start]), self._normalizer.tokens(title[end:])
         return [*before, *(Token(word, Kind.BRAND) for word in words), *after], words
+
+
+def reader_of(lexicon: Lexicon) -> Reader:
+    """The same one as last time if it can be, so that the fact check does not read again what a system has read."""
+    if not (found := next((reader for reader in _shared if reader.lexicon is lexicon), None)):
+        _shared[:] = [found := Reader(lexicon)]
+    return found
 
 
 def brand_key(name: str) -> str:

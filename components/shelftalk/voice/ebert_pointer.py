@@ -23,7 +23,7 @@ from shelftalk.settings import Settings
 from shelftalk.system import Candidate, Job, Row, System
 from shelftalk.text.grammar import article
 from shelftalk.text.lexicon import Lexicon
-from shelftalk.text.reading import Reader, Reading
+from shelftalk.text.reading import Reading, reader_of
 from shelftalk.voice.fact_check import faults
 from shelftalk.voice.pointer_examples import ExampleMaker, align, closed_list, vary
 
@@ -51,7 +51,7 @@ class EbertPointer(System):
     def __init__(
         self, encoder: BertModel, tokenizer: Tokenizer, closed: list[str], settings: PointerSettings, lexicon: Lexicon
     ) -> None:
-        self.settings, self.reader = settings, Reader(lexicon)
+        self.settings, self.reader = settings, reader_of(lexicon)
         max_pieces = min(settings.max_pieces, encoder.config.max_position_embeddings)
         self.maker = ExampleMaker(tokenizer, closed, max_pieces)
         self.network = Pointer(encoder, settings.decoder, len(closed), settings.label_smoothing)

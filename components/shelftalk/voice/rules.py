@@ -8,7 +8,7 @@ from shelftalk.text.clean import loose_words
 from shelftalk.text.grammar import article, is_plural, plural
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.normalize import Kind
-from shelftalk.text.reading import Reader, Reading
+from shelftalk.text.reading import Reading, reader_of
 from shelftalk.text.rewrites import SOLD_BY_THE_POUND, SOLD_INDIVIDUALLY
 from shelftalk.voice.packaging import Packaging, find_packaging
 from shelftalk.voice.product_name import product_name
@@ -21,7 +21,7 @@ _LEAST_PACKAGE_WEIGHT = {"ounce": 4, "gram": 100, "pound": 0.5, "kilogram": 0.2}
 
 class Rules(Untrained):
     def __init__(self, lexicon: Lexicon) -> None:
-        self.reader = Reader(lexicon)
+        self.reader = reader_of(lexicon)
 
     def predict(self, rows: Sequence[Row]) -> list[list[Candidate]]:
         readings = [self.reader.read(row) for row in rows]

@@ -5,18 +5,18 @@ from typing import Any
 
 from shelftalk.system import Candidate, Row
 from shelftalk.text.lexicon import Lexicon
-from shelftalk.text.reading import Reader
+from shelftalk.text.reading import Reader, reader_of
 from shelftalk.voice import rules
 from shelftalk.voice.fact_check import faults
 
 
 def serve(rows: Sequence[Row], candidates: Sequence[Sequence[Candidate]], lexicon: Lexicon) -> list[dict[str, Any]]:
-    reader = Reader(lexicon)
+    reader = reader_of(lexicon)
     return [_choose(row, found, reader) for row, found in zip(rows, candidates, strict=True)]
 
 
 def check(title: str, rows: Sequence[Row], lexicon: Lexicon) -> list[str]:
-    [row], reader = rows, Reader(lexicon)
+    [row], reader = rows, reader_of(lexicon)
     return faults(title, reader.read(row), reader)
 
 
