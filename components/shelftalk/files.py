@@ -50,7 +50,7 @@ def draft_in(folder: Path) -> Iterator[Path]:
     """A hidden name that is gone after the block. What a killed process left under such a name goes now."""
     folder.mkdir(parents=True, exist_ok=True)
     prefix = f".shelftalk-{digest(platform.node())[:8]}-"
-    for left in folder.glob(f"{prefix}*.partial"):
+    for left in folder.glob(f"{prefix}*.partial*"):
         if not psutil.pid_exists(int(left.name.split("-")[2])):
             remove(left)
     draft = folder / f"{prefix}{os.getpid()}-{uuid.uuid4().hex}.partial"
