@@ -31,17 +31,21 @@ def test_the_triangle_schedule():
     assert [triangle(1.0, 9, 2 / 9)(step) for step in (1, 2, 6, 9)] == pytest.approx([0.5, 1, 0.5, 0.125])
 
 
-def test_two_groups_train_exactly_like_two_adam_optimizers():
+@pytest.mark.parametrize("clip, precision", [(None, "32-true"), (0.5, "32-true"), (0.5, "bf16-mixed")])
+def test_two_groups_train_exactly_like_two_adam_optimizers(clip, precision):
     data, network = points([(1.0, 3.0), (2.0, 5.0)], [(3.0, 7.0)]), Line()
     by_hand = copy.deepcopy(network)
     schedules = {"slope": noam(0.5, 3), "offset": noam(0.1, 8)}
     groups = [Group(name, [getattr(network, name)], schedule) for name, schedule in schedules.items()]
-    train(network, groups, data, Training(steps=12, examples_per_batch=2, keep="last"), Run(CPU, 0, Curves()))
+    training = Training(steps=12, examples_per_batch=2, keep="last", clip_gradients=clip)
+    train(network, groups, data, training, Run(Hardware(accelerator="cpu", precision=precision), 0, Curves()))
 
     adams = {name: torch.optim.Adam([getattr(by_hand, name)], eps=1e-9) for name in schedules}
     for step, batch in enumerate(itertools.islice(data.train_batches(2, 0), 12), start=1):
         by_hand.zero_grad()
         by_hand.losses(batch)["loss"].backward()
+        if clip:
+            nn.utils.clip_grad_norm_(by_hand.parameters(), clip)
         for name, adam in adams.items():
             adam.param_groups[0]["lr"] = schedules[name](step)
             adam.step()

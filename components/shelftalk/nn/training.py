@@ -3,12 +3,14 @@
 import math
 import warnings
 from collections import defaultdict
+from contextlib import AbstractContextManager, nullcontext
 from statistics import fmean
 from typing import Any
 
 import lightning
 import torch
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from shelftalk.nn.batches import Data
 from shelftalk.nn.checkpoint import Checkpoint, copied
@@ -22,6 +24,13 @@ from shelftalk.nn.tensors import Batch
 from shelftalk.progress import Counter, tell
 
 _POINTS_PER_CURVE = 100
+_SHORT_INPUT = 128
+
+
+def _fastest_attention(batch: Batch) -> AbstractContextManager[None]:
+    """In bf16 on a CPU, the fused kernel is up to four times slower than plain products on short inputs."""
+    short = all(max(tensor.shape[1:], default=0) <= _SHORT_INPUT for tensor in batch.values())
+    return sdpa_kernel(SDPBackend.MATH) if short and torch.is_autocast_enabled("cpu") else nullcontext()
 
 
 class Learner(lightning.LightningModule):
@@ -40,17 +49,23 @@ class Learner(lightning.LightningModule):
         if self.settings.optimizer == "adagrad":
             self.optimizer: torch.optim.Optimizer = torch.optim.Adagrad(groups, lr=1.0, initial_accumulator_value=0.1)
         else:
-            # Lightning cannot clip the gradients of a fused optimizer in mixed precision.
-            self.optimizer = torch.optim.AdamW(groups, lr=1.0, eps=1e-9, fused="mixed" not in self.trainer.precision)
+            # In 16-mixed, a fused optimizer's gradients would still be scaled when they are clipped.
+            self.optimizer = torch.optim.AdamW(groups, lr=1.0, eps=1e-9, fused=self.trainer.precision != "16-mixed")
         if self.done_before:
             self.reached.restore(self.optimizer)
         rates: list[Any] = [lambda done, g=group: g.schedule(self.done_before + done + 1) for group in self.groups]
         scheduler = torch.optim.lr_scheduler.LambdaLR(self.optimizer, rates)
         return {"optimizer": self.optimizer, "lr_scheduler": {"scheduler": scheduler, "interval": "step"}}
 
+    def on_before_optimizer_step(self, optimizer: torch.optim.Optimizer) -> None:
+        """Lightning's own clipping refuses a fused optimizer even in bf16-mixed, where nothing is scaled."""
+        if self.settings.clip_gradients:
+            nn.utils.clip_grad_norm_(self.parameters(), self.settings.clip_gradients)
+
     def training_step(self, batch: Batch) -> Tensor:
         step = self.reached.step = self.done_before + self.global_step + 1
-        losses = self.network.losses(batch)
+        with _fastest_attention(batch):
+            losses = self.network.losses(batch)
         for name, value in losses.items():
             self._recent[f"train_{name}"].append(value.item())
         loss = self._finite(self._recent["train_loss"][-1], "loss")
@@ -103,7 +118,6 @@ def train(network: Network, groups: list[Group], data: Data[Any], training: Trai
             max_steps=steps - done,
             val_check_interval=training.validate_every,
             check_val_every_n_epoch=None,
-            gradient_clip_val=training.clip_gradients,
             num_sanity_val_steps=0,
         )
         # Every process validates on all of it, so they agree on the best weights.
