@@ -16,8 +16,13 @@ from shelftalk.text.reading import Reader
 os.environ.update(
     AWS_EC2_METADATA_DISABLED="true", AWS_ACCESS_KEY_ID="test", AWS_SECRET_ACCESS_KEY="test", HF_HUB_OFFLINE="1"
 )
-for name in ("SHELFTALK_WORKSPACE", "SHELFTALK_DEBUG", "PREFECT_API_URL", "PREFECT_HOME", "MLFLOW_TRACKING_URI"):
-    os.environ.pop(name, None)
+# A developer's own store and servers stay out of reach.
+for name in list(os.environ):
+    if name.startswith(("SHELFTALK_", "PREFECT_API_", "PREFECT_HOME", "PG", "AWS_ENDPOINT", "AWS_PROFILE")) or name in (
+        "MLFLOW_TRACKING_URI",
+        "MLFLOW_S3_ENDPOINT_URL",
+    ):
+        del os.environ[name]
 # When Prefect or uvicorn sets up logging, ROUGE's logger closes the stream that it holds, which would be pytest's.
 absl.logging.get_absl_handler().python_handler.stream = sys.__stderr__
 

@@ -1,6 +1,8 @@
 import csv
+import socket
 import time
 from collections import defaultdict
+from contextlib import ExitStack
 
 from shelftalk.catalog.read import Source
 from shelftalk.catalog.rows import CATALOG
@@ -70,6 +72,11 @@ def messy_title(rng):
 
 def read_rows(path, table=CATALOG, **settings):
     return list(Source(path, FileSettings(**settings), table=table))
+
+
+def free_ports(count):
+    with ExitStack() as stack:
+        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
 def wait_for(condition, seconds=180, pause=0.3):

@@ -29,7 +29,8 @@ for _name, _value in NO_CALLS_HOME.items():
 def load(task: str, model: str | int = "champion", *, workspace: str | Path | None = None) -> "Model":
     """A model whose `predict` takes a list of dicts and returns one output row for each.
 
-    `model` is "champion", "challenger", a version number or a system's name.
+    `model` is "champion", "challenger", a version number or a system's name. SHELFTALK_DATABASE and
+    SHELFTALK_BUCKET name a team's store.
     """
     from shelftalk.registry.references import load_reference
     from shelftalk.tasks import get_task

@@ -1,10 +1,11 @@
-"""Digests, and writing that either happens whole or not at all."""
+"""Digests, and writing that either happens whole or not at all, on a disk or on S3."""
 
 import hashlib
 import json
 import os
 import platform
 import shutil
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from typing import Any
 import psutil
 
 from shelftalk.errors import InputError
+from shelftalk.storage.s3 import Place, S3Path
 
 
 def digest(*values: Any) -> str:
@@ -38,16 +40,21 @@ def code_version(*parts: str) -> str:
 
 
 @contextmanager
-def whole(path: Path) -> Iterator[Path]:
+def whole(path: Place) -> Iterator[Path]:
     """A place to write a file or folder, which becomes `path` only if the block finishes."""
-    with draft_in(path.parent) as draft:
+    with draft_in(path if isinstance(path, S3Path) else path.parent) as draft:
         yield draft
         publish(draft, path)
 
 
 @contextmanager
-def draft_in(folder: Path) -> Iterator[Path]:
+def draft_in(folder: Place) -> Iterator[Path]:
     """A hidden name that is gone after the block. What a killed process left under such a name goes now."""
+    if isinstance(folder, S3Path):
+        with draft_in(Path(tempfile.gettempdir())) as private:
+            private.mkdir(0o700)
+            yield private / (folder.name or "draft")
+        return
     folder.mkdir(parents=True, exist_ok=True)
     prefix = f".shelftalk-{digest(platform.node())[:8]}-"
     for left in folder.glob(f"{prefix}*.partial*"):
@@ -60,7 +67,21 @@ def draft_in(folder: Path) -> Iterator[Path]:
         remove(draft)
 
 
-def publish(draft: Path, path: Path) -> None:
+@contextmanager
+def fetched(path: Place) -> Iterator[Path]:
+    """The file on this machine, for the length of the block."""
+    if isinstance(path, Path):
+        yield path
+        return
+    with draft_in(path) as copy:
+        path.download(copy)
+        yield copy
+
+
+def publish(draft: Path, path: Place) -> None:
+    if isinstance(path, S3Path):
+        path.upload(draft)
+        return
     # Or a power cut could leave the new name with none of its content.
     for file in filter(Path.is_file, [draft, *draft.rglob("*")]):
         with file.open("rb") as stream:
@@ -69,8 +90,10 @@ def publish(draft: Path, path: Path) -> None:
     draft.replace(path)
 
 
-def remove(path: Path) -> None:
-    if path.is_dir():
+def remove(path: Place) -> None:
+    if isinstance(path, S3Path):
+        path.unlink()
+    elif path.is_dir():
         shutil.rmtree(path, ignore_errors=True)
     else:
         path.unlink(missing_ok=True)

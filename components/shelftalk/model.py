@@ -2,13 +2,15 @@
 
 import json
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from shelftalk import __version__
 from shelftalk.catalog.rows import batched, screened
+from shelftalk.crew import Crew, Served
 from shelftalk.files import check_format
 from shelftalk.memo import Memo
 from shelftalk.progress import Counter
@@ -29,6 +31,13 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_text())
     check_format(manifest["format"], FORMAT, f"the model in {folder}")
     return manifest
+
+
+def status_of(output: Row) -> str:
+    """A judge's output has no such column."""
+    if "status" in output:
+        return str(output["status"])
+    return "good" if output["good"] else "rejected" if output["issues"].startswith("rejected") else "bad"
 
 
 @dataclass
@@ -54,19 +63,39 @@ class Model:
         return list(self.stream(items, len(items)))
 
     def stream(
-        self, items: Iterable[Mapping[str, Any]], count: int, memo: Memo | None = None
+        self, items: Iterable[Mapping[str, Any]], count: int, memo: Memo | None = None, crew: Crew | None = None
     ) -> Iterator[dict[str, Any]]:
         """`predict` for `count` items that need not fit in memory. A `memo` is for a task that writes titles."""
-        task, counter, done = self.task, Counter("row", count), 0.0
+        crew, counter, done = crew or Crew(lambda rows: partial(self.serve, rows)), Counter("row", count), 0.0
+        serving = (crew.remembering(memo, self.task.source) if memo else crew).begin
+
+        def begin(shard: list[tuple[Row, str]]) -> Iterator[dict[str, Any]]:
+            settled = [(row, self._without_the_system(row, reason)) for row, reason in shard]
+            return self._outputs(settled, serving([row for row, output in settled if not output]))
+
+        for outputs, rows in crew.in_order((begin(shard), rows) for shard, rows in self._shards(items)):
+            yield from outputs
+            counter.reached(round(done := done + rows))
+
+    def serve(self, rows: Sequence[Row]) -> Served:
+        """The system's checked output for usable items."""
+        return self.task.serve(rows, self.system.predict(rows), self.lexicon) if rows else []
+
+    def _shards(self, items: Iterable[Mapping[str, Any]]) -> Iterator[tuple[list[tuple[Row, str]], float]]:
+        """Items with the reasons why some are unusable, and about how many input rows they stand for."""
+        task = self.task
         for part in task.table.parts(screened(items, task.table, task.inputs)):
             rows, reasons = task.gather([row for row, _ in part], [reason for _, reason in part])
-            for some in batched(zip(rows, reasons, strict=True), _ITEMS_AT_ONCE):
-                settled = [(row, self._without_the_system(row, reason)) for row, reason in some]
-                served = iter(self._serve([row for row, output in settled if not output], memo))
-                for row, output in settled:
-                    values = {**row, **(output or next(served)), "model": self.name}
-                    yield {column: values[column] for column in task.outputs}
-                counter.reached(round(done := done + len(some) * len(part) / len(rows)))
+            for shard in batched(zip(rows, reasons, strict=True), _ITEMS_AT_ONCE):
+                yield shard, len(shard) * len(part) / len(rows)
+
+    def _outputs(
+        self, settled: Sequence[tuple[Row, dict[str, Any] | None]], wait: Callable[[], Served]
+    ) -> Iterator[dict[str, Any]]:
+        served = iter(wait())
+        for row, output in settled:
+            values = {**row, **(output or next(served)), "model": self.name}
+            yield {column: values[column] for column in self.task.outputs}
 
     def _without_the_system(self, row: Row, unusable: str) -> dict[str, Any] | None:
         if unusable and self.task.reject:
@@ -76,14 +105,6 @@ class Model:
         if pinned := self.pins and self.pins.get(self.task.source(row)):
             return {self.task.label: pinned, "confidence": 1.0, "status": "pinned", "reason": "a rater's correction"}
         return None
-
-    def _serve(self, rows: Sequence[Row], memo: Memo | None = None) -> list[dict[str, Any]]:
-        if memo is None:
-            return self.task.serve(rows, self.system.predict(rows), self.lexicon) if rows else []
-        sources = [self.task.source(row) for row in rows]
-        missing = {source: row for source, row in zip(sources, rows, strict=True) if source not in memo}
-        memo.add(dict(zip(missing, self._serve(list(missing.values())), strict=True)))
-        return [memo[source] for source in sources]
 
     def _probe(self, inputs: Sequence[Row]) -> list[Any]:
         return [output[self.task.label] for output in self.predict(inputs)]

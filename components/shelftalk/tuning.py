@@ -1,24 +1,39 @@
 """Random search for a system's settings, each trial scored by cross-validation."""
 
+import time
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import optuna
 from matplotlib import pyplot
 from matplotlib.figure import Figure
 from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
+from optuna.storages import RDBStorage
+from optuna.trial import create_trial
 from optuna.visualization.matplotlib import plot_optimization_history, plot_param_importances
 from sklearn.model_selection import GroupKFold
+from sqlalchemy import NullPool
 
 from shelftalk.catalog.split import group
 from shelftalk.errors import InputError
+from shelftalk.files import whole
 from shelftalk.settings import Settings
 from shelftalk.system import Job, Range, Space, System, Task
+from shelftalk.workspace import Workspace
 
 optuna.logging.set_verbosity(optuna.logging.ERROR)
+
+
+class Trial(NamedTuple):
+    folds: list[float]  # the main metric on each
+    seconds: float
+
+    @property
+    def score(self) -> float:
+        return fmean(self.folds)
 
 
 def draw_trials(space: Space, count: int, seed: int) -> list[dict[str, Any]]:
@@ -27,35 +42,58 @@ def draw_trials(space: Space, count: int, seed: int) -> list[dict[str, Any]]:
     return [study.ask(_distributions(space)).params for _ in range(count)]
 
 
-def cross_validate(task: Task, kind: type[System], settings: Settings, job: Job, folds: int) -> list[float]:
-    """The main metric on each fold of the training rows. A product's rows stay in one fold."""
+def cross_validate(task: Task, kind: type[System], settings: Settings, job: Job, folds: int) -> Trial:
+    """On the training rows. A product's rows stay in one fold."""
     groups = [group(item) for item in job.train]
     if len(set(groups)) < folds:
         raise InputError(f"a search needs {folds} products on the train side, and there are {len(set(groups))}")
-    scores = []
+    scores, started = [], time.monotonic()
     for inside, outside in GroupKFold(folds, shuffle=True, random_state=job.seed).split(groups, groups=groups):
         system = kind.fit(replace(job, train=[job.train[at] for at in inside]), settings)
         held_out = [job.train[at] for at in outside]
         found = task.score(held_out, task.serve(held_out, system.predict(held_out), job.lexicon), job.lexicon)
         scores.append(task.summarize({name: fmean(values) for name, values in found.items()})[task.main_metric])
-    return scores
+    return Trial(scores, time.monotonic() - started)
 
 
-def plots(space: Space, trials: Sequence[Mapping[str, Any]], scores: Sequence[float], metric: str) -> dict[str, Figure]:
-    study = optuna.create_study(direction="maximize")
-    for values, score in zip(trials, scores, strict=True):
-        study.add_trial(
-            optuna.trial.create_trial(params=dict(values), distributions=_distributions(space), value=score)
+class Study:
+    """The finished trials of one search, in Optuna's storage, so that a search that is stopped goes on."""
+
+    def __init__(self, workspace: Workspace, name: str, space: Space) -> None:
+        with workspace.lock("optuna"):
+            if not workspace.has("optuna"):
+                with whole(workspace.file("optuna")) as draft:
+                    _storage(f"sqlite:///{draft}")
+            storage = _storage(workspace.url("optuna"))
+            self._study = optuna.create_study(
+                storage=storage, study_name=name, direction="maximize", load_if_exists=True
+            )
+        self._distributions = _distributions(space)
+
+    def finished(self) -> dict[int, Trial]:
+        """By their numbers."""
+        return {each.user_attrs["number"]: Trial(*each.user_attrs["result"]) for each in self._study.trials}
+
+    def add(self, number: int, values: Mapping[str, Any], trial: Trial) -> None:
+        notes = {"number": number, "result": trial}
+        self._study.add_trial(
+            create_trial(params=dict(values), distributions=self._distributions, value=trial.score, user_attrs=notes)
         )
-    pyplot.switch_backend("agg")  # there may be no screen
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # Optuna calls these experimental
-        axes = {"history": plot_optimization_history(study, target_name=metric)}
-        if len(set(scores)) > 1:
-            evaluator = optuna.importance.FanovaImportanceEvaluator(seed=0)
-            axes["importances"] = plot_param_importances(study, evaluator, target_name=metric)
-    pyplot.close("all")
-    return {name: each.figure for name, each in axes.items() if isinstance(each.figure, Figure)}
+
+    def plots(self, metric: str) -> dict[str, Figure]:
+        pyplot.switch_backend("agg")  # there may be no screen
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # Optuna calls these experimental
+            axes = {"history": plot_optimization_history(self._study, target_name=metric)}
+            if len({each.value for each in self._study.trials}) > 1:
+                evaluator = optuna.importance.FanovaImportanceEvaluator(seed=0)
+                axes["importances"] = plot_param_importances(self._study, evaluator, target_name=metric)
+        pyplot.close("all")
+        return {name: each.figure for name, each in axes.items() if isinstance(each.figure, Figure)}
+
+
+def _storage(url: str) -> RDBStorage:
+    return RDBStorage(url, {"poolclass": NullPool})
 
 
 def _distributions(space: Space) -> dict[str, BaseDistribution]:

@@ -1,115 +1,106 @@
-"""The folder that holds everything Shelftalk stores."""
+"""Where Shelftalk stores things: one folder, or a team's database and bucket with the folder as a cache."""
 
-import json
 import os
 import shlex
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Literal, Self
 
 from filelock import FileLock, Timeout
 
 from shelftalk.errors import InputError
-from shelftalk.files import remove, whole
 from shelftalk.progress import tell
+from shelftalk.stages import Stages
+from shelftalk.storage.s3 import Place, locate
+from shelftalk.storage.settings import Team
 
-_RESULT, _KEPT = "result.json", "kept"
-_DAY = 24 * 3600
-
-
-class Stage(NamedTuple):
-    folder: Path
-    result: dict[str, Any]
-    reused: bool
+Database = Literal["mlflow", "optuna", "reviews"]
 
 
 @dataclass(frozen=True)
 class Workspace:
     root: Path
+    team: Team = field(default_factory=Team)
 
     @classmethod
-    def at(cls, folder: str | Path | None = None) -> Self:
-        root = Path(folder or os.environ.get("SHELFTALK_WORKSPACE") or ".shelftalk").expanduser().resolve()
+    def at(cls, folder: str | Path | None = None, team: Team | None = None) -> Self:
+        """With no `team`, the environment's."""
+        named = locate(folder or os.environ.get("SHELFTALK_WORKSPACE") or ".shelftalk")
+        if not isinstance(named, Path):
+            raise InputError("the workspace is a folder on this machine: for S3, set team.bucket and team.database")
+        root, team = named.resolve(), team or Team.parse({}, "team")
         if not next(place for place in (root, *root.parents) if place.exists()).is_dir():
             raise InputError(f"the workspace {root} is not a folder")
         if {"?", "%", "#"}.intersection(str(root)):
             raise InputError(f"the workspace's path becomes part of a URI, so it cannot hold ?, % or #: {root}")
-        return cls(root)
+        if (team.database or team.bucket or team.dask) and not (team.database and team.bucket):
+            raise InputError("a team needs both team.database and team.bucket (SHELFTALK_DATABASE, SHELFTALK_BUCKET)")
+        return cls(root, team)
+
+    def __str__(self) -> str:
+        return self.team.database or str(self.root)
 
     @property
-    def snapshots(self) -> Path:
-        return self.root / "snapshots"
+    def store(self) -> Place:
+        """For files that must last."""
+        return locate(self.team.bucket or self.root)
 
     @property
-    def database(self) -> Path:
-        return self.root / "mlflow.db"
+    def snapshots(self) -> Place:
+        return self.store / "snapshots"
 
     @property
-    def tracking_uri(self) -> str:
-        return f"sqlite:///{self.database}"
+    def stages(self) -> Stages:
+        return Stages(self.root, self.store if self.team.bucket else None)
 
-    @property
-    def reviews(self) -> Path:
-        return self.root / "reviews.db"
+    def file(self, database: Database) -> Path:
+        """Without a team."""
+        return self.root / f"{database}.db"
+
+    def has(self, database: Database) -> bool:
+        return bool(self.team.database) or self.file(database).exists()
+
+    def url(self, database: Database) -> str:
+        if not self.team.database:
+            return f"sqlite:///{self.file(database)}"
+        from shelftalk.storage import postgres
+
+        return postgres.url_of(self.team.database, database)
 
     def flag(self) -> str:
         """What a suggested command needs in order to find this workspace."""
-        return "" if self == Workspace.at() else f" --workspace {shlex.quote(str(self.root))}"
+        words = [] if self.root == Workspace.at(team=self.team).root else ["--workspace", str(self.root)]
+        for key in ("database", "bucket"):
+            if (value := getattr(self.team, key)) != getattr(Team(), key):
+                words += ["--set", f"team.{key}={value or 'null'}"]
+        return f" {shlex.join(words)}".rstrip()
+
+    def lock(self, name: str, *, wait: bool = True) -> AbstractContextManager[None]:
+        """Among all who share the store."""
+        if not self.team.database:
+            return self.lock_folder(name, wait=wait)
+        from shelftalk.storage import postgres
+
+        return postgres.lock(self.team.database, name, partial(self._before_waiting, name, wait))
 
     @contextmanager
-    def lock(self, name: str, *, wait: bool = True) -> Iterator[None]:
+    def lock_folder(self, name: str, *, wait: bool = True) -> Iterator[None]:
         self.root.mkdir(parents=True, exist_ok=True)
         lock = FileLock(self.root / f"{name}.lock")
         try:
             lock.acquire(timeout=1)
         except Timeout:
-            if not wait:
-                raise InputError(f"`shelftalk {name}` is already running in the workspace {self.root}") from None
-            tell("Waiting for another command in this workspace")
+            self._before_waiting(name, wait)
             lock.acquire()
         try:
             yield
         finally:
             lock.release()
 
-    def finished(self, name: str, key: str) -> Stage | None:
-        folder = self._stage_folder(name, key)
-        if not folder.exists():
-            return None
-        os.utime(folder)  # so that it is not pruned
-        return Stage(folder, json.loads((folder / _RESULT).read_text()), True)
-
-    def stage(self, name: str, key: str, work: Callable[[Path], dict[str, Any]]) -> Stage:
-        """Run `work` in a new folder, unless it has run before. `key` is a digest of all that it depends on."""
-        if stage := self.finished(name, key):
-            return stage
-        folder = self._stage_folder(name, key)
-        with whole(folder) as draft:
-            draft.mkdir()
-            result = work(draft)
-            (draft / _RESULT).write_text(json.dumps(result))
-        return Stage(folder, result, False)
-
-    @contextmanager
-    def checkpoint(self, name: str, key: str) -> Iterator[Path]:
-        """Where a stage keeps its training's state. It stays only if the block does not finish."""
-        folder = self.root / "checkpoints" / f"{name}-{key}"
-        yield folder / "training.safetensors"
-        remove(folder)
-
-    def prune(self, days: float) -> None:
-        """Stages and checkpoints that nothing has used for so long. A version has its own copy of its files."""
-        for folder in (*self.root.glob("stages/*"), *self.root.glob("checkpoints/*")):
-            if time.time() - folder.stat().st_mtime > days * _DAY and not (folder / _KEPT).exists():
-                remove(folder)
-
-    @staticmethod
-    def keep(stage: Path) -> None:
-        """For one whose folder a user has been told to use."""
-        (stage / _KEPT).touch()
-
-    def _stage_folder(self, name: str, key: str) -> Path:
-        return self.root / "stages" / f"{name}-{key}"
+    def _before_waiting(self, name: str, wait: bool) -> None:
+        if not wait:
+            raise InputError(f"`shelftalk {name}` is already running in the workspace {self}") from None
+        tell("Waiting for another command in this workspace")

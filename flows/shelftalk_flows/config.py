@@ -16,10 +16,13 @@ from shelftalk.nn.settings import Hardware
 from shelftalk.pretraining.settings import Pretraining
 from shelftalk.refresh.settings import Refresh
 from shelftalk.review.settings import Review
+from shelftalk.serving.settings import Serving
 from shelftalk.settings import Settings, merge, read_yaml, refuse_unknown, unknown
+from shelftalk.storage.settings import Team
 from shelftalk.system import Task
 from shelftalk.tasks import TASKS
 from shelftalk.text.lexicon import Lexicon, load_lexicon
+from shelftalk.workspace import Workspace
 from shelftalk_flows.services import Ports
 
 FORMAT = 1
@@ -44,6 +47,8 @@ class Config(FileSettings):
     gate: GateSettings = GateSettings()
     refresh: Refresh = Refresh()
     ports: Ports = Ports()
+    team: Team = Field(default_factory=Team)
+    serve: Serving = Serving()
     keep_days: float = Field(default=14, gt=0)  # a stage or checkpoint that nothing uses
 
     @field_validator("train", "systems")
@@ -86,6 +91,14 @@ class Setup(Settings):
     config: str = Field(default="quick", description="quick, cpu, paper, smoke or a file")
     settings: list[str] = Field(default=[], description="each as key=value")
     workspace: str | None = None
+
+    def load(self) -> tuple[Config, Workspace]:
+        config = load_config(self.config, self.settings)
+        return config, Workspace.at(self.workspace, config.team)
+
+    def flags(self) -> list[str]:
+        workspace = [f"--workspace={self.workspace}"] if self.workspace else []
+        return [f"--config={self.config}", *(f"--set={each}" for each in self.settings), *workspace]
 
 
 DEFAULT = Setup()

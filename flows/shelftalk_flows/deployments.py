@@ -21,7 +21,7 @@ from shelftalk.review.database import Reviews
 from shelftalk.review.rounds import open_round, progress
 from shelftalk.tasks import TASKS
 from shelftalk.workspace import Workspace
-from shelftalk_flows.config import Setup, load_config
+from shelftalk_flows.config import Setup
 from shelftalk_flows.ingest import ingest_flow
 from shelftalk_flows.pretrain import pretrain_flow
 from shelftalk_flows.promote import promote_flow
@@ -39,7 +39,7 @@ def main() -> None:
     setup = Setup.model_validate_json(sys.argv[1])
     _end_runs_left_behind()
     deployments = [_deployment(flow, setup) for flow in _FLOWS]
-    threading.Thread(target=_gate_complete_rounds, args=(Workspace.at(setup.workspace),), daemon=True).start()
+    threading.Thread(target=_gate_complete_rounds, args=(setup.load()[1],), daemon=True).start()
     serve(*deployments)
 
 
@@ -49,7 +49,7 @@ def _deployment(flow: Any, setup: Setup) -> Any:
         # A tick that finds the last one still at work is dropped, and does not queue.
         drop = ConcurrencyLimitStrategy.CANCEL_NEW
         options["concurrency_limit"] = ConcurrencyLimitConfig(limit=1, collision_strategy=drop)
-        settings = load_config(setup.config, setup.settings).refresh
+        settings = setup.load()[0].refresh
         if settings.catalog or settings.listings:
             options["schedule"] = Cron(settings.cron, timezone=settings.timezone)
     parameters = {"setup": setup.model_dump()}

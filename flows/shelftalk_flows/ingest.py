@@ -1,7 +1,6 @@
 """A file to a snapshot."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 from prefect import flow, task
 from prefect.cache_policies import NO_CACHE
@@ -13,13 +12,14 @@ from shelftalk.catalog.snapshot import Snapshot, take_snapshot
 from shelftalk.progress import tell
 from shelftalk.registry.references import load_pins
 from shelftalk.review.corrections import with_pins
+from shelftalk.storage.s3 import Place
 from shelftalk.tasks import TASKS
 from shelftalk_flows.config import DEFAULT, Setup
 from shelftalk_flows.context import Context, flow_run
 
 
 @task(cache_policy=NO_CACHE)
-def ingest(context: Context, source: Source, folder: Path) -> Snapshot:
+def ingest(context: Context, source: Source, folder: Place) -> Snapshot:
     config, file = context.config, source.path
     with context.child(f"ingest {file.name}") as run:
         items: Iterable[dict[str, str]] = source

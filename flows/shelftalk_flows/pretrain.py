@@ -1,11 +1,12 @@
 """Descriptions to an eBERT encoder."""
 
+import shutil
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from prefect import flow, task
-from prefect.cache_policies import NO_CACHE
+from prefect import flow
 
 from shelftalk.catalog.read import Source
 from shelftalk.catalog.sides import Dataset
@@ -14,28 +15,47 @@ from shelftalk.files import code_version, digest, digest_files
 from shelftalk.nn.run import Run
 from shelftalk.pretraining.descriptions import MIN_DESCRIPTIONS, choose_descriptions
 from shelftalk.progress import tell
+from shelftalk.stages import Stage
+from shelftalk.workspace import Workspace
 from shelftalk_flows.config import DEFAULT, Config, Setup
 from shelftalk_flows.context import Context, flow_run
+
+_DEPENDS_ON = {"pretraining", "hardware", "seed"}
 
 
 @dataclass(frozen=True)
 class Encoder:
-    location: str  # a hub name or a folder
     identity: str
+    named: str = ""  # a hub name or the user's folder
+    stage: str = ""  # or else the stage that holds it, which every machine of a team can fetch
+
+    def location(self, workspace: Workspace) -> str:
+        if not self.stage:
+            return self.named
+        if not (stage := workspace.stages.finished(self.stage, self.identity)):
+            raise RuntimeError("the encoder was deleted while it was in use: run the command again")
+        return str(stage.folder)
 
 
-def base_encoder(config: Config) -> Encoder:
+def base_encoder(context: Context) -> Encoder:
     """A folder is known by what it holds, and a hub model by its name."""
-    return Encoder(
-        config.encoder, digest_files(Path(config.encoder)) if Path(config.encoder).is_dir() else config.encoder
-    )
+    named = context.config.encoder
+    if not Path(named).is_dir():
+        return Encoder(named, named)
+    if not context.cluster.address:
+        return Encoder(digest_files(Path(named)), named)
+
+    def copy(folder: Path) -> dict[str, Any]:
+        shutil.copytree(named, folder, dirs_exist_ok=True)
+        return {}
+
+    context.workspace.stages.run("encoder", identity := digest_files(Path(named)), copy, share=True)
+    return Encoder(identity, stage="encoder")
 
 
-@task(cache_policy=NO_CACHE)
 def pretrain(context: Context, file: str | None, dataset: Dataset | None) -> Encoder:
     """On the descriptions of `file`, or else on the data's own. Gives the base encoder when there is nothing to do."""
-    config = context.config
-    base = base_encoder(config)
+    config, base = context.config, base_encoder(context)
     texts = _descriptions(config, file, dataset) if config.pretraining.steps else []
     if len(texts) < MIN_DESCRIPTIONS:
         why = f"{len(texts) or 'no'} usable descriptions, and it needs {MIN_DESCRIPTIONS}"
@@ -45,29 +65,34 @@ def pretrain(context: Context, file: str | None, dataset: Dataset | None) -> Enc
         tell(f"Skipping pretraining: {why}")
         context.parent.tag("pretrain", f"skipped: {why}")
         return base
-    settings = config.model_dump(include={"pretraining", "hardware", "seed"})
-    key = digest(texts, base.identity, settings, code_version("nn", "pretraining"))
+    key = digest(texts, base.identity, config.model_dump(include=_DEPENDS_ON), code_version("nn", "pretraining"))
+    origin = file or (dataset.data if dataset else "")
+    _, result, reused = context.begin("pretrain", partial(_pretrain, texts, origin, base, key))()
+    context.parent.tag("pretrain", result["run_id"])
+    tell(
+        f"{'Reusing eBERT' if reused else 'Pretrained eBERT'}: on held-out descriptions, "
+        f"masked words {result['val_masked_word_accuracy']:.1%} right, "
+        f"next sentence {result['val_next_sentence_accuracy']:.1%}"
+    )
+    return Encoder(key, stage="pretrain")
+
+
+def _pretrain(texts: list[str], origin: str, base: Encoder, key: str, context: Context) -> Stage:
+    config, stages = context.config, context.workspace.stages
 
     def work(folder: Path) -> dict[str, Any]:
         from shelftalk.pretraining.pretrain import pretrain as run_pretraining  # a reused stage needs no Lightning
 
         tell(f"Pretraining {config.encoder} on {len(texts):,} descriptions")
-        with context.child("pretrain") as run:
-            run.log_settings({**settings, "encoder": config.encoder, "descriptions": len(texts)})
-            run.log_data("descriptions", digest(texts), file or (dataset.data if dataset else ""))
-            with context.workspace.checkpoint("pretrain", key) as checkpoint:
+        with context.child("pretrain", key) as run:
+            run.log_settings(config.model_dump(include={*_DEPENDS_ON, "encoder"}) | {"descriptions": len(texts)})
+            run.log_data("descriptions", digest(texts), origin)
+            with stages.checkpoint("pretrain", key) as checkpoint:
                 how = Run(config.hardware, config.seed, run, checkpoint=checkpoint)
-                metrics = run_pretraining(texts, base.location, config.pretraining, folder, how)
+                metrics = run_pretraining(texts, base.location(context.workspace), config.pretraining, folder, how)
         return {"run_id": run.id, **metrics}
 
-    stage = context.workspace.stage("pretrain", key, work)
-    context.parent.tag("pretrain", stage.result["run_id"])
-    tell(
-        f"{'Reusing eBERT' if stage.reused else 'Pretrained eBERT'}: on held-out descriptions, "
-        f"masked words {stage.result['val_masked_word_accuracy']:.1%} right, "
-        f"next sentence {stage.result['val_next_sentence_accuracy']:.1%}"
-    )
-    return Encoder(str(stage.folder), key)
+    return stages.run("pretrain", key, work, share=True)
 
 
 def _descriptions(config: Config, file: str | None, dataset: Dataset | None) -> list[str]:
@@ -81,9 +106,9 @@ def _descriptions(config: Config, file: str | None, dataset: Dataset | None) -> 
 
 
 @flow(name="pretrain")
-def pretrain_flow(data: str, setup: Setup = DEFAULT) -> Encoder:
-    """Trains the encoder further on the descriptions in a file."""
+def pretrain_flow(data: str, setup: Setup = DEFAULT) -> str:
+    """Trains the encoder further on the descriptions in a file, and returns its folder."""
     with flow_run("pretrain", setup) as context:
-        encoder = pretrain(context, data, None)
-        context.workspace.keep(Path(encoder.location))
-        return encoder
+        folder = pretrain(context, data, None).location(context.workspace)
+        context.workspace.stages.keep(Path(folder))
+        return folder

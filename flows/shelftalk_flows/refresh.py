@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from pathlib import Path
 
 from prefect import flow, get_run_logger
 from prefect import task as prefect_task
@@ -18,11 +17,13 @@ from shelftalk.progress import tell
 from shelftalk.refresh.changes import KINDS, Changes, compare, refuse_shrunken
 from shelftalk.refresh.state import Standing, State
 from shelftalk.registry.references import best_reference, load_reference
+from shelftalk.storage.s3 import Place
 from shelftalk.tasks import TASKS
 from shelftalk.text.clean import one_line
 from shelftalk_flows.config import DEFAULT, Setup
 from shelftalk_flows.context import Context, flow_run
 from shelftalk_flows.exports import REPORT, open_exports
+from shelftalk_flows.generate import crew_for
 from shelftalk_flows.ingest import ingest
 from shelftalk_flows.keys import model_key
 from shelftalk_flows.retrain import Retraining
@@ -89,7 +90,7 @@ def _accept(context: Context, state: State, name: str, source: Source) -> Snapsh
 
 
 @prefect_task(cache_policy=NO_CACHE, task_run_name="{name} titles")
-def title(context: Context, name: str, source: Source, snapshot: Snapshot, folder: Path) -> Titled:
+def title(context: Context, name: str, source: Source, snapshot: Snapshot, folder: Place) -> Titled:
     task, state, config = TASKS[name], State(context.workspace), context.config
     changes = compare(task, state.snapshot(state.tasks[name].last), snapshot.path)
     reference = best_reference(task, context.workspace, ["champion"])
@@ -97,7 +98,7 @@ def title(context: Context, name: str, source: Source, snapshot: Snapshot, folde
     tell(f"Writing {name} titles with {model.name}")
     memo = Memo(state.titles(key := model_key(model)))
     count = int(snapshot.metrics["rows"] + snapshot.metrics["set_aside"])
-    written = write_titles(model, source, count, folder / f"{name}.csv", memo)
+    written = write_titles(model, source, count, folder / f"{name}.csv", memo, crew_for(context, model))
     memo.drop_unused()
     counts = {kind: changes.counts[kind] for kind in KINDS} | {"computed": memo.added, **written.statuses}
     context.parent.log_metrics({f"{name}_{kind}": value for kind, value in counts.items()})
@@ -130,7 +131,7 @@ def _describe(name: str, source: Source, snapshot: Snapshot, titled: Titled, bef
     ]
 
 
-def _write_report(folder: Path, lines: list[str]) -> str:
+def _write_report(folder: Place, lines: list[str]) -> str:
     with whole(folder / REPORT) as draft:
         draft.write_text(text := "\n".join(lines) + "\n", encoding="utf-8")
     return text

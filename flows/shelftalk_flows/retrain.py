@@ -1,7 +1,5 @@
 """One task's retraining in a refresh: from its reasons to a challenger with a review round."""
 
-from pathlib import Path
-
 from shelftalk.catalog.rows import DESCRIPTIONS, Table
 from shelftalk.catalog.sides import Dataset
 from shelftalk.catalog.snapshot import Rows, take_snapshot
@@ -16,6 +14,7 @@ from shelftalk.refresh.reasons import Signs, find_reasons
 from shelftalk.refresh.state import State
 from shelftalk.registry.references import load_pins
 from shelftalk.review.rounds import last_round
+from shelftalk.storage.s3 import Place
 from shelftalk.system import Task
 from shelftalk_flows.context import Context
 from shelftalk_flows.titles import Written
@@ -29,7 +28,7 @@ _FEWEST_TO_PRETRAIN = 100
 class Retraining:
     """The state is saved around each step, so the next refresh takes up one that failed or was stopped."""
 
-    def __init__(self, context: Context, state: State, task: Task, snapshot: Path, catalog: Path | None) -> None:
+    def __init__(self, context: Context, state: State, task: Task, snapshot: Place, catalog: Place | None) -> None:
         self.context, self.state, self.task, self.snapshot, self.catalog = context, state, task, snapshot, catalog
         self.standing, self.champions = state.tasks[task.name], Champions(task, context.workspace)
         registry = self.champions.registry
@@ -87,7 +86,7 @@ class Retraining:
             standing.baseline, standing.fallback = self.snapshot.name, written.fallback_share
         self.state.save()
 
-    def _dataset(self, rows: Rows, folder: Path, table: Table) -> Dataset:
+    def _dataset(self, rows: Rows, folder: Place, table: Table) -> Dataset:
         """Files that were held out stay so, which keeps the versions' scores comparable."""
         held_out = next(((dataset.val, dataset.test) for dataset in self.earlier), ())
         return Dataset(str(take_snapshot(rows, self.context.config.split, folder, table).path), *held_out)

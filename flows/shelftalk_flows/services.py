@@ -1,5 +1,6 @@
-"""The servers of `shelftalk up`: each a process group of its own, with a log file."""
+"""The servers that a command starts: each a process group of its own, with a log file."""
 
+import errno
 import os
 import signal
 import socket
@@ -17,7 +18,6 @@ from shelftalk.errors import InputError
 from shelftalk.settings import Settings
 from shelftalk_flows.tether import tether
 
-HOST = "127.0.0.1"
 _SECONDS_TO_START, _SECONDS_TO_STOP = 300, 20
 _LOG_LINES_SHOWN = 5
 
@@ -27,13 +27,15 @@ class Ports(Settings):
     prefect: int = Field(default=4200, ge=1, le=65535)
     review: int = Field(default=8765, ge=1, le=65535)
 
-    def check_free(self) -> None:
+    def check_free(self, host: str) -> None:
         listeners = []
         try:
             for name, port in self.model_dump().items():
                 try:
-                    listeners.append(socket.create_server((HOST, port)))
+                    listeners.append(socket.create_server((host, port)))
                 except OSError as error:
+                    if error.errno not in (errno.EADDRINUSE, errno.EACCES):
+                        raise InputError(f"--host takes a name or IPv4 address of this machine, not {host}") from None
                     raise InputError(f"cannot use port {port} ({error.strerror}): --set ports.{name}=NUMBER") from None
         finally:
             for listener in listeners:
@@ -51,9 +53,9 @@ class Service:
             last = self.log.read_text(errors="replace").strip().splitlines()[-_LOG_LINES_SHOWN:]
             raise RuntimeError("\n  ".join([f"{self.name} stopped with code {code}. The end of {self.log}:", *last]))
 
-    def wait_for_port(self, port: int) -> None:
+    def wait_for_port(self, host: str, port: int) -> None:
         for _ in self._waiting():
-            with suppress(OSError), socket.create_connection((HOST, port), timeout=1):
+            with suppress(OSError), socket.create_connection((host, port), timeout=1):
                 return
 
     def wait_for_line(self, line: str) -> None:

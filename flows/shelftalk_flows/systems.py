@@ -1,12 +1,10 @@
 """One system's way from data to a scored, registered version. The same for every task and system."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
-
-from prefect import task as prefect_task
-from prefect.cache_policies import NO_CACHE
 
 from shelftalk.catalog.sides import Dataset
 from shelftalk.catalog.snapshot import Rows
@@ -21,11 +19,12 @@ from shelftalk.registry.versions import Registry, Version
 from shelftalk.settings import Settings
 from shelftalk.system import Job, Task
 from shelftalk.tasks import TASKS
+from shelftalk.text.lexicon import Lexicon
 from shelftalk_flows.config import Config
 from shelftalk_flows.context import Context
 from shelftalk_flows.keys import lessons_digest, rows_digest, task_code
 from shelftalk_flows.pretrain import Encoder, base_encoder
-from shelftalk_flows.search import search_system
+from shelftalk_flows.search import Found, search_system
 
 _EXAMPLES = 6
 
@@ -45,32 +44,49 @@ def best_judge(context: Context) -> Version | None:
     return registry.get(aliases.get("champion", aliases.get("challenger")))
 
 
-@prefect_task(cache_policy=NO_CACHE, task_run_name="{name}")
-def train_system(
-    context: Context, task_name: str, name: str, dataset: Dataset, ebert: Encoder | None, start: int | None
-) -> Trained:
-    """`start` is the version that the system starts from."""
-    task, config, workspace = TASKS[task_name], context.config, context.workspace
-    kind, settings, lexicon = task.system(name), config.system_settings(task, name), config.lexicon(task)
-    registry = Registry(context.tracker, task)
+@dataclass(frozen=True)
+class _Plan:
+    """All that a worker cannot look up itself, or that must not change if it is lost and another starts over."""
+
+    task: str
+    system: str
+    dataset: Dataset
+    lexicon: Lexicon
+    encoder: Encoder | None
+    others: dict[str, Version]  # by their fields in a job
+    found: Found | None
+
+
+def begin_system(
+    context: Context, task: Task, name: str, dataset: Dataset, ebert: Encoder | None, start: int | None
+) -> Callable[[], Trained]:
+    """Gives the way to wait for it. `start` is the version that the system starts from."""
+    kind, config = task.system(name), context.config
+    found = search_system(context, task.name, name, dataset) if config.searched_settings(task, name) else None
+    encoder = ebert if kind.uses_ebert else base_encoder(context) if kind.uses_bert else None
+    judge = best_judge(context) if kind.uses_judge else None
+    others = {"judge": judge, "start": Registry(context.tracker, task).get(start)}
+    plan = _Plan(task.name, name, dataset, config.lexicon(task), encoder, {r: v for r, v in others.items() if v}, found)
+    return context.begin(name, partial(_train, plan))
+
+
+def _train(plan: _Plan, context: Context) -> Trained:
+    task, name, dataset, encoder, found = TASKS[plan.task], plan.system, plan.dataset, plan.encoder, plan.found
+    config, stages, registry = context.config, context.workspace.stages, Registry(context.tracker, task)
+    settings, learns = config.system_settings(task, name), name not in task.untrained
+    if found:
+        settings = settings.parse(settings.model_dump() | found.values)
     sides = dataset.labelled(task.label)
     scored = {side: sides[side] for side in ("val", "test") if sides[side]}
-    learns, found = name not in task.untrained, None
-    if config.searched_settings(task, name):
-        found = search_system(context, task_name, name, dataset)
-        settings = kind.settings_type.parse(settings.model_dump() | found.values)
 
     lessons = {side: lessons_digest(task, rows) for side, rows in sides.items()}
-    depends: dict[str, Any] = {"system": name, **settings.model_dump(), "words_digest": digest(lexicon.model_dump())}
+    depends = {"system": name, **settings.model_dump(), "words_digest": digest(plan.lexicon.model_dump())}
     if learns:
         depends |= config.model_dump(include={"seed", "hardware"})
-    encoder = ebert if kind.uses_ebert else base_encoder(config) if kind.uses_bert else None
     if encoder:
         depends["encoder_digest"] = encoder.identity
-    # By their fields in a job.
-    others = {"judge": best_judge(context) if kind.uses_judge else None, "start": registry.get(start)}
-    for role, other in others.items():
-        depends |= {role: other.name, f"{role}_digest": other.digest} if other else {}
+    for role, other in plan.others.items():
+        depends |= {role: other.name, f"{role}_digest": other.digest}
     model_key = digest(depends, [lessons["train"], lessons["val"]] if learns else [], task_code(task))
     tested = {
         side: rows_digest(rows, ("id", "category", "true_brand")) + lessons[side] for side, rows in scored.items()
@@ -82,28 +98,28 @@ def train_system(
         # The version's run is in it, so that nothing is reused from a registry that has since been emptied.
         return digest(model_key, tested, version and version.run_id, code_version("evaluation"))
 
-    if version and (stage := workspace.finished("score", score_key())):
+    if version and (stage := stages.finished("score", score_key())):
         tell(f"Reusing {name}, version {version.number}")
         return Trained(**stage.result)
 
-    with context.child(name) as run:
+    with context.child(name, model_key) as run:
         run.log_settings({**depends, "encoder": config.encoder if encoder else "none"})
         for side, rows in sides.items():
             if rows:
                 run.log_data(side, lessons[side], getattr(dataset, side, None) or dataset.data)
         if version is None:
-            job = context.job(task, sides, encoder.location if encoder else "", run)
-            folders: dict[str, Any] = {role: other.folder for role, other in others.items() if other}
-            with workspace.checkpoint(name, model_key) as checkpoint:
+            job = context.job(task, sides, plan.lexicon, encoder.location(context.workspace) if encoder else "", run)
+            folders: dict[str, Any] = {role: registry.folder(other) for role, other in plan.others.items()}
+            with stages.checkpoint(name, model_key) as checkpoint:
                 job = replace(job, checkpoint=checkpoint, **folders)
-                fitted = workspace.stage(name, model_key, partial(_fit, task, name, job, settings, config))
+                fitted = stages.run(name, model_key, partial(_fit, task, name, job, settings, config))
             version = registry.register(run, fitted.folder / MODEL_FOLDER, name, model_key, dataset)
         run.tag("version", version.number)
         if found:
             run.tag("search", found.run_id)
         # What is scored is the registered version, loaded as a user would load it.
         trained = Trained(name, version.number, run.id, *_score(registry.load(version), scored, run))
-    workspace.stage("score", score_key(), lambda _: asdict(trained))
+    stages.run("score", score_key(), lambda _: asdict(trained), share=True)
     return trained
 
 

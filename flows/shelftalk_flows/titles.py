@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from shelftalk.catalog.read import Source
 from shelftalk.catalog.write import write_rows
+from shelftalk.crew import Crew
 from shelftalk.memo import Memo
-from shelftalk.model import Model
+from shelftalk.model import Model, status_of
+from shelftalk.storage.s3 import Place
 from shelftalk.system import Row, Task
 
 
@@ -31,17 +32,15 @@ class Written:
 
     def counting(self, task: Task, outputs: Iterable[Row]) -> Iterator[Row]:
         for output in outputs:
-            self.statuses[status := output.get("status") or _verdict(output)] += 1
+            self.statuses[status := status_of(output)] += 1
             if status == "fallback":
                 self.fallbacks.append(output[task.outputs[0]])
             yield output
 
 
-def write_titles(model: Model, source: Source, count: int, output: Path, memo: Memo | None) -> Written:
+def write_titles(
+    model: Model, source: Source, count: int, output: Place, memo: Memo | None = None, crew: Crew | None = None
+) -> Written:
     written = Written()
-    write_rows(output, written.counting(model.task, model.stream(source, count, memo)), model.task.outputs)
+    write_rows(output, written.counting(model.task, model.stream(source, count, memo, crew)), model.task.outputs)
     return written
-
-
-def _verdict(output: Row) -> str:
-    return "good" if output["good"] else "rejected" if output["issues"].startswith("rejected") else "bad"

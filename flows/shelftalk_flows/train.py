@@ -13,13 +13,14 @@ from shelftalk.errors import InputError
 from shelftalk.evaluation.leaderboard import leaderboard, plot
 from shelftalk.progress import tell
 from shelftalk.registry.versions import Registry
+from shelftalk.storage.outage import raise_outage
 from shelftalk.system import Task
 from shelftalk.tasks import TaskName, get_task
 from shelftalk_flows.config import DEFAULT, Setup
 from shelftalk_flows.context import Context, flow_run
 from shelftalk_flows.ingest import ingest_all
 from shelftalk_flows.pretrain import Encoder, pretrain
-from shelftalk_flows.systems import Trained, best_judge, train_system
+from shelftalk_flows.systems import Trained, begin_system, best_judge
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,7 @@ def _train_each(
     context: Context, task: Task, names: Sequence[str], dataset: Dataset, make_ebert: Callable[[], Encoder]
 ) -> tuple[list[Trained], dict[str, Exception]]:
     """A failure costs only the systems that depend on it."""
+    begun: dict[str, Callable[[], Trained]] = {}
     done: dict[str, Trained] = {}
     failures: dict[str, Exception] = {}
 
@@ -94,21 +96,35 @@ def _train_each(
         try:
             yield
         except Exception as error:
+            raise_outage(error, context.config.team)  # the rest would fail too
             tell(f"  {name} failed, and the rest goes on")
             failures[name] = _without_frames(error)
+
+    def begin(name: str) -> None:
+        kind = task.system(name)
+        if (needed := kind.starts_from or (kind.uses_ebert and "pretraining")) in failures:
+            failures[name] = InputError(f"it needs {needed}")
+            return
+        with attempt(name):
+            start = done[kind.starts_from].version if kind.starts_from else None
+            begun[name] = begin_system(context, task, name, dataset, ebert, start)
 
     ebert = None
     if any(task.system(name).uses_ebert for name in names):
         with attempt("pretraining"):
             ebert = make_ebert()
+    # On a cluster these now run side by side. Without one, each runs when it is waited for.
     for name in names:
-        kind = task.system(name)
-        if (needed := kind.starts_from or (kind.uses_ebert and "pretraining")) in failures:
-            failures[name] = InputError(f"it needs {needed}")
-            continue
-        with attempt(name):
-            start = done[kind.starts_from].version if kind.starts_from else None
-            done[name] = train_system(context, task.name, name, dataset, ebert, start)
+        if not task.system(name).starts_from:
+            begin(name)
+    for name in names:
+        if task.system(name).starts_from:
+            begin(name)
+        if name in begun:
+            with attempt(name):
+                done[name] = begun.pop(name)()
+                if context.cluster.address:  # a worker's own progress goes to its log
+                    tell(f"{name} is version {done[name].version}")
     return list(done.values()), failures
 
 

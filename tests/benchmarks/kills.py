@@ -34,10 +34,10 @@ def finish(process):
     return printed
 
 
-def kill_and_repeat(workspace, sign, words, count=1):
-    """It is killed once `count` files match `sign`. Returns what the second run printed."""
+def kill_and_repeat(workspace, sign, words, count=1, find=Path.glob):
+    """It is killed once `find` gives `count` things for `sign`. Returns what the second run printed."""
     with start(workspace, words) as process:
-        wait_for(lambda: len(list(workspace.glob(sign))) >= count, pause=0.02)
+        wait_for(lambda: len(list(find(workspace, sign))) >= count, pause=0.02)
         servers = process.children(recursive=True)
         assert process.poll() is None, "it ended before it could be killed"
         process.kill()
@@ -46,6 +46,13 @@ def kill_and_repeat(workspace, sign, words, count=1):
     check_whole(workspace)
     print(f"{words[0]}, killed at {sign}: whole", flush=True)
     return printed
+
+
+def trials(workspace, _=None):
+    if not (workspace / "optuna.db").exists():
+        return []
+    with closing(sqlite3.connect(workspace / "optuna.db")) as database:
+        return database.execute("SELECT * FROM trials").fetchall()
 
 
 def check_whole(workspace):
@@ -70,8 +77,8 @@ def main():
         assert "going on from the checkpoint" in kill_and_repeat(workspace, "checkpoints/*/*.safetensors", train)
 
         search = ["search", "--data", listings, "--system", "rf-bow", "--set", "systems.rf-bow.trials=12"]
-        assert "the best of 12 trials" in kill_and_repeat(workspace, "stages/trial-*", search, count=3)
-        assert len(list(workspace.glob("stages/trial-*"))) == 12
+        assert "the best of 12 trials" in kill_and_repeat(workspace, "trial 3", search, 3, trials)
+        assert len(trials(workspace)) == 12
 
         refresh = ["refresh", "--catalog", large, "-o", workspace / "out"]
         assert f"computed: {ROWS:,}" not in kill_and_repeat(workspace, "refresh/titles/*/*.tsv", refresh, count=3)

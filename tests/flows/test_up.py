@@ -19,21 +19,15 @@ from shelftalk.voice.task import VOICE
 from shelftalk.workspace import Workspace
 from shelftalk_flows.cli import main
 from tests.flows.shop import Shop
-from tests.helpers import read_csv, wait_for, write_csv
+from tests.helpers import free_ports, read_csv, wait_for, write_csv
 
 FLOWS = {"run", "ingest", "pretrain", "train", "search", "promote", "refresh"}
-
-
-def free_ports():
-    with ExitStack() as stack:
-        listeners = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(3)]
-        return dict(zip(("prefect", "mlflow", "review"), (each.getsockname()[1] for each in listeners), strict=True))
 
 
 @pytest.fixture
 def shop(tmp_path, sample, tiny_bert):
     shop = Shop(tmp_path, [row | {"voice_title": ""} for row in sample[:160]], tiny_bert)
-    shop.ports, shop.out = free_ports(), tmp_path / "out"
+    shop.ports, shop.out = dict(zip(("prefect", "mlflow", "review"), free_ports(3), strict=True)), tmp_path / "out"
     settings = [
         f"refresh={{catalog: {shop.catalog}, output: {shop.out}, cron: '* * * * * */5', triggers: {{labels: 50}}}}",
         f"ports={shop.ports}",

@@ -35,7 +35,7 @@ def workspace(tmp_path_factory):
 
 @pytest.fixture
 def shop(workspace):
-    workspace.reviews.unlink()
+    workspace.file("reviews").unlink()
     shop = Shop(VOICE, workspace)
     shop.registry.set_champion(None, "")
     for version in shop.registry.versions():

@@ -146,7 +146,7 @@ def test_links_are_needed_on_any_address_but_loopback(reviews, monkeypatch, addr
     from shelftalk.review.page import server
 
     listener, started = type("Listener", (), {"getsockname": lambda _: (address, 1)})(), []
-    monkeypatch.setattr(server.socket, "create_server", lambda *_, **__: listener)
+    monkeypatch.setattr(server, "listen", lambda *_: (listener, "an address"))
     monkeypatch.setattr(server.uvicorn.Server, "run", lambda self, _: started.append(self.config.app))
     server.serve(reviews, "a-name", 1, links_only=False)
     assert [app.state.links_only for app in started] == [links_only]

@@ -1,7 +1,6 @@
 """A file of a catalog or of listings, read as rows of text under Shelftalk's column names."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from shelftalk.catalog.formats.cells import column_key
 from shelftalk.catalog.layouts import find_layout, known_names, names_for
@@ -9,6 +8,7 @@ from shelftalk.catalog.rows import CATALOG, Table
 from shelftalk.catalog.settings import FileSettings
 from shelftalk.catalog.tables import find_column, list_columns, read_table
 from shelftalk.errors import InputError
+from shelftalk.storage.s3 import Place, locate
 from shelftalk.text.clean import one_line
 
 
@@ -17,7 +17,7 @@ class Source:
 
     def __init__(
         self,
-        path: str | Path,
+        path: str | Place,
         settings: FileSettings,
         required: Sequence[str] = ("title",),
         *,
@@ -25,7 +25,7 @@ class Source:
         strict: bool = True,
     ) -> None:
         """Unless `strict`, the file need not have the columns that the settings name."""
-        self.path, self.table, self._settings = Path(path), table, settings
+        self.path, self.table, self._settings = locate(path), table, settings
         setting, named = settings.mapping(table)
         self._cells = read_table(self.path, {*known_names(table), *named.values()}, settings)
         self._layout = find_layout(self._cells, table)

@@ -8,7 +8,7 @@ from shelftalk.catalog.split import SIDES, group
 
 @dataclass(frozen=True)
 class Dataset:
-    """Paths of snapshots. Without `val` or `test`, the split of `data` gives them."""
+    """Paths or S3 addresses of snapshots. Without `val` or `test`, the split of `data` gives them."""
 
     data: str
     val: str | None = None

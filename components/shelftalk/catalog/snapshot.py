@@ -15,7 +15,8 @@ from shelftalk.catalog.rows import CATALOG, COLUMNS, ROWS_AT_ONCE, Table, screen
 from shelftalk.catalog.split import SIDES, Split, group
 from shelftalk.catalog.statistics import listing_statistics, word_statistics
 from shelftalk.errors import InputError
-from shelftalk.files import check_format, digest, draft_in, publish
+from shelftalk.files import check_format, digest, draft_in, fetched, publish
+from shelftalk.storage.s3 import Place, locate
 
 FORMAT = 1
 _FORMAT_KEY = b"shelftalk.format"
@@ -25,8 +26,8 @@ Rows = list[dict[str, str]]
 
 @dataclass(frozen=True)
 class Snapshot:
-    path: Path
-    set_aside: Path | None  # the unusable rows, if there were any
+    path: Place
+    set_aside: Place | None  # the unusable rows, if there were any
     reasons: dict[str, int]
     metrics: dict[str, float]
 
@@ -45,7 +46,7 @@ class _Writer:
         if len(self._waiting) == ROWS_AT_ONCE:
             self._flush()
 
-    def store(self, folder: Path) -> Path:
+    def store(self, folder: Place) -> Place:
         self._flush()
         self.close()
         if not (path := folder / f"{digest(FORMAT, self._sum)}.parquet").exists():
@@ -61,7 +62,7 @@ class _Writer:
         self._waiting.clear()
 
 
-def take_snapshot(items: Iterable[Mapping[str, str]], split: Split, folder: Path, table: Table = CATALOG) -> Snapshot:
+def take_snapshot(items: Iterable[Mapping[str, str]], split: Split, folder: Place, table: Table = CATALOG) -> Snapshot:
     counts = dict.fromkeys(("rows", "set_aside", "labelled", *(f"{side}_rows" for side in SIDES)), 0)
     reasons: Counter[str] = Counter()
     first_reason = ""
@@ -102,14 +103,14 @@ def _distinct(items: Iterable[Mapping[str, str]], table: Table) -> Iterator[tupl
         yield row, reason
 
 
-def snapshot_rows(path: str | Path) -> Iterator[dict[str, str]]:
+def snapshot_rows(path: str | Place) -> Iterator[dict[str, str]]:
     """A few at a time, in no set order."""
     empty = dict.fromkeys(COLUMNS, "")
-    with pq.ParquetFile(path) as file:
+    with fetched(locate(path)) as copy, pq.ParquetFile(copy) as file:
         check_format(file.schema_arrow.metadata[_FORMAT_KEY].decode(), FORMAT, path)
         for batch in file.iter_batches(ROWS_AT_ONCE):
             yield from (empty | row for row in batch.to_pylist())
 
 
-def read_snapshot(path: str | Path) -> Rows:
+def read_snapshot(path: str | Place) -> Rows:
     return sorted(snapshot_rows(path), key=lambda row: row["id"])

@@ -10,25 +10,32 @@ from typing import Any
 from shelftalk.catalog.rows import batched
 from shelftalk.errors import InputError
 from shelftalk.files import whole
+from shelftalk.storage.s3 import Place, S3Path
 
 _SUFFIXES = (".csv", ".tsv", ".jsonl", ".parquet")
 _FORMULA = re.compile(r"[=@]|[+-](?!\d+$)")
 _NUMBERS = {"confidence": "float64", "good": "int64"}
 
 
-def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
+def check_output(path: Place, inputs: Iterable[Place] = ()) -> None:
     """For use before long work, so that its result has somewhere to go."""
     if path.suffix.lower() not in _SUFFIXES:
         raise InputError(f"{path}: the name must end in {', '.join(_SUFFIXES)}")
+    if path.exists() and any(_is_same(path, each) for each in inputs):
+        raise InputError(f"{path} is the input too: choose another name")
+    if isinstance(path, S3Path):
+        return
     if path.is_dir():
         raise InputError(f"{path} is a folder")
-    if path.exists() and any(path.samefile(each) for each in inputs):
-        raise InputError(f"{path} is the input too: choose another name")
     if not next(place for place in path.absolute().parents if place.exists()).is_dir():
         raise InputError(f"cannot write {path}: a part of its path is a file")
 
 
-def write_rows(path: Path, rows: Iterable[Mapping[str, Any]], columns: Sequence[str], encoding: str = "utf-8") -> None:
+def _is_same(one: Place, other: Place) -> bool:
+    return one.samefile(other) if isinstance(one, Path) and isinstance(other, Path) else one == other
+
+
+def write_rows(path: Place, rows: Iterable[Mapping[str, Any]], columns: Sequence[str], encoding: str = "utf-8") -> None:
     """`encoding` is for CSV and TSV."""
     check_output(path)
     rows, suffix = ({column: row.get(column) for column in columns} for row in rows), path.suffix.lower()

@@ -50,8 +50,8 @@ class Champions:
 
     @classmethod
     def of_trained(cls, task: Task, workspace: Workspace) -> Self:
-        if not workspace.database.exists() or not (champions := cls(task, workspace)).registry.versions():
-            raise InputError(f"{task.model_name} has no version in {workspace.root}: train one with `shelftalk run`")
+        if not workspace.has("mlflow") or not (champions := cls(task, workspace)).registry.versions():
+            raise InputError(f"{task.model_name} has no version in {workspace}: train one with `shelftalk run`")
         return champions
 
     @contextmanager

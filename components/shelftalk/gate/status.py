@@ -10,7 +10,7 @@ def describe(task: Task, workspace: Workspace) -> dict[str, Any]:
     nothing: dict[str, Any] = dict.fromkeys(("champion", "challenger", "round"))
     found = {"model": task.model_name, **nothing, "provisional": False, "versions": [], "history": []}
     # An empty workspace stays empty, and does not wait for MLflow's import.
-    return found | _stored(task, workspace) if workspace.database.exists() else found
+    return found | _stored(task, workspace) if workspace.has("mlflow") else found
 
 
 def _stored(task: Task, workspace: Workspace) -> dict[str, Any]:

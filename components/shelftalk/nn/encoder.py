@@ -40,6 +40,7 @@ def load_encoder(name: str, dropout: float) -> tuple[BertModel, Tokenizer]:
     encoder, tokenizer, _ = load_bert(
         BertModel, name, add_pooling_layer=False, hidden_dropout_prob=dropout, attention_probs_dropout_prob=0.0
     )
+    encoder.config.name_or_path = ""  # or a version would hold a path of the machine that trained it
     return encoder, tokenizer
 
 

@@ -64,7 +64,7 @@ class Decoder:
         found, last = self.statistics, hypothesis.words[-1] if hypothesis.words else START
         # Or it could walk in a circle.
         walked = {word for before, word in pairwise(hypothesis.words) if before == last}
-        for word in found.followers[last].keys() - walked:
+        for word in [word for word in found.followers[last] if word not in walked]:  # a set's order differs by process
             words, kind = (*hypothesis.words, word), word_class(word)
             endings = tuple(ending + key(word) for ending in ("", *hypothesis.endings)) if found.slots else ()
             yield Hypothesis(

@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from shelftalk.errors import InputError
 from shelftalk.refresh.products import items_in
+from shelftalk.storage.s3 import Place
 from shelftalk.system import Task
 
 KINDS = ("new", "changed", "removed", "unchanged")
@@ -23,7 +23,7 @@ class Changes:
             self.examples[kind].append(product)
 
 
-def compare(task: Task, before: Path | None, now: Path) -> Changes:
+def compare(task: Task, before: Place | None, now: Place) -> Changes:
     key, changes = task.outputs[0], Changes()
     earlier = {item[key]: task.source(item) for item in items_in(before, task)} if before else {}
     for item in items_in(now, task):
@@ -34,7 +34,7 @@ def compare(task: Task, before: Path | None, now: Path) -> Changes:
     return changes
 
 
-def refuse_shrunken(file: Path, rows: int, rows_before: int, least_kept: float) -> None:
+def refuse_shrunken(file: Place, rows: int, rows_before: int, least_kept: float) -> None:
     if rows < least_kept * rows_before:
         raise InputError(
             f"{file} has {rows:,} usable rows, and the last export had {rows_before:,}, so it looks cut short. "

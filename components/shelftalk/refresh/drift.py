@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from shelftalk.catalog.snapshot import snapshot_rows
 from shelftalk.refresh.products import product_of
+from shelftalk.storage.s3 import Place
 from shelftalk.text.clean import loose_words, one_line, plain
 from shelftalk.text.reading import brand_key
 
@@ -22,7 +22,7 @@ class Unseen:
     brands: Counter[str] = field(default_factory=Counter)
 
 
-def find_unseen(snapshot: Path, earlier: Iterable[Path | str]) -> Unseen:
+def find_unseen(snapshot: Place, earlier: Iterable[Place | str]) -> Unseen:
     """The products of `snapshot` with a brand, or a third of their words, that no `earlier` one has."""
     words, brands = set(), {""}
     for path in set(earlier):

@@ -1,15 +1,15 @@
 """The labelled rows of a retraining: today's, and those that the models in use were trained on."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 
 from shelftalk.catalog.rows import source_digest
 from shelftalk.catalog.sides import Dataset, with_label
 from shelftalk.catalog.snapshot import Rows, snapshot_rows
+from shelftalk.storage.s3 import Place
 from shelftalk.system import Row, Task
 
 
-def labelled_in(snapshot: Path | str, task: Task) -> Rows:
+def labelled_in(snapshot: Place | str, task: Task) -> Rows:
     return [row for part in task.table.parts(snapshot_rows(snapshot)) for row in with_label(part, task.label)]
 
 

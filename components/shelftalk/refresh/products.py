@@ -2,10 +2,10 @@
 
 import heapq
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 
 from shelftalk.catalog.snapshot import Rows, snapshot_rows
 from shelftalk.files import digest
+from shelftalk.storage.s3 import Place
 from shelftalk.system import Row, Task
 
 
@@ -13,7 +13,7 @@ def product_of(row: Mapping[str, str]) -> str:
     return row["product_id"] or row["id"]
 
 
-def items_in(snapshot: Path | str, task: Task) -> Iterator[Row]:
+def items_in(snapshot: Place | str, task: Task) -> Iterator[Row]:
     for part in task.table.parts(snapshot_rows(snapshot)):
         yield from task.items(part)
 
@@ -23,10 +23,10 @@ def some_of(products: Iterable[str], count: int) -> list[str]:
     return heapq.nsmallest(count, set(products), key=digest)
 
 
-def rows_of(snapshot: Path, products: Iterable[str]) -> Rows:
+def rows_of(snapshot: Place, products: Iterable[str]) -> Rows:
     wanted = set(products)
     return [row for row in snapshot_rows(snapshot) if product_of(row) in wanted]
 
 
-def sample_of(snapshot: Path, count: int) -> Rows:
+def sample_of(snapshot: Place, count: int) -> Rows:
     return rows_of(snapshot, some_of(map(product_of, snapshot_rows(snapshot)), count))

@@ -4,7 +4,8 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from shelftalk.files import check_format, remove, whole
+from shelftalk.files import check_format, fetched, remove, whole
+from shelftalk.storage.s3 import Place
 from shelftalk.tasks import TASKS
 from shelftalk.workspace import Workspace
 
@@ -27,13 +28,15 @@ class Standing:
 
 class State:
     def __init__(self, workspace: Workspace) -> None:
-        root = workspace.root / "refresh"
-        self.snapshots, self._titles, self._file = root / "snapshots", root / "titles", root / "state.json"
-        stored = json.loads(self._file.read_text()) if self._file.exists() else {}
+        self.snapshots, self._file = (workspace.store / "refresh" / name for name in ("snapshots", "state.json"))
+        self._titles, stored = workspace.root / "refresh" / "titles", {}
+        if self._file.exists():
+            with fetched(self._file) as file:
+                stored = json.loads(file.read_text())
         check_format(stored.get("format", FORMAT), FORMAT, self._file)
         self.tasks = {name: Standing(**stored.get("tasks", {}).get(name, {})) for name in TASKS}
 
-    def snapshot(self, name: str | None) -> Path | None:
+    def snapshot(self, name: str | None) -> Place | None:
         return self.snapshots / name if name and (self.snapshots / name).exists() else None
 
     def titles(self, model: str) -> Path:
@@ -45,7 +48,7 @@ class State:
         with whole(self._file) as draft:
             draft.write_text(json.dumps({"format": FORMAT, "tasks": tasks}, indent=1))
 
-    def prune(self, also_keep: set[Path | None]) -> None:
+    def prune(self, also_keep: set[Place | None]) -> None:
         """What a version was trained on is in the workspace's own snapshots, and is never touched."""
         needed = {name for each in self.tasks.values() for name in (each.last, each.baseline, each.model)}
         for path in (*self.snapshots.rglob("*.parquet"), *self._titles.glob("*")):

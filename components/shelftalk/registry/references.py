@@ -16,9 +16,13 @@ if TYPE_CHECKING:
 ALIASES = ("champion", "challenger")
 
 
+class NoSuchModelError(InputError):
+    pass
+
+
 def open_registry(task: Task, workspace: Workspace) -> "Registry | None":
     """None in an empty workspace, which stays empty and does not wait for MLflow's import."""
-    if not workspace.database.exists():
+    if not workspace.has("mlflow"):
         return None
     from shelftalk.registry.tracking import Tracker
     from shelftalk.registry.versions import Registry
@@ -52,12 +56,12 @@ def find_version(task: Task, reference: str, registry: "Registry | None") -> "Ve
     for version in versions:
         if str(aliases.get(reference, reference)) == str(version.number) or reference == version.system:
             return version
-    raise InputError(_why_missing(task, reference, aliases, [version.number for version in versions]))
+    raise NoSuchModelError(_why_missing(task, reference, aliases, [version.number for version in versions]))
 
 
 def load_pins(task: Task, workspace: Workspace) -> dict[str, str]:
     """Raters' own titles, by the digest of their source."""
-    if not workspace.reviews.exists():
+    if not workspace.has("reviews"):
         return {}
     from shelftalk.review.corrections import pinned_titles
     from shelftalk.review.database import Reviews

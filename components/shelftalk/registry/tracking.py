@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import sys
 import time
 import warnings
@@ -14,6 +15,7 @@ import pandas as pd
 from mlflow import MlflowClient
 from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param
 
+from shelftalk.errors import InputError
 from shelftalk.evaluation.report import Report
 from shelftalk.files import whole
 from shelftalk.workspace import Workspace
@@ -32,6 +34,8 @@ _RANKED = 40
 _LONGEST_PARAMETER = 6_000  # MLflow's limit
 
 logging.getLogger("mlflow").setLevel(logging.WARNING)
+logging.getLogger("mlflow.store.db.utils").setLevel(logging.CRITICAL)  # it prints a traceback of what it then raises
+os.environ.setdefault("MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR", "false")
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,9 @@ class Run:
         self.client.log_batch(self.id, params=params)
 
     def log_data(self, role: str, digest: str, snapshot: str) -> None:
-        dataset = Dataset(role, digest, "local", json.dumps({"uri": snapshot}))
+        dataset = Dataset(
+            role, digest, "s3" if snapshot.startswith("s3://") else "local", json.dumps({"uri": snapshot})
+        )
         self.client.log_inputs(self.id, [DatasetInput(dataset, [InputTag("mlflow.data.context", role)])])
         self.log_settings({f"{role}_digest": digest})
 
@@ -62,7 +68,9 @@ class Run:
         return metrics
 
     def log_table(self, name: str, table: pd.DataFrame) -> None:
-        self.client.log_table(self.id, table.round(4), f"{name}.json")
+        # MLflow would append to the one that a lost worker has logged.
+        if f"{name}.json" not in [file.path for file in self.client.list_artifacts(self.id)]:
+            self.client.log_table(self.id, table.round(4), f"{name}.json")
 
     def log_text(self, name: str, text: str) -> None:
         self.client.log_text(self.id, text, name)
@@ -94,20 +102,27 @@ class Tracker:
         self.workspace = workspace
         # Two processes that create one store crash in its migrations.
         with workspace.lock("mlflow"):
-            if not workspace.database.exists():
+            if not workspace.has("mlflow"):
                 # Under another name, as migrations that are cut short leave a store that cannot be opened.
-                with whole(workspace.database) as draft:
+                with whole(workspace.file("mlflow")) as draft:
                     MlflowClient(f"sqlite:///{draft}", f"sqlite:///{draft}").search_experiments()
-            self.client = MlflowClient(workspace.tracking_uri, workspace.tracking_uri)
+            self.client = MlflowClient(workspace.url("mlflow"), workspace.url("mlflow"))
             found = self.client.get_experiment_by_name(EXPERIMENT)
             self.experiment_id: str = found.experiment_id if found else self._create_experiment()
             if found and found.lifecycle_stage == "deleted":
                 self.client.restore_experiment(self.experiment_id)
+        if found and workspace.team.bucket and found.artifact_location != self._artifacts:
+            theirs = found.artifact_location.removesuffix("/artifacts")
+            raise InputError(f"setting team.bucket: this database goes with {theirs}, not {workspace.team.bucket}")
+
+    @property
+    def _artifacts(self) -> str:
+        return (self.workspace.store / "artifacts").as_uri()
 
     def _create_experiment(self) -> str:
         # Without the tag, the UI opens on its view for generative AI.
         tags = {"mlflow.experimentKind": "custom_model_development"}
-        return self.client.create_experiment(EXPERIMENT, (self.workspace.root / "artifacts").as_uri(), tags)
+        return self.client.create_experiment(EXPERIMENT, self._artifacts, tags)
 
     def run(self, run_id: str) -> Run:
         return Run(self.client, run_id)
@@ -128,7 +143,7 @@ class Tracker:
 
     def ui_command(self) -> list[str]:
         """It serves on loopback, and wants UI_VARIABLES."""
-        store = ["--backend-store-uri", self.workspace.tracking_uri]
+        store = ["--backend-store-uri", self.workspace.url("mlflow")]
         return [sys.executable, "-m", "mlflow", "ui", "--workers", "1", *store]
 
     def page(self, address: str = "http://127.0.0.1:5000", run_id: str = "") -> str:

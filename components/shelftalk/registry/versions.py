@@ -4,15 +4,18 @@ import json
 import tempfile
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from mlflow.entities.model_registry import ModelVersion
 from mlflow.utils.file_utils import local_file_uri_to_path
 
+from shelftalk import files
 from shelftalk.catalog.sides import Dataset
 from shelftalk.errors import InputError
 from shelftalk.model import Model, read_manifest
 from shelftalk.registry.packaging import MODEL_FOLDER, package
 from shelftalk.registry.tracking import Run, Tracker
+from shelftalk.storage.s3 import S3Path, locate
 from shelftalk.system import Task
 from shelftalk.tasks import TASKS
 from shelftalk.text.lexicon import Lexicon
@@ -41,17 +44,11 @@ class Version:
     def provisional(self) -> bool:
         return self.review == "provisional"
 
-    @property
-    def folder(self) -> Path:
-        folder = Path(local_file_uri_to_path(self.source), "artifacts", MODEL_FOLDER)
-        if not folder.is_dir():
-            raise InputError(f"version {self.number}'s files are not at {folder}: was the workspace moved?")
-        return folder
-
 
 class Registry:
     def __init__(self, tracker: Tracker, task: Task) -> None:
         self._client, self._name, self._task = tracker.client, task.model_name, task
+        self._workspace = tracker.workspace
 
     def versions(self) -> list[Version]:
         """The newest first."""
@@ -71,6 +68,12 @@ class Registry:
         return next((version for version in self.versions() if version.digest == digest), None)
 
     def register(self, run: Run, saved: Path, system: str, digest: str, dataset: Dataset) -> Version:
+        """Once for a digest, even if a worker that was given up on is still at it."""
+        with self._workspace.lock("register"):
+            return self.find(digest) or self._register(run, saved, system, digest, dataset)
+
+    def _register(self, run: Run, saved: Path, system: str, digest: str, dataset: Dataset) -> Version:
+        # The files first, so that no version is ever without them.
         with tempfile.TemporaryDirectory() as scratch:
             package(self._task, saved, Path(scratch, "model"))
             self._client.log_artifacts(run.id, str(Path(scratch, "model")), "model")
@@ -96,12 +99,26 @@ class Registry:
         if version.dataset != dataset:
             self._client.set_model_version_tag(self._name, str(version.number), "dataset", json.dumps(asdict(dataset)))
 
+    def folder(self, version: Version) -> Path:
+        """Its saved model, on this machine."""
+        if isinstance(source := locate(version.source), S3Path):
+
+            def download(folder: Path) -> dict[str, Any]:
+                (source / "artifacts" / MODEL_FOLDER).download_folder(folder / MODEL_FOLDER)
+                return {}
+
+            return self._workspace.stages.run("version", files.digest(version.source), download).folder / MODEL_FOLDER
+        folder = Path(local_file_uri_to_path(version.source), "artifacts", MODEL_FOLDER)
+        if not folder.is_dir():
+            raise InputError(f"version {version.number}'s files are not at {folder}: was the workspace moved?")
+        return folder
+
     def load(self, version: Version) -> Model:
-        return replace(Model.load(version.folder, TASKS, version.number), run_id=version.run_id)
+        return replace(Model.load(self.folder(version), TASKS, version.number), run_id=version.run_id)
 
     def lexicon(self, version: Version) -> Lexicon:
         """Without waiting for its weights."""
-        return Lexicon.parse(read_manifest(version.folder)["words"])
+        return Lexicon.parse(read_manifest(self.folder(version))["words"])
 
 
 def _version(found: ModelVersion) -> Version:

@@ -7,10 +7,11 @@ from typing import Any
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import URL, Connection, NullPool, create_engine, event
+from sqlalchemy import Connection, NullPool, create_engine, event
 from sqlalchemy.orm import Session
 
 from shelftalk.errors import InputError
+from shelftalk.storage import postgres
 from shelftalk.workspace import Workspace
 
 _SECONDS_TO_WAIT = 60
@@ -18,10 +19,12 @@ _SECONDS_TO_WAIT = 60
 
 class Reviews:
     def __init__(self, workspace: Workspace) -> None:
-        workspace.root.mkdir(parents=True, exist_ok=True)
-        url = URL.create("sqlite", database=str(workspace.reviews))
-        self._engine = create_engine(url, poolclass=NullPool, connect_args={"timeout": _SECONDS_TO_WAIT})
-        event.listen(self._engine, "connect", _set_up)
+        self._engine = create_engine(workspace.url("reviews"), poolclass=NullPool)
+        if workspace.team.database:
+            postgres.create_schemas(workspace.team.database)
+        else:
+            workspace.root.mkdir(parents=True, exist_ok=True)
+            event.listen(self._engine, "connect", _set_up_sqlite)
         event.listen(self._engine, "begin", _take_the_lock)
         config = Config()
         config.set_main_option("script_location", "shelftalk.review:migrations")
@@ -29,7 +32,9 @@ class Reviews:
             try:
                 command.upgrade(config, "head")
             except CommandError as error:
-                raise InputError(f"{workspace.reviews} is from a newer Shelftalk: upgrade it ({error})") from None
+                raise InputError(
+                    f"the ratings in {workspace} are from a newer Shelftalk: upgrade it ({error})"
+                ) from None
 
     @contextmanager
     def transaction(self) -> Iterator[Session]:
@@ -38,11 +43,15 @@ class Reviews:
             yield session
 
 
-def _set_up(connection: Any, _: Any) -> None:
+def _set_up_sqlite(connection: Any, _: Any) -> None:
     connection.isolation_level = None  # or the driver begins transactions itself, and only at the first write
     connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute(f"PRAGMA busy_timeout = {1000 * _SECONDS_TO_WAIT}")
 
 
 def _take_the_lock(connection: Connection) -> None:
     # At the start, so that nothing which a transaction has read can change before it writes.
-    connection.exec_driver_sql("BEGIN IMMEDIATE")
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        postgres.lock_transaction(connection, "reviews")

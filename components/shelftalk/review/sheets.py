@@ -10,6 +10,7 @@ from shelftalk.errors import InputError
 from shelftalk.review.questions import QUESTIONS, Answer, Question
 from shelftalk.review.ratings import rate, take_back
 from shelftalk.review.tables import Item, Round
+from shelftalk.storage.s3 import Place
 
 _COLUMNS = ("item", "source", "title", "score", "correction", "issues")
 _LARGEST_FILE = 50 * 2**20
@@ -18,7 +19,7 @@ _FAULTS_SHOWN = 10
 Sheet = list[tuple[int, dict[str, str]]]
 
 
-def export_sheet(round_: Round, path: Path) -> None:
+def export_sheet(round_: Round, path: Place) -> None:
     """An extension's titles come first: the others have their ratings already."""
     items = sorted(round_.items, key=lambda item: not item.product.reserve)
     rows = [
@@ -31,8 +32,8 @@ def export_sheet(round_: Round, path: Path) -> None:
     round_.exported = True
 
 
-def read_sheet(path: Path, settings: FileSettings) -> Sheet:
-    if path.is_file() and path.stat().st_size > _LARGEST_FILE:
+def read_sheet(path: Place, settings: FileSettings) -> Sheet:
+    if isinstance(path, Path) and path.is_file() and path.stat().st_size > _LARGEST_FILE:
         raise InputError(f"{path} is larger than {_LARGEST_FILE // 2**20} MB, so it is no review sheet")
     cells = read_table(path, _COLUMNS, settings)
     columns = {ours: theirs for ours in _COLUMNS if (theirs := find_column(cells, ours, path))}

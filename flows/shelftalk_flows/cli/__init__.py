@@ -5,11 +5,12 @@ import re
 import sys
 import traceback
 import warnings
+from argparse import Namespace
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
-from shelftalk.errors import InputError
+from shelftalk.errors import InputError, OutageError
 from shelftalk_flows.cli.arguments import make_parser
 
 _FULL_DISK = re.compile("No space left on device|Disk quota exceeded|database or disk is full")
@@ -20,12 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
-            from shelftalk.workspace import Workspace
-            from shelftalk_flows.config import load_config
-
-            config = load_config(arguments.config, arguments.set)
-            command = getattr(import_module(f"{__name__}.{arguments.module}"), arguments.function)
-            return command(arguments, config, Workspace.at(arguments.workspace)) or 0
+            return _run(arguments)
     except InputError as error:
         return _fail(str(error), 2)
     except KeyboardInterrupt:
@@ -33,9 +29,24 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("SHELFTALK_DEBUG"):
             raise
+        if isinstance(error, OutageError):
+            return _fail(f"{error}. Nothing stored is damaged: run the command again when it is back", 1)
         if full := _full_disk(error):
             return _fail(f"the disk is full ({full}): make room, and run the command again", 1)
         return _fail(f"{type(error).__name__}: {error} (SHELFTALK_DEBUG=1 shows where)", 1)
+
+
+def _run(arguments: Namespace) -> int:
+    from shelftalk.storage.outage import raise_outage
+    from shelftalk_flows.config import Setup
+
+    config, workspace = Setup(config=arguments.config, settings=arguments.set, workspace=arguments.workspace).load()
+    command = getattr(import_module(f"{__name__}.{arguments.module}"), arguments.function)
+    try:
+        return command(arguments, config, workspace) or 0
+    except Exception as error:
+        raise_outage(error, config.team)
+        raise
 
 
 def _full_disk(error: Exception) -> str:

@@ -88,7 +88,13 @@ def _operating(command: Command) -> None:
     refresh.add_argument("--listings", metavar="FILE", help="default: the setting refresh.listings")
     refresh.add_argument("-o", "--output", metavar="DIR", help="default: the setting refresh.output")
 
-    command("up", "run MLflow, Prefect with the schedule, and the review page")
+    up = command("up", "run MLflow, Prefect with the schedule, and the review page")
+    up.add_argument("--host", default="127.0.0.1", help="off loopback, Prefect needs a password (default: %(default)s)")
+
+    serve = command("serve", "serve the HTTP API for all three tasks")
+    serve.add_argument("--host", default="127.0.0.1", help="off loopback, set SHELFTALK_TOKEN (default: %(default)s)")
+    serve.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+    serve.add_argument("--model", default="champion", metavar="REF", help=_REF)
 
 
 def _reviewing(command: Command) -> None:

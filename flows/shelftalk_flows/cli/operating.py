@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import sys
 import time
 from argparse import Namespace
@@ -10,12 +11,14 @@ from functools import partial
 from pathlib import Path
 
 from shelftalk.errors import InputError
+from shelftalk.listening import is_loopback
 from shelftalk.progress import tell
+from shelftalk.tasks import TASKS
 from shelftalk.workspace import Workspace
-from shelftalk_flows.cli.prefect_setup import prefect_running, setup_of
+from shelftalk_flows.cli.prefect_setup import database_variables, prefect_running, setup_of, starting_prefect
 from shelftalk_flows.config import Config
 from shelftalk_flows.exports import open_exports
-from shelftalk_flows.services import HOST, running
+from shelftalk_flows.services import running
 
 _STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _SERVING = "polling for scheduled runs"  # Prefect says so once the deployments exist
@@ -24,48 +27,65 @@ _SERVING = "polling for scheduled runs"  # Prefect says so once the deployments 
 def refresh(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     files = (arguments.catalog, arguments.listings, arguments.output)
     open_exports(config, *files)
-    with prefect_running(arguments) as setup:
+    with prefect_running(arguments, workspace) as setup:
         from shelftalk_flows.refresh import refresh_flow
 
         print(refresh_flow(*files, setup), end="")
 
 
+def serve(arguments: Namespace, config: Config, workspace: Workspace) -> None:
+    from shelftalk.serving.models import Models
+    from shelftalk.serving.server import serve as run_server
+
+    own_words = {name: config.lexicon(task) for name, task in TASKS.items() if config.own_lists(task)}
+    run_server(Models(workspace, arguments.model, own_words), arguments.host, arguments.port, config.serve)
+
+
 def up(arguments: Namespace, config: Config, workspace: Workspace) -> None:
-    ports, settings = config.ports, config.refresh
-    if scheduled := bool(settings.catalog or settings.listings):
-        open_exports(config)
+    ports, settings, host = config.ports, config.refresh, arguments.host
+    folder = open_exports(config)[1] if settings.catalog or settings.listings else None
+    if not is_loopback(host) and not os.environ.get("PREFECT_API_AUTH_STRING"):
+        raise InputError(
+            "whoever reaches Prefect can run code: off loopback, set PREFECT_API_AUTH_STRING=user:password"
+        )
     with suppress(KeyboardInterrupt), workspace.lock("up", wait=False), ExitStack() as stack:
-        ports.check_free()
+        ports.check_free(host)
+        workspace.root.mkdir(parents=True, exist_ok=True)
         for stop in _STOPS:
             signal.signal(stop, _stop_once)
-        variables = _variables(config, workspace)
-        os.environ.update(variables)  # Prefect reads them when it is imported
+        known_as = socket.gethostname() if host == "0.0.0.0" else host
+        os.environ.update(_variables(config, workspace, known_as))  # Prefect reads them when it is imported
         _check_schedule(config)
         from shelftalk.registry.tracking import UI_VARIABLES, Tracker
 
         tell(f"Starting. The logs are in {workspace.root / 'logs'}")
         tracker = Tracker(workspace)  # which creates the store before two servers can race to
         start = partial(running, variables={**UI_VARIABLES, **os.environ}, logs=workspace.root / "logs")
-        python = [sys.executable, "-m"]
+        python, setup = [sys.executable, "-m"], setup_of(arguments, workspace)
         commands = {
             "prefect": [*python, "prefect", "server", "start"],
             "mlflow": tracker.ui_command(),
-            "review": [*python, "shelftalk_flows", "review", "serve", "--workspace", str(workspace.root)],
+            "review": [*python, "shelftalk_flows", "review", "serve", *setup.flags()],
         }
-        services = [
-            stack.enter_context(start(name, [*command, "--host", HOST, "--port", str(getattr(ports, name))]))
-            for name, command in commands.items()
-        ]
-        for service in services:
-            service.wait_for_port(getattr(ports, service.name))
-        flows = [*python, "shelftalk_flows.deployments", setup_of(arguments).model_dump_json()]
+        with starting_prefect(workspace):
+            services = [
+                stack.enter_context(start(name, [*command, "--host", host, "--port", str(getattr(ports, name))]))
+                for name, command in commands.items()
+            ]
+            for service in services:
+                service.wait_for_port(host, getattr(ports, service.name))
+        flows = [*python, "shelftalk_flows.deployments", setup.model_dump_json()]
         services.append(stack.enter_context(start("flows", flows)))
         services[-1].wait_for_line(_SERVING)
-        schedule = f"{settings.cron} ({settings.timezone}), into {Path(settings.output or '').absolute()}"
-        print(f"Prefect:   http://{HOST}:{ports.prefect}/")
-        print(f"MLflow:    {tracker.page(f'http://{HOST}:{ports.mlflow}')}")
-        print(f"Review:    http://{HOST}:{ports.review}/")
-        print(f"Schedule:  {schedule if scheduled else 'none: set refresh.catalog and refresh.output'}")
+        schedule = (
+            f"{settings.cron} ({settings.timezone}), into {folder.absolute() if isinstance(folder, Path) else folder}"
+        )
+        print(f"Prefect:   http://{known_as}:{ports.prefect}/")
+        print(f"MLflow:    {tracker.page(os.environ['SHELFTALK_MLFLOW_ADDRESS'])}")
+        print(f"Review:    http://{known_as}:{ports.review}/")
+        print(f"Schedule:  {schedule if folder else 'none: set refresh.catalog and refresh.output'}")
+        if not is_loopback(host):
+            tell("MLflow has no login: whoever reaches its port can move the champion. Keep it to a private network.")
         print("Ctrl-C stops them all.", flush=True)
         while True:
             time.sleep(1)
@@ -92,20 +112,28 @@ def _check_schedule(config: Config) -> None:
             raise InputError(f"setting refresh.{key}: cannot read it; write it like {example}") from None
 
 
-def _variables(config: Config, workspace: Workspace) -> dict[str, str]:
-    prefect, home = f"http://{HOST}:{config.ports.prefect}", workspace.root / "prefect-up"
+def _variables(config: Config, workspace: Workspace, host: str) -> dict[str, str]:
+    ports, home = config.ports, workspace.root / "prefect-up"
+    names = dict.fromkeys((host, "localhost", "127.0.0.1"))  # the last two also stand for a forwarded port
     defaults = {
-        "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",
+        "MLFLOW_SERVER_ALLOWED_HOSTS": ",".join(f"{name}:*" for name in names),
+        "MLFLOW_SERVER_CORS_ALLOWED_ORIGINS": f"http://{host}:{ports.mlflow}",
         "PREFECT_LOGGING_EXTRA_LOGGERS": "shelftalk",
         # By default any page in the engineer's browser could start a flow.
-        "PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS": f"{prefect},http://localhost:{config.ports.prefect}",
+        "PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS": ",".join(f"http://{name}:{ports.prefect}" for name in names),
         "PREFECT_SERVER_SERVICES_DB_VACUUM_ENABLED": "events,flow_runs",
+        "PREFECT_SERVER_UI_API_URL": "/api",
         "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
         "PREFECT_UI_STATIC_DIRECTORY": str(home / "ui"),
+        "SHELFTALK_MLFLOW_ADDRESS": f"http://{host}:{ports.mlflow}",
     }
-    return {name: os.environ.get(name, value) for name, value in defaults.items()} | {
-        "PREFECT_API_URL": f"{prefect}/api",
+    if password := os.environ.get("PREFECT_API_AUTH_STRING"):
+        defaults["PREFECT_SERVER_API_AUTH_STRING"] = password
+    fixed = {
+        "PREFECT_API_URL": f"http://{host}:{ports.prefect}/api",
         "PREFECT_HOME": str(home),
         "PYTHONUNBUFFERED": "1",
-        "SHELFTALK_MLFLOW_ADDRESS": f"http://{HOST}:{config.ports.mlflow}",
     }
+    return (
+        {name: os.environ.get(name, value) for name, value in defaults.items()} | fixed | database_variables(workspace)
+    )

@@ -6,27 +6,22 @@ import shutil
 import signal
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from shelftalk.progress import tell
 from shelftalk.workspace import Workspace
 from shelftalk_flows.config import Setup
-from shelftalk_flows.tether import tether
+from shelftalk_flows.temporary_server import start_server
 
 _LEAST_ROOM = 20 * 2**20
 
 
 @contextmanager
-def prefect_running(arguments: Namespace, lane: str = "flow") -> Iterator[Setup]:
+def prefect_running(arguments: Namespace, workspace: Workspace, lane: str = "flow") -> Iterator[Setup]:
     """With a temporary server for each lane of a workspace, unless PREFECT_API_URL names one."""
-    workspace = Workspace.at(arguments.workspace)
     defaults = {
-        "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",
         # Two temporary servers would race to create one database.
         "PREFECT_HOME": str(workspace.root / f"prefect-{lane}"),
-        "PREFECT_SERVER_ALLOW_EPHEMERAL_MODE": "true",
-        "PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS": "180",
         # Stages tell their own progress, and Prefect would log a traceback for every bad input.
         "PREFECT_LOGGING_LEVEL": "CRITICAL",
         "PREFECT_LOGGING_INTERNAL_LEVEL": "CRITICAL",
@@ -34,28 +29,35 @@ def prefect_running(arguments: Namespace, lane: str = "flow") -> Iterator[Setup]
     }
     for name, value in defaults.items():
         os.environ.setdefault(name, value)
+    os.environ.update(database_variables(workspace))
     # Like Ctrl-C, so that Prefect's temporary server is stopped too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with workspace.lock(f"prefect-{lane}"):
+    with workspace.lock_folder(f"prefect-{lane}"):
         # On a full disk the server would fail with no word of why.
         if shutil.disk_usage(workspace.root).free < _LEAST_ROOM:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         tell("Starting the flow")
-        _start_server()
-        yield setup_of(arguments)
+        from prefect.settings import get_current_settings, temporary_settings
+
+        with starting_prefect(workspace):
+            address = get_current_settings().api.url or start_server()
+        # A team's server fails only if its database does, and patience would hide that for minutes.
+        with temporary_settings({"api.url": address, **({"client.max_retries": 1} if workspace.team.database else {})}):
+            yield setup_of(arguments, workspace)
 
 
-def setup_of(arguments: Namespace) -> Setup:
-    return Setup(config=arguments.config, settings=arguments.set, workspace=str(Workspace.at(arguments.workspace).root))
+def setup_of(arguments: Namespace, workspace: Workspace) -> Setup:
+    return Setup(config=arguments.config, settings=arguments.set, workspace=str(workspace.root))
 
 
-@cache  # a process has one server, and the tether must live as long
-def _start_server() -> object:
-    from prefect.server.api.server import SubprocessASGIServer
-    from prefect.settings import get_current_settings
+def database_variables(workspace: Workspace) -> dict[str, str]:
+    if not workspace.team.database:
+        return {}
+    from shelftalk.storage.postgres import prefect_variables
 
-    if get_current_settings().api.url:
-        return None
-    server = SubprocessASGIServer()
-    server.start()
-    return server.server_process and tether(server.server_process.pid)
+    return prefect_variables(workspace.team.database)
+
+
+def starting_prefect(workspace: Workspace) -> AbstractContextManager[None]:
+    """Two servers must not migrate a team's database at once."""
+    return workspace.lock("prefect") if workspace.team.database else nullcontext()

@@ -26,7 +26,7 @@ def promote(arguments: Namespace, config: Config, workspace: Workspace) -> int:
         raise InputError("an override is recorded with a name: add --by NAME")
     request = Request(arguments.by or getpass.getuser(), arguments.override, arguments.model)
     Champions.of_trained(task, workspace)
-    with prefect_running(arguments, "gate") as setup:
+    with prefect_running(arguments, workspace, "gate") as setup:
         from shelftalk_flows.promote import promote_flow
 
         decision = promote_flow(arguments.task, request.by, request.override, request.reference, setup)
@@ -45,9 +45,9 @@ def rollback(arguments: Namespace, config: Config, workspace: Workspace) -> None
 def status(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     tasks = {name: describe(task, workspace) for name, task in TASKS.items()}
     if arguments.json:
-        print(json.dumps({"workspace": str(workspace.root), "tracking_uri": workspace.tracking_uri, "tasks": tasks}))
+        print(json.dumps({"workspace": str(workspace.root), "tracking_uri": workspace.url("mlflow"), "tasks": tasks}))
         return
-    print(f"Workspace: {workspace.root}\nMLflow: {workspace.tracking_uri}")
+    print(f"Workspace: {workspace.store}\nMLflow: {workspace.url('mlflow')}")
     for found in tasks.values():
         if found["versions"]:
             _print_task(found)

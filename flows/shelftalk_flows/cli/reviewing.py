@@ -1,7 +1,6 @@
 """The `review` commands. They start no flow."""
 
 from argparse import Namespace
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from shelftalk.errors import InputError
@@ -10,6 +9,7 @@ from shelftalk.review import corrections, raters
 from shelftalk.review.database import Reviews
 from shelftalk.review.questions import QUESTIONS
 from shelftalk.review.rounds import no_round, progress, require_round
+from shelftalk.storage.s3 import locate
 from shelftalk.system import Task
 from shelftalk.tasks import get_task
 from shelftalk.workspace import Workspace
@@ -66,7 +66,7 @@ def review_export(arguments: Namespace, config: Config, workspace: Workspace) ->
     task = get_task(arguments.task)
     with _reviews(workspace, task).transaction() as session:
         round_ = require_round(session, task.name)
-        export_sheet(round_, Path(arguments.output))
+        export_sheet(round_, locate(arguments.output))
     print(f"Wrote {arguments.output}: {len(round_.items):,} titles of round {round_.id}")
     if added := sum(item.product.reserve for item in round_.items):
         print(f"The first {added:,} are the extension. The others are rated, and may all stay blank.")
@@ -80,7 +80,7 @@ def review_import(arguments: Namespace, config: Config, workspace: Workspace) ->
     from shelftalk.review.sheets import import_sheet, read_sheet
 
     task, rater = get_task(arguments.task), raters.rater_name(arguments.rater)
-    sheet = read_sheet(Path(arguments.file), config)
+    sheet = read_sheet(locate(arguments.file), config)
     with _reviews(workspace, task).transaction() as session:
         round_ = require_round(session, task.name)
         stored, replaced = import_sheet(round_, sheet, rater)
@@ -100,6 +100,6 @@ def review_unpin(arguments: Namespace, config: Config, workspace: Workspace) -> 
 
 def _reviews(workspace: Workspace, task: Task | None = None) -> Reviews:
     """A mistyped workspace is not created."""
-    if not workspace.database.exists() and not workspace.reviews.exists():
+    if not workspace.has("mlflow") and not workspace.has("reviews"):
         raise no_round(task.name) if task else InputError(f"nothing is trained in the workspace {workspace.root}")
     return Reviews(workspace)

@@ -31,7 +31,7 @@ def run(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     for task in TASKS.values():
         if file := catalog if task.table == CATALOG else listings:
             _check(task, config, [file])
-    with prefect_running(arguments) as setup:
+    with prefect_running(arguments, workspace) as setup:
         from shelftalk_flows.run import run_flow
 
         _show(lambda: run_flow(catalog, listings, setup), workspace)
@@ -46,7 +46,7 @@ def _write_sample_listings(config: Config, workspace: Workspace) -> str:
 
 def ingest(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     Source(arguments.file, config, table=LISTINGS if arguments.listings else CATALOG).count()
-    with prefect_running(arguments) as setup:
+    with prefect_running(arguments, workspace) as setup:
         from shelftalk_flows.ingest import ingest_flow
 
         snapshot = ingest_flow(arguments.file, arguments.listings, setup)
@@ -56,18 +56,18 @@ def ingest(arguments: Namespace, config: Config, workspace: Workspace) -> None:
 
 def pretrain(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     Source(arguments.data, config, ["description"], strict=False).count()
-    with prefect_running(arguments) as setup:
+    with prefect_running(arguments, workspace) as setup:
         from shelftalk_flows.pretrain import pretrain_flow
 
-        encoder = pretrain_flow(arguments.data, setup)
-    print(f"To train from it: --set encoder={encoder.location} --set pretraining.steps=0")
+        folder = pretrain_flow(arguments.data, setup)
+    print(f"To train from it: --set encoder={folder} --set pretraining.steps=0")
 
 
 def train(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     if arguments.descriptions:
         Source(arguments.descriptions, config, ["description"], strict=False).count()
     _check(get_task(arguments.task), config, [arguments.data, arguments.val, arguments.test], arguments.system)
-    with prefect_running(arguments) as setup:
+    with prefect_running(arguments, workspace) as setup:
         from shelftalk_flows.train import train_flow
 
         files = {name: getattr(arguments, name) for name in ("data", "val", "test", "descriptions")}
@@ -89,7 +89,7 @@ def _show(flow: Callable[[], Sequence["Outcome"]], workspace: Workspace) -> None
 def search(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     task = get_task("quality")
     _check(task, config, [arguments.data, arguments.val], config.searchable(task, arguments.system))
-    with prefect_running(arguments) as setup:
+    with prefect_running(arguments, workspace) as setup:
         from shelftalk_flows.search import search_flow
 
         results = search_flow(arguments.data, arguments.val, arguments.system, setup)

@@ -1,20 +1,23 @@
 """The commands that use a model. They start no flow."""
 
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from shelftalk.catalog.read import Source
 from shelftalk.catalog.write import check_output
 from shelftalk.errors import InputError
-from shelftalk.files import remove
+from shelftalk.files import digest, remove
 from shelftalk.memo import Memo
 from shelftalk.model import Model
 from shelftalk.progress import tell
 from shelftalk.registry.references import ALIASES, best_reference, load_reference
+from shelftalk.storage.s3 import Place, locate
 from shelftalk.system import Task
 from shelftalk.tasks import get_task
 from shelftalk.workspace import Workspace
+from shelftalk_flows.cli.prefect_setup import prefect_running
 from shelftalk_flows.cli.printing import print_report
 from shelftalk_flows.config import Config
 from shelftalk_flows.keys import model_key
@@ -30,11 +33,20 @@ def generate(arguments: Namespace, config: Config, workspace: Workspace) -> None
         raise InputError(f"{task.name} models write no titles: use `shelftalk check`")
     source, count, output = _open(task, arguments, config)
     model = _load(task, arguments.model, config, workspace)
-    # Beside the output, since `rules` needs no workspace.
-    unfinished = output.with_name(f".{output.name}.unfinished")
+    if isinstance(output, Path):  # beside it, since `rules` needs no workspace
+        unfinished = output.with_name(f".{output.name}.unfinished")
+    else:
+        unfinished = workspace.root / "checkpoints" / f"generate-{digest(str(output))}"
     if (folder := unfinished / model_key(model)).exists():
         tell("Going on from where the last run stopped")
-    written = write_titles(model, source, count, output, Memo(folder))
+    write = partial(write_titles, model, source, count, output, Memo(folder))
+    if config.team.dask:
+        with prefect_running(arguments, workspace, "generate") as setup:
+            from shelftalk_flows.generate import on_the_cluster
+
+            written = on_the_cluster(model, write, setup)
+    else:
+        written = write()
     remove(unfinished)
     print(f"Wrote {output} with {model.name}: {written}")
 
@@ -47,12 +59,12 @@ def check(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     model = _load(task, arguments.model, config, workspace)
     if arguments.precision:
         cast("Judge", model.system).aim_for(arguments.precision)
-    print(f"Wrote {output} with {model.name}: {write_titles(model, source, count, output, None)}")
+    print(f"Wrote {output} with {model.name}: {write_titles(model, source, count, output)}")
 
 
-def _open(task: Task, arguments: Namespace, config: Config) -> tuple[Source, int, Path]:
+def _open(task: Task, arguments: Namespace, config: Config) -> tuple[Source, int, Place]:
     source = Source(arguments.input, config, task.required, table=task.table)
-    check_output(output := Path(arguments.output), [source.path])
+    check_output(output := locate(arguments.output), [source.path])
     count = source.count()
     tell(source.mapping())
     return source, count, output

@@ -1,9 +1,10 @@
 """What the page refuses, whatever the route."""
 
-import ipaddress
 from urllib.parse import urlsplit
 
 from fastapi import Request
+
+from shelftalk.listening import is_local
 
 # A correction of the longest length fits several times, even with every character escaped.
 LARGEST_POST = 32_768
@@ -18,18 +19,9 @@ HEADERS = {
 }
 
 
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
 def refusal(request: Request, links_only: bool) -> tuple[int, str] | None:
     headers = request.headers
-    # Another site can make its own name resolve to this machine, and a proxy brings strangers to loopback.
-    proxied = "forwarded" in headers or "x-forwarded-for" in headers
-    if not links_only and (proxied or not is_loopback(request.url.hostname or "")):
+    if not links_only and not is_local(request):
         return 403, "This page answers only on this machine. To share it, serve it with --links-only."
     if request.method != "POST":
         return None

@@ -1,0 +1,80 @@
+"""The models that are being served, kept in step with the registry. A request never waits for it."""
+
+import threading
+from collections.abc import Mapping
+from dataclasses import replace
+
+from shelftalk.errors import InputError, OutageError
+from shelftalk.model import Model
+from shelftalk.progress import tell
+from shelftalk.registry.references import NoSuchModelError, find_version, load_pins, load_reference, open_registry
+from shelftalk.system import Task
+from shelftalk.tasks import TASKS
+from shelftalk.text.lexicon import Lexicon, default_lexicon
+from shelftalk.workspace import Workspace
+
+
+class Models:
+    def __init__(self, workspace: Workspace, reference: str, own_words: Mapping[str, Lexicon]) -> None:
+        self._workspace, self._reference, self._own_words = workspace, reference, own_words
+        # A model is replaced and never changed, so a request ends on the one that it began with.
+        self.current: dict[str, Model | str] = {}  # or why the task has none
+        self.stale: dict[str, str] = {}  # why a task's model may be out of date
+        self._had_registry = False
+
+    def load(self) -> None:
+        for task in TASKS.values():
+            self._update(task)
+        if not any(isinstance(found, Model) for found in self.current.values()):
+            raise InputError(f"nothing to serve: {self.current['voice']}")
+
+    def follow(self, seconds_between: float, stop: threading.Event) -> None:
+        while not stop.wait(seconds_between):
+            self.look()
+
+    def look(self) -> None:
+        for name, task in TASKS.items():
+            try:
+                self._update(task)
+            except Exception as error:
+                if name not in self.stale:
+                    tell(f"{name}: cannot follow the registry, so the model stays as it is: {error}")
+                self.stale[name] = type(error).__name__
+            else:
+                if self.stale.pop(name, None):
+                    tell(f"{name}: following the registry again")
+
+    def _update(self, task: Task) -> None:
+        before = self.current.get(task.name)
+        try:
+            now: Model | str = self._wanted(task, before if isinstance(before, Model) else None)
+        except NoSuchModelError as error:
+            now = str(error)
+        self.current[task.name] = now
+        if _described(now) != (before and _described(before)):
+            tell(f"{task.name}: {_described(now)}")
+
+    def _wanted(self, task: Task, loaded: Model | None) -> Model:
+        reference, registry = self._reference, open_registry(task, self._workspace)
+        if self._had_registry and not registry:
+            raise OutageError(f"{self._workspace.file('mlflow')} is gone")
+        self._had_registry = bool(registry)
+        # As in a refresh. A challenger does not stand in, as people have not passed it.
+        if reference == "champion" and task.untrained and not (registry and "champion" in registry.aliases()):
+            reference = task.untrained[0]
+        if reference in task.untrained:
+            if not loaded or (loaded.system_name, loaded.version) != (reference, None):
+                return load_reference(
+                    task, reference, self._workspace, self._own_words.get(task.name, default_lexicon())
+                )
+            return replace(loaded, pins=load_pins(task, self._workspace))
+        version = find_version(task, reference, registry)
+        assert registry
+        if not loaded or (loaded.version, loaded.run_id) != (version.number, version.run_id):
+            loaded = registry.load(version)
+        provisional = reference == "champion" and version.provisional
+        return replace(loaded, provisional=provisional, pins=load_pins(task, self._workspace))
+
+
+def _described(found: Model | str) -> str:
+    return f"serving {found.name}" if isinstance(found, Model) else f"not served. {found}"

@@ -1,0 +1,1 @@
+"""What a team shares in place of one folder: S3 and PostgreSQL."""

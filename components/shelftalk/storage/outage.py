@@ -1,0 +1,49 @@
+"""Tells an outage from other failures. MLflow, Optuna and Prefect each wrap one in errors of their own."""
+
+import re
+import traceback
+
+from shelftalk.errors import InputError, OutageError
+from shelftalk.storage.s3 import locate
+from shelftalk.storage.settings import Team
+
+# By their names in a traceback, as some wrappers keep only the text of their cause.
+_SIGNS = {
+    "the database": re.compile(r"psycopg2\.(?:OperationalError|InterfaceError|errors\.AdminShutdown)\W+(.+)"),
+    "S3": re.compile(r"botocore\.exceptions\.\w*(?:Connect|Timeout|Streaming)\w*Error: (.+)"),
+}
+
+
+def raise_outage(error: Exception, team: Team) -> None:
+    """If one lies behind the error."""
+    if outage := _find(error, team):
+        raise OutageError(str(outage)) from error
+
+
+def _find(error: BaseException, team: Team) -> OutageError | None:
+    cause: BaseException | None = error
+    while cause:
+        if isinstance(cause, OutageError):
+            return cause
+        cause = cause.__cause__ or cause.__context__
+    if isinstance(error, InputError) or not (team.database and team.bucket):
+        return None
+    text = "".join(traceback.format_exception(error))
+    for service, sign in _SIGNS.items():
+        if found := sign.search(text):
+            return OutageError(f"lost {service} ({found[1]})")
+    return _probe(team.database, team.bucket)
+
+
+def _probe(database: str, bucket: str) -> OutageError | None:
+    """Prefect's server says only "Internal Server Error"."""
+    from shelftalk.storage import postgres
+
+    try:
+        postgres.connect(database).close()
+        locate(bucket).exists()
+    except OutageError as outage:
+        return outage
+    except InputError:
+        pass
+    return None

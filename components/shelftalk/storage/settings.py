@@ -1,0 +1,42 @@
+"""Where a team keeps its work. Passwords and keys are no settings, so no log or history can hold one."""
+
+import os
+import re
+from typing import Any
+from urllib.parse import urlsplit
+
+from pydantic import Field, field_validator
+
+from shelftalk.settings import Settings
+
+
+def _from_variable(name: str) -> Any:
+    return Field(default_factory=lambda: os.environ.get(name) or None)
+
+
+class Team(Settings):
+    database: str | None = _from_variable("SHELFTALK_DATABASE")
+    bucket: str | None = _from_variable("SHELFTALK_BUCKET")
+    dask: str | None = _from_variable("SHELFTALK_DASK")  # a scheduler's address
+
+    @field_validator("database")
+    @classmethod
+    def _is_postgresql(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = urlsplit(url)
+        if parts.scheme not in ("postgresql", "postgres") or not parts.path.strip("/"):
+            raise ValueError("write it like postgresql://user@host:5432/name")
+        if parts.password is not None or "@" in parts.path + parts.query + parts.fragment:
+            raise ValueError("settings are logged, so leave the password out, and put it in PGPASSWORD or ~/.pgpass")
+        if parts.query:
+            raise ValueError("leave out the part after '?', and use PostgreSQL's own variables, such as PGSSLMODE")
+        _ = parts.port  # raises for one that is no number
+        return url
+
+    @field_validator("bucket")
+    @classmethod
+    def _is_on_s3(cls, url: str | None) -> str | None:
+        if url is not None and not re.fullmatch(r"s3://[\w.-]+(/[\w.=-]+)*/?", url):
+            raise ValueError("write it like s3://bucket/folder, with letters, digits, '.', '_' and '-' in the names")
+        return url and url.rstrip("/")

@@ -1,0 +1,112 @@
+"""Runs work as Prefect tasks, here or on a Dask cluster. A lost worker's task runs again, so all must bear that."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, suppress
+from functools import cache, cached_property, partial
+from typing import Any, TypeVar
+
+import httpx
+from prefect import task
+from prefect.cache_policies import NO_CACHE
+from prefect.events.worker import EventsWorker
+from prefect.settings import get_current_settings
+from prefect_dask.task_runners import DaskTaskRunner
+
+from shelftalk.errors import InputError, OutageError
+from shelftalk.files import code_version
+from shelftalk.progress import tell
+
+Result = TypeVar("Result")
+_SECONDS_TO_CONNECT = 10
+_ONE_AT_A_TIME = threading.Lock()  # a seed is the whole process's
+
+
+class Cluster(ExitStack):
+    def __init__(self, address: str | None) -> None:
+        super().__init__()
+        self.address = address
+
+    def begin(self, name: str, work: Callable[[], Result]) -> Callable[[], Result]:
+        """Gives the way to wait for the result. With no address, the work is done only then."""
+        named: Any = _perform.with_options(task_run_name=name.replace("{", "{{").replace("}", "}}"))
+        if not self.address:
+            return partial(named, work)
+        future = self._runner.submit(named, {"work": partial(_as_worker, work, _library())})
+
+        def wait() -> Result:
+            try:
+                result: Result = future.result()
+            except CancelledError as error:
+                raise OutageError(f"lost the Dask scheduler at {self.address}") from error
+            return result
+
+        return wait
+
+    def size(self) -> int:
+        """Workers come and go."""
+        return len(self._runner.client.scheduler_info(n_workers=-1)["workers"]) if self.address else 0
+
+    @cached_property
+    def _runner(self) -> DaskTaskRunner:
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its errors are raised too
+        runner = self.enter_context(
+            DaskTaskRunner(address=self.address, client_kwargs={"timeout": _SECONDS_TO_CONNECT})
+        )
+        try:
+            client = runner.client
+        except OSError as error:
+            raise OutageError(f"no Dask scheduler answers at {self.address}") from error
+        except ValueError as error:
+            raise InputError(f"setting team.dask: {error}; write it like tcp://host:8786") from None
+        client.run(_hang_up)  # from the server of a command that was killed
+        self.callback(_part_with, client)
+        api = get_current_settings().api.url
+        reached = client.run(_reaches, api)
+        if cut_off := [worker for worker, fine in reached.items() if not fine]:
+            raise InputError(
+                f"the Dask worker {cut_off[0]} cannot reach Prefect at {api}: "
+                "set PREFECT_API_URL to a server that all machines reach, such as that of `shelftalk up --host NAME`"
+            )
+        tell(f"Dask workers at {self.address}: {len(reached) or 'none yet, so the work waits'}")
+        return runner
+
+
+@task(name="work", cache_policy=NO_CACHE, persist_result=False)
+def _perform(work: Callable[[], Result]) -> Result:
+    """Its arguments are inside `work`, where Prefect does not spend seconds looking through them."""
+    return work()
+
+
+def _as_worker(work: Callable[[], Result], library: str) -> Result:
+    # Or one version's results would be stored under the other's digests.
+    if library != _library():
+        raise InputError("a Dask worker runs other code than this command: install the same Shelftalk, and restart it")
+    with _ONE_AT_A_TIME:
+        return work()
+
+
+@cache
+def _library() -> str:
+    return code_version(".")
+
+
+def _part_with(client: Any) -> None:
+    if client.status == "running":
+        with suppress(OSError):
+            client.run(_hang_up)
+
+
+async def _hang_up() -> None:
+    """Or a worker would for ever send Prefect's events to the first server that it met, and hang on them at exit."""
+    await asyncio.to_thread(EventsWorker.drain_all, _SECONDS_TO_CONNECT)
+
+
+def _reaches(api: str) -> bool:
+    try:
+        return httpx.get(f"{api}/health", timeout=_SECONDS_TO_CONNECT).is_success
+    except httpx.HTTPError:
+        return False

@@ -1,0 +1,36 @@
+"""The Prefect server of one command. Prefect's own would print its tracebacks, and retry a failed start for ever."""
+
+import atexit
+import os
+import socket
+import sys
+from contextlib import ExitStack
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from shelftalk_flows.services import running
+
+_HOST = "127.0.0.1"
+
+
+@cache  # a process has one
+def start_server() -> str:
+    """Returns the address of its API."""
+    with socket.create_server((_HOST, 0)) as listener:
+        port = listener.getsockname()[1]
+    command = [sys.executable, "-m", "uvicorn", "--factory", f"{__name__}:make_app", "--log-level", "error"]
+    (home := Path(os.environ["PREFECT_HOME"])).mkdir(parents=True, exist_ok=True)
+    stack, variables = ExitStack(), {**os.environ, "PREFECT_UI_ENABLED": "false"}
+    atexit.register(stack.close)  # which is after Prefect has sent its last events
+    server = stack.enter_context(running("server", [*command, "--host", _HOST, "--port", str(port)], variables, home))
+    import_module("prefect.flows")  # takes seconds too, so it is done meanwhile
+    server.wait_for_port(_HOST, port)
+    return f"http://{_HOST}:{port}/api"
+
+
+def make_app() -> Any:
+    from prefect.server.api.server import create_app
+
+    return create_app(ephemeral=True, final=True)

@@ -1,0 +1,88 @@
+"""What needs no server. tests/stack/ has the rest."""
+
+from pathlib import Path
+
+import pytest
+
+import shelftalk
+from shelftalk.crew import Crew
+from shelftalk.memo import Memo
+from shelftalk.stages import Stages
+from shelftalk.storage.s3 import S3Path, locate
+from shelftalk_flows.cli import main
+from shelftalk_flows.config import Setup
+from tests.helpers import free_ports
+
+TEAM = ["team.database=postgresql://ann@127.0.0.1/shop", "team.bucket=s3://shop"]
+
+
+def test_addresses():
+    assert locate("s3://shop/a b/größe #1?.csv.gz") == S3Path("shop", "a b/größe #1?.csv.gz")
+    assert [str(locate(each) / "x") for each in ("s3://shop", "s3://shop/", "s3://shop/a/")] == [
+        "s3://shop/x",
+        "s3://shop/x",
+        "s3://shop/a/x",
+    ]
+    assert locate("s3/shop") == Path("s3/shop")
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ([*TEAM, "team.database=postgresql://ann:sesame@127.0.0.1/shop"], "PGPASSWORD"),
+        ([*TEAM, "team.database=postgresql://ann:12/sesame@127.0.0.1/shop"], "PGPASSWORD"),
+        ([*TEAM, "team.database=postgresql://127.0.0.1/shop?password=sesame"], "PGSSLMODE"),
+        ([*TEAM, "team.database=mysql://127.0.0.1/shop"], "postgresql://"),
+        ([*TEAM, "team.bucket=shop"], "s3://"),
+        (TEAM[:1], "both"),
+        (["team.dask=tcp://127.0.0.1:8786"], "both"),
+    ],
+)
+def test_a_wrong_setting_is_named_and_a_password_is_not_shown(settings, cause, capsys):
+    assert main(["status", *Setup(settings=settings).flags()]) == 2
+    assert cause in (message := capsys.readouterr().err) and "sesame" not in message
+
+
+def test_a_setting_goes_over_the_environment_and_into_suggested_commands(monkeypatch):
+    monkeypatch.setenv("SHELFTALK_BUCKET", "s3://other/")
+    assert Setup(settings=TEAM[:1]).load()[1].snapshots == S3Path("other", "snapshots")
+    workspace = Setup(settings=TEAM).load()[1]
+    assert workspace.snapshots == S3Path("shop", "snapshots")
+    assert workspace.flag() == f" --set {TEAM[0]} --set {TEAM[1]}"
+
+
+def test_a_database_that_is_not_there_is_named(capsys):
+    database = f"postgresql://ann@127.0.0.1:{free_ports(1)[0]}/shop"
+    assert main(["status", "--set", f"team.database={database}", "--set", TEAM[1]]) == 1
+    assert f"cannot reach the database {database}" in capsys.readouterr().err
+
+
+def test_up_needs_a_password_off_loopback(capsys):
+    assert main(["up", "--host", "0.0.0.0"]) == 2
+    assert "PREFECT_API_AUTH_STRING" in capsys.readouterr().err
+
+
+def test_a_shared_stage_runs_on_one_machine_and_is_found_on_another(tmp_path):
+    def work(folder):
+        (folder / "inner").mkdir()
+        return {"letters": (folder / "inner" / "weights").write_text("abc")}
+
+    one, other = (Stages(tmp_path / name, tmp_path / "bucket") for name in ("one", "other"))
+    assert not one.run("stage", "key", work).reused and other.finished("stage", "key") is None
+    assert one.run("stage", "key", work, share=True).reused
+    folder, result, reused = other.run("stage", "key", work, share=True)
+    assert (result, reused, (folder / "inner" / "weights").read_text()) == ({"letters": 3}, True, "abc")
+    assert folder.is_relative_to(tmp_path / "other")
+
+
+def test_shards_that_are_begun_ahead_give_the_plain_result_and_repeat_no_source(tmp_path, sample, monkeypatch):
+    monkeypatch.setattr("shelftalk.model._ITEMS_AT_ONCE", 10)
+    model, events = shelftalk.load("voice", "rules", workspace=tmp_path), []
+    rows = [row | {"id": ""} for row in (*sample[:15], {"title": ""}, *sample[:40])]
+
+    def begin(shard):
+        events.append(len(shard))
+        return lambda: [events.append("wait"), model.serve(shard)][1]
+
+    assert list(model.stream(rows, len(rows), Memo(tmp_path / "memo"), Crew(begin, lambda: 2))) == model.predict(rows)
+    assert events == [10, 5, 0, "wait", 9, "wait", 10, "wait", 6, "wait", "wait", "wait"]
