@@ -1,7 +1,7 @@
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install run test lint pins
+.PHONY: install run test test-stack lint pins
 
 install: $(INSTALLED)
 
@@ -14,6 +14,9 @@ run: install
 
 test: install
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-stack: install
+	bash infra/test-stack.sh
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,0 +1,109 @@
+"""A catalog's way to a champion, with nothing that lasts on any machine's disk. The ratings are made up."""
+
+import re
+import threading
+
+import httpx
+import pytest
+
+from shelftalk.catalog.read import Source
+from shelftalk.catalog.settings import FileSettings
+from shelftalk.errors import InputError
+from shelftalk.gate.history import Champions
+from shelftalk.registry.tracking import Tracker
+from shelftalk.voice.task import VOICE
+from shelftalk.workspace import Workspace
+from tests.helpers import free_ports, read_rows, wait_for
+from tests.stack.office import finish
+
+LOAD = """
+import shelftalk
+model = shelftalk.load("voice")
+print(model.name, model.predict([{"title": "Salsa, 77 oz"}])[0]["voice_title"])
+"""
+
+
+def rate_all(address):
+    with httpx.Client(base_url=address, follow_redirects=True, timeout=60) as page:
+        page.post("/name", data={"name": "ann"})
+        shown, correction = page.get("/rate/voice").text, "a \0 is no letter"
+        while 'name="score"' in shown:
+            item = re.findall(r'name="item" value="(\w+)"', shown)[-1]
+            answer = page.post("/rate/voice", data={"item": item, "score": "5", "correction": correction})
+            shown, correction = answer.raise_for_status().text, ""
+    assert "The round is complete" in shown
+
+
+def test_a_tick_a_review_a_promotion_and_the_champion_in_an_empty_folder(office, sample, offers):
+    ports = dict(zip(("prefect", "mlflow", "review"), free_ports(3), strict=True))
+    files = {"catalog": office.put("catalog.csv", sample[:300]), "listings": office.put("listings.csv", offers[:400])}
+    refresh = files | {"output": office.address("out"), "cron": "* * * * * */5", "triggers": {"labels": 50}}
+    for setting in (
+        f"ports={ports}",
+        f"refresh={refresh}",
+        "train={voice: [ebert-pointer], quality: [rf-bow], product: [most-frequent]}",
+        "review.voice={products: 20, raters: 1}",
+        "gate.voice.max_fallback=1",  # a few steps teach nothing
+    ):
+        office.flags += ["--set", setting]
+    with office.start("server", "up", PREFECT_API_AUTH_STRING="ann:sesame") as up:
+        prefect, mlflow, review = (up.stdout.readline().split()[-1] for _ in ports)
+        assert httpx.get(mlflow).status_code == 200
+        assert [httpx.post(f"{prefect}api/flows/count", auth=a).status_code for a in (None, ("ann", "sesame"))] == [
+            401,
+            200,
+        ]
+        wait_for(lambda: "Round 1 is open" in office.get("out/report.txt"), 400, 1)
+        assert len(office.rows("out/voice.csv")) == 300 and office.rows("out/product.csv")
+        rate_all(review)
+        wait_for(lambda: office.rows("out/voice.csv")[0]["model"] == "ebert-pointer:1", 400, 1)
+        with office.start("laptop", "up") as second:
+            assert "already running" in finish(second, 2)
+
+    assert not list(office.folder.glob("server/**/*.db")) and not list(office.folder.glob("server/**/*.parquet"))
+    for table in ("mlflow.runs", "prefect.flow_run", "optuna.trials", "reviews.ratings", "reviews.events"):
+        assert office.ask(f"SELECT * FROM {table}"), table
+    (office.folder / "server").rename(office.folder / "gone")
+    with office.python("empty", "-c", LOAD) as process:
+        assert re.search(r"ebert-pointer:1 .*77 ounce", finish(process))
+    # Another machine goes on from what the schedule last saw.
+    assert "0 new, 0 changed, 0 removed, 300 unchanged" in office.run("laptop", "refresh")
+    assert [version.name for version in Champions(VOICE, office.workspace).registry.versions()] == ["ebert-pointer:1"]
+
+
+def test_a_file_on_s3_reads_as_on_a_disk_and_a_wrong_address_is_named(office, sample):
+    address = office.put("a b/größe #1?.csv", sample[:20])
+    assert list(Source(address, FileSettings())) == read_rows((office.folder / "sent").rename(office.folder / "a.csv"))
+    for wrong in (office.address("none.csv"), "s3://no-such-bucket/a.csv", "s3://a b/a.csv"):
+        with pytest.raises(InputError, match=re.escape(wrong)):
+            Source(wrong, FileSettings())
+    for output, variables, cause in (
+        (address, {}, "is the input too"),
+        ("s3://no-such-bucket/a.csv", {}, "no-such-bucket"),
+        ("a.csv", {"AWS_SECRET_ACCESS_KEY": "wrong"}, "Forbidden"),
+    ):
+        with office.start(
+            "laptop", "generate", "voice", address, "-o", output, "--model=rules", **variables
+        ) as command:
+            assert cause in finish(command, 2)
+
+
+def test_a_database_goes_with_one_bucket(office):
+    Tracker(office.workspace)
+    with pytest.raises(InputError, match=f"goes with {office.team.bucket}"):
+        Tracker(Workspace.at(office.folder, office.team.model_copy(update={"bucket": "s3://shop/other"})))
+
+
+def test_machines_take_turns(office):
+    other, order = Workspace.at(office.folder / "other", office.team), []
+
+    def second():
+        with other.lock("flow"):
+            order.append("second")
+
+    with office.workspace.lock("flow"):
+        (thread := threading.Thread(target=second)).start()
+        wait_for(lambda: office.ask("SELECT * FROM pg_locks WHERE NOT granted"))
+        order.append("first")
+    thread.join()
+    assert order == ["first", "second"]
