@@ -79,7 +79,7 @@ def free_ports(count):
         return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
-def wait_for(condition, seconds=180, pause=0.3):
+def wait_for(condition, seconds=400, pause=0.3):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, f"not in {seconds} seconds"

@@ -3,7 +3,7 @@
 import json
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -15,7 +15,7 @@ from shelftalk.files import check_format
 from shelftalk.memo import Memo
 from shelftalk.progress import Counter
 from shelftalk.settings import Settings
-from shelftalk.system import Row, System, Task
+from shelftalk.system import Row, System, Task, Untrained
 from shelftalk.text.lexicon import Lexicon
 
 FORMAT = 1
@@ -49,6 +49,7 @@ class Model:
     lexicon: Lexicon
     version: int | None = None  # in the registry
     run_id: str = ""  # that registered it, which tells it from another workspace's version of that number
+    folder: Path | None = None  # that it was loaded from
     provisional: bool = False  # champion after a trial round only
     pins: Mapping[str, str] = field(default_factory=dict)  # a source's digest, to a person's own title
 
@@ -112,6 +113,8 @@ class Model:
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.system.save(folder)
+        # As users will load it, which may be in another precision.
+        loaded = replace(self, system=self.system.load(folder, self.settings, self.lexicon))
         manifest = {
             "format": FORMAT,
             "written_by": __version__,
@@ -119,18 +122,24 @@ class Model:
             "system": self.system_name,
             "settings": self.settings.model_dump(),
             "words": self.lexicon.model_dump(),
-            "probes": {"inputs": self.task.probes, "outputs": self._probe(self.task.probes)},
+            "probes": {"inputs": self.task.probes, "outputs": loaded._probe(self.task.probes)},
         }
         (folder / MANIFEST).write_text(json.dumps(manifest, indent=1))
 
     @classmethod
-    def load(cls, folder: Path, tasks: Mapping[str, Task], version: int | None = None) -> Self:
+    def untrained(cls, task: Task, name: str, lexicon: Lexicon) -> Self:
+        kind = task.system(name)
+        assert issubclass(kind, Untrained)
+        return cls(task, name, kind(lexicon), kind.settings_type(), lexicon)
+
+    @classmethod
+    def load(cls, folder: Path, tasks: Mapping[str, Task], version: int | None = None, *, probe: bool = True) -> Self:
         manifest = read_manifest(folder)
         task = tasks[manifest["task"]]
         kind = task.system(manifest["system"])
         settings, lexicon = kind.settings_type.parse(manifest["settings"]), Lexicon.parse(manifest["words"])
         model = cls(task, manifest["system"], kind.load(folder, settings, lexicon), settings, lexicon, version)
-        probes = manifest["probes"]
+        model.folder, probes = folder, manifest["probes"] if probe else {"inputs": [], "outputs": []}
         for then, now in zip(probes["outputs"], model._probe(probes["inputs"]), strict=True):
             if then != now:
                 message = f"{model.name} wrote '{then}' when it was saved and now writes '{now}': review it again"

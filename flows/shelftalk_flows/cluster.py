@@ -53,7 +53,7 @@ class Cluster(ExitStack):
     @cached_property
     def _runner(self) -> DaskTaskRunner:
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its errors are raised too
-        runner = self.enter_context(
+        runner: DaskTaskRunner = self.enter_context(
             DaskTaskRunner(address=self.address, client_kwargs={"timeout": _SECONDS_TO_CONNECT})
         )
         try:

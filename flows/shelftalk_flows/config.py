@@ -49,6 +49,7 @@ class Config(FileSettings):
     ports: Ports = Ports()
     team: Team = Field(default_factory=Team)
     serve: Serving = Serving()
+    processes: int | None = Field(default=None, ge=1)  # that write titles; one for each core by default
     keep_days: float = Field(default=14, gt=0)  # a stage or checkpoint that nothing uses
 
     @field_validator("train", "systems")

@@ -22,6 +22,7 @@ from shelftalk.tasks import TASKS
 from shelftalk.text.clean import one_line
 from shelftalk_flows.config import DEFAULT, Setup
 from shelftalk_flows.context import Context, flow_run
+from shelftalk_flows.cores import on_the_cores
 from shelftalk_flows.exports import REPORT, open_exports
 from shelftalk_flows.generate import crew_for
 from shelftalk_flows.ingest import ingest
@@ -98,7 +99,8 @@ def title(context: Context, name: str, source: Source, snapshot: Snapshot, folde
     tell(f"Writing {name} titles with {model.name}")
     memo = Memo(state.titles(key := model_key(model)))
     count = int(snapshot.metrics["rows"] + snapshot.metrics["set_aside"])
-    written = write_titles(model, source, count, folder / f"{name}.csv", memo, crew_for(context, model))
+    with on_the_cores(model, count, config.processes) as cores:  # which start only when they are given work
+        written = write_titles(model, source, count, folder / f"{name}.csv", memo, crew_for(context, model) or cores)
     memo.drop_unused()
     counts = {kind: changes.counts[kind] for kind in KINDS} | {"computed": memo.added, **written.statuses}
     context.parent.log_metrics({f"{name}_{kind}": value for kind, value in counts.items()})

@@ -133,5 +133,5 @@ def test_folds_keep_a_products_listings_together(offers):
             held_out.extend(row["id"] for row in rows)
             return real(self, rows)
 
-    assert len(tuning.cross_validate(QUALITY, Watched, Forest.settings_type(trees=3), job(items, ""), 3)) == 3
+    assert len(tuning.cross_validate(QUALITY, Watched, Forest.settings_type(trees=3), job(items, ""), 3).folds) == 3
     assert sorted(held_out) == sorted(row["id"] for row in offers)

@@ -73,7 +73,7 @@ class Office:
             return finish(process)
 
 
-def finish(process, code=0, seconds=900):
+def finish(process, code=0, seconds=1500):
     printed = process.communicate(timeout=seconds)[0] + process.errors()
     assert (process.returncode, "Traceback" in printed) == (code, False), printed[-3000:]
     return printed

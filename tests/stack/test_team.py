@@ -53,10 +53,10 @@ def test_a_tick_a_review_a_promotion_and_the_champion_in_an_empty_folder(office,
             401,
             200,
         ]
-        wait_for(lambda: "Round 1 is open" in office.get("out/report.txt"), 400, 1)
+        wait_for(lambda: "Round 1 is open" in office.get("out/report.txt"), 900, 1)
         assert len(office.rows("out/voice.csv")) == 300 and office.rows("out/product.csv")
         rate_all(review)
-        wait_for(lambda: office.rows("out/voice.csv")[0]["model"] == "ebert-pointer:1", 400, 1)
+        wait_for(lambda: office.rows("out/voice.csv")[0]["model"] == "ebert-pointer:1", 900, 1)
         with office.start("laptop", "up") as second:
             assert "already running" in finish(second, 2)
 

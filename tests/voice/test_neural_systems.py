@@ -9,7 +9,7 @@ import torch
 from shelftalk.errors import InputError
 from shelftalk.model import MANIFEST, ChangedOutputsWarning, Model
 from shelftalk.nn import pairs, pointer
-from shelftalk.nn.search import beam_search
+from shelftalk.nn.generator import beam_search
 from shelftalk.nn.settings import Search
 from shelftalk.tasks import TASKS
 from shelftalk.voice.seq2seq import Seq2Seq

@@ -18,7 +18,7 @@ SETTINGS = PointerSettings.parse({"decoder": TINY_DECODER, "max_pieces": 32})
 @pytest.fixture(scope="module")
 def untrained(tiny_bert, lexicon):
     torch.manual_seed(0)
-    system = EbertPointer(*load_encoder(tiny_bert, 0.0), closed_list(lexicon), SETTINGS, lexicon)
+    system = EbertPointer.around(*load_encoder(tiny_bert, 0.0), closed_list(lexicon), SETTINGS, lexicon)
     system.network.eval()
     return system
 

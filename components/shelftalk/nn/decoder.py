@@ -9,6 +9,8 @@ from torch.nn import functional
 from shelftalk.nn.settings import DecoderSize
 from shelftalk.nn.tensors import Batch
 
+Seen = tuple[Tensor, Tensor]  # keys and values, each [batch, heads, source, width of a head]
+
 
 def sinusoids(start: int, length: int, width: int, device: torch.device) -> Tensor:
     """[length, width]"""
@@ -20,20 +22,28 @@ def sinusoids(start: int, length: int, width: int, device: torch.device) -> Tens
 class Attention(nn.Module):
     def __init__(self, width: int, source_width: int, heads: int) -> None:
         super().__init__()
-        self.heads = heads
+        self.heads, self.head_width = heads, width // heads
         self.query = nn.Linear(width, width)
         self.key_value = nn.Linear(source_width, 2 * width)
         self.out = nn.Linear(width, width)
 
-    def forward(self, states: Tensor, keys_values: Tensor, mask: Tensor) -> Tensor:
-        """states [batch, steps, width], keys_values [batch, source, 2 * width], mask True where visible."""
-        query, key, value = (
-            part.unflatten(-1, (self.heads, -1)).transpose(1, 2)
-            for part in (self.query(states), *keys_values.chunk(2, dim=-1))
-        )
-        mixed = functional.scaled_dot_product_attention(query, key, value, attn_mask=mask)
-        out: Tensor = self.out(mixed.transpose(1, 2).flatten(2))
+    def read(self, source: Tensor) -> Seen:
+        keys, values = self.key_value(source).chunk(2, dim=-1)
+        return self._by_head(keys), self._by_head(values)
+
+    def forward(self, states: Tensor, seen: Seen, mask: Tensor | None) -> Tensor:
+        """states [batch, steps, width], mask True where visible."""
+        query, (keys, values) = self._by_head(self.query(states)), seen
+        if torch.onnx.is_in_onnx_export():  # the fused call is exported as a copy of all the keys at every step
+            scores = (query * self.head_width**-0.5) @ keys.transpose(2, 3)
+            mixed = (scores if mask is None else scores.where(mask, -math.inf)).softmax(-1) @ values
+        else:
+            mixed = functional.scaled_dot_product_attention(query, keys, values, attn_mask=mask)
+        out: Tensor = self.out(mixed.transpose(1, 2).reshape_as(states))
         return out
+
+    def _by_head(self, states: Tensor) -> Tensor:
+        return states.reshape(states.size(0), -1, self.heads, self.head_width).transpose(1, 2)
 
 
 class Layer(nn.Module):
@@ -47,13 +57,15 @@ class Layer(nn.Module):
         )
         self.dropout = nn.Dropout(size.dropout)
 
-    def forward(self, states: Tensor, past: Tensor, memory: Tensor, memory_mask: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, states: Tensor, past: Seen, memory: Seen, memory_mask: Tensor) -> tuple[Tensor, Seen]:
         normed = self.norms[0](states)
-        seen = torch.cat([past, self.own.key_value(normed)], dim=1)
-        causal = torch.ones(states.size(1), seen.size(1), dtype=torch.bool, device=states.device).tril(past.size(1))
-        states = states + self.dropout(self.own(normed, seen, causal))
+        keys, values = (torch.cat(pair, dim=2) for pair in zip(past, self.own.read(normed), strict=True))
+        causal = None
+        if (steps := states.size(1)) > 1:
+            causal = torch.ones(steps, keys.size(2), dtype=torch.bool, device=states.device).tril(past[0].size(2))
+        states = states + self.dropout(self.own(normed, (keys, values), causal))
         states = states + self.dropout(self.cross(self.norms[1](states), memory, memory_mask))
-        return states + self.dropout(self.feed_forward(self.norms[2](states))), seen
+        return states + self.dropout(self.feed_forward(self.norms[2](states))), (keys, values)
 
 
 class Decoder(nn.Module):
@@ -68,16 +80,17 @@ class Decoder(nn.Module):
         cache = {"memory_mask": mask[:, None, None, :]}
         for index, layer in enumerate(self.layers):
             assert isinstance(layer, Layer)
-            cache[f"memory_{index}"] = layer.cross.key_value(memory)
-            cache[f"past_{index}"] = cache[f"memory_{index}"][:, :0]
+            for part, seen in zip(("keys", "values"), layer.cross.read(memory), strict=True):
+                cache[f"memory_{part}_{index}"], cache[f"past_{part}_{index}"] = seen, seen[:, :, :0]
         return cache
 
     def forward(self, inputs: Tensor, cache: Batch) -> tuple[Tensor, Batch]:
         """Read `inputs` [batch, steps, width] after what `cache` holds. Returns states and the longer cache."""
         _, steps, width = inputs.shape
-        states = self.dropout(inputs + sinusoids(cache["past_0"].size(1), steps, width, inputs.device))
+        states = self.dropout(inputs + sinusoids(cache["past_keys_0"].size(2), steps, width, inputs.device))
         cache = dict(cache)
         for index, layer in enumerate(self.layers):
-            past, memory = cache[f"past_{index}"], cache[f"memory_{index}"]
-            states, cache[f"past_{index}"] = layer(states, past, memory, cache["memory_mask"])
+            past, memory = ((cache[f"{n}_keys_{index}"], cache[f"{n}_values_{index}"]) for n in ("past", "memory"))
+            states, seen = layer(states, past, memory, cache["memory_mask"])
+            cache[f"past_keys_{index}"], cache[f"past_values_{index}"] = seen
         return self.norm(states), cache

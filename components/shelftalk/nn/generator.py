@@ -1,12 +1,27 @@
-"""Runs the search over any number of examples."""
+"""Runs the search with a torch network, over any number of examples."""
 
+import math
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Protocol
+
+import torch
+from torch import Tensor
 
 from shelftalk.nn.batches import Example, by_length
-from shelftalk.nn.search import Hypothesis, beam_search
+from shelftalk.nn.search import Allowed, Choices, Hypothesis, search
 from shelftalk.nn.settings import Search
 from shelftalk.nn.tensors import Batch
+
+
+class Steps(Protocol):
+    start_token: int
+    end_token: int
+
+    def start(self, batch: Batch) -> Batch:
+        """The state before the first token. Its tensors have one row for each example."""
+
+    def step(self, tokens: Tensor, state: Batch) -> tuple[Tensor, Batch]:
+        """Read `tokens` [rows, steps]. Returns log-probabilities [rows, steps, vocabulary] and the next state."""
 
 
 def generate(
@@ -14,10 +29,34 @@ def generate(
     examples: Sequence[Example],
     collate: Callable[[Sequence[Example]], Batch],
     settings: Search,
-    allowed: Callable[[tuple[int, ...]], bool] | None = None,
+    allowed: Allowed | None = None,
 ) -> list[list[Hypothesis]]:
     found: dict[int, list[Hypothesis]] = {}
     for members in by_length(examples, settings.examples_per_batch):
         batch = network.on_device(collate([examples[at] for at in members]))
         found.update(zip(members, beam_search(network, batch, settings, allowed), strict=True))
     return [found[at] for at in range(len(examples))]
+
+
+@torch.inference_mode()
+def beam_search(
+    network: Steps, batch: Batch, settings: Search, allowed: Allowed | None = None
+) -> list[list[Hypothesis]]:
+    return search(_Rows(network, network.start(batch)), len(next(iter(batch.values()))), settings, allowed)
+
+
+class _Rows:
+    def __init__(self, network: Steps, state: Batch) -> None:
+        self._network, self._state, self._device = network, state, next(iter(state.values())).device
+        self.start_token, self.end_token = network.start_token, network.end_token
+
+    def extend(self, parents: list[int], tokens: list[int], best: int, end: bool | None) -> Choices:
+        kept, last = (torch.tensor(values, device=self._device) for values in (parents, tokens))
+        self._state = {name: tensor.index_select(0, kept) for name, tensor in self._state.items()}
+        log_probabilities, self._state = self._network.step(last[:, None], self._state)
+        scores = log_probabilities[:, -1].float()
+        if end is not None:
+            is_end = torch.arange(scores.size(1), device=self._device) == self.end_token
+            scores = scores.masked_fill(is_end != end, -math.inf)
+        top = scores.topk(min(best, scores.size(1)))
+        return [list(zip(*row, strict=True)) for row in zip(top.indices.tolist(), top.values.tolist(), strict=True)]

@@ -7,49 +7,27 @@ probabilities add up.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
 from transformers import BertModel
 
 from shelftalk.nn.decoder import Decoder
+from shelftalk.nn.generator import generate
 from shelftalk.nn.network import Network
-from shelftalk.nn.settings import DecoderSize
-from shelftalk.nn.tensors import IGNORE, Batch, accuracy, mask_of, pad, preceding
+from shelftalk.nn.pointer_example import END, NO_CHOICE, START, PointerExample, padded
+from shelftalk.nn.search import Hypothesis
+from shelftalk.nn.settings import DecoderSize, Search
+from shelftalk.nn.tensors import IGNORE, Batch, accuracy, pad, preceding
 
-START, END = 0, 1  # the first two entries of the closed list
-NO_CHOICE = START  # where routes that lead nowhere end; it is never written
 FEATURES = 64  # room for the ids of word features
 _UNLIMITED = 1_000
 
 
-@dataclass(frozen=True)
-class PointerExample:
-    pieces: list[int]  # the encoder's input
-    word_of_piece: list[int]  # -1 for [CLS] and [SEP]
-    features: list[tuple[int, ...]]  # for each word
-    as_is: list[int]  # for each word, its choice
-    as_other: list[int]  # and that of its plural, or of its singular
-    choices: list[str]
-    target: list[int]  # choices, ending in END; empty when predicting
-
-    def __len__(self) -> int:
-        return len(self.pieces)
-
-
 def collate(examples: Sequence[PointerExample]) -> Batch:
-    words = max(len(example.features) for example in examples)
-    no_features = (0,) * len(examples[0].features[0])
-    return {
-        "pieces": pad([example.pieces for example in examples]),
-        "piece_mask": mask_of([example.pieces for example in examples]),
-        "word_of_piece": pad([example.word_of_piece for example in examples], -1),
-        "features": torch.tensor([e.features + [no_features] * (words - len(e.features)) for e in examples]),
-        "as_is": pad([example.as_is for example in examples], NO_CHOICE),
-        "as_other": pad([example.as_other for example in examples], NO_CHOICE),
-        "target": pad([example.target for example in examples], IGNORE),
-    }
+    arrays = padded(examples, max(map(len, examples)), max(len(example.features) for example in examples))
+    target = pad([example.target for example in examples], IGNORE)
+    return {name: torch.from_numpy(array) for name, array in arrays.items()} | {"target": target}
 
 
 class Pointer(Network):
@@ -78,6 +56,9 @@ class Pointer(Network):
         self.hints = nn.Linear(width, 3)
         self.hints.bias.data = torch.tensor([2.0, 0.5, -2.0])
 
+    def generate(self, examples: Sequence[PointerExample], settings: Search) -> list[list[Hypothesis]]:
+        return generate(self, examples, collate, settings)
+
     def start(self, batch: Batch) -> Batch:
         words, word_mask = self._encode(batch)
         rows, count, width = words.shape
@@ -105,7 +86,7 @@ class Pointer(Network):
         member = (batch["word_of_piece"].unsqueeze(1) == places[:, None]).float()  # [rows, words, pieces]
         embedded = self.encoder.get_input_embeddings()(batch["pieces"])
         embedded = embedded + member.transpose(1, 2) @ self.features(batch["features"]).sum(2)
-        pieces = self.encoder(inputs_embeds=embedded, attention_mask=batch["piece_mask"]).last_hidden_state
+        pieces = self.encoder(inputs_embeds=embedded, attention_mask=batch["piece_mask"])[0]
         sizes = member.sum(-1, keepdim=True)
         words = self.to_words((member / sizes.clamp(min=1)) @ pieces) + self.word_features(batch["features"]).sum(2)
         return words * (sizes > 0), sizes.squeeze(-1) > 0

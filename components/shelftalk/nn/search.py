@@ -1,25 +1,23 @@
-"""One batched beam search for every neural system. It knows no model."""
+"""One batched beam search for every neural system. It knows no model, and no engine."""
 
 import math
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-import torch
-from torch import Tensor
-
 from shelftalk.nn.settings import Search
-from shelftalk.nn.tensors import Batch
+
+Allowed = Callable[[tuple[int, ...]], bool]
+Choices = list[list[tuple[int, float]]]  # for each row, its likeliest next tokens with their log-probabilities
 
 
-class Steps(Protocol):
+class Rows(Protocol):
+    """A network's states: at first one for each example, and then one for each hypothesis."""
+
     start_token: int
     end_token: int
 
-    def start(self, batch: Batch) -> Batch:
-        """The state before the first token. Its tensors have one row for each example."""
-
-    def step(self, tokens: Tensor, state: Batch) -> tuple[Tensor, Batch]:
-        """Read `tokens` [rows, steps]. Returns log-probabilities [rows, steps, vocabulary] and the next state."""
+    def extend(self, parents: list[int], tokens: list[int], best: int, end: bool | None) -> Choices:
+        """Each new row is its parent after one more token. `end` says if the next must be the end, or must not."""
 
 
 class Hypothesis(NamedTuple):
@@ -36,44 +34,30 @@ def length_penalty(length: int, alpha: float) -> float:
     return float(((5 + length) / 6) ** alpha)
 
 
-@torch.inference_mode()
-def beam_search(
-    network: Steps, batch: Batch, settings: Search, allowed: Callable[[tuple[int, ...]], bool] | None = None
-) -> list[list[Hypothesis]]:
+def search(rows: Rows, count: int, settings: Search, allowed: Allowed | None = None) -> list[list[Hypothesis]]:
     """For each example, up to `beam` finished hypotheses with the best first.
 
     A finished hypothesis keeps its place in the beam, so the beam narrows until nothing is left, and rows that are
     done cost nothing. `allowed` may veto a token sequence, which ends in the end token when it is complete.
     """
-    state = network.start(batch)
-    some_tensor = next(iter(state.values()))
-    finished: list[list[Hypothesis]] = [[] for _ in some_tensor]
-    beams = {example: [_Growth(example, Hypothesis((), 0.0))] for example in range(len(finished))}
-    last = [network.start_token] * len(finished)
+    finished: list[list[Hypothesis]] = [[] for _ in range(count)]
+    beams = {example: [_Growth(example, Hypothesis((), 0.0))] for example in range(count)}
+    parents, last = list(range(count)), [rows.start_token] * count
+    best = settings.beam * (2 if allowed else 1)  # with spares for what is vetoed
     for length in range(settings.max_length + 1):
-        log_probabilities, state = network.step(torch.tensor(last, device=some_tensor.device)[:, None], state)
-        scores = _within_length(log_probabilities[:, -1].float(), length, network.end_token, settings)
-        # Twice the beam leaves spares for what `allowed` vetoes.
-        best = scores.topk(min(2 * settings.beam, scores.size(1)))
-        choices = [
-            list(zip(*row, strict=True)) for row in zip(best.indices.tolist(), best.values.tolist(), strict=True)
-        ]
-        parents: list[int] = []
-        last = []
-        for example, beam in list(beams.items()):
-            grown = _grow(beam, choices, settings.beam - len(finished[example]), allowed)
-            beams[example] = []
-            for row, (tokens, score) in grown:
-                if tokens[-1] == network.end_token:
+        end = True if length == settings.max_length else False if length < settings.min_length else None
+        choices = rows.extend(parents, last, best, end)
+        parents, last, earlier, beams = [], [], beams, {}
+        for example, beam in earlier.items():
+            for row, (tokens, score) in _grow(beam, choices, settings.beam - len(finished[example]), allowed):
+                if tokens[-1] == rows.end_token:
                     finished[example].append(Hypothesis(tokens[:-1], score))
                 else:
-                    beams[example].append(_Growth(len(parents), Hypothesis(tokens, score)))
+                    beams.setdefault(example, []).append(_Growth(len(parents), Hypothesis(tokens, score)))
                     parents.append(row)
                     last.append(tokens[-1])
         if not parents:
             break
-        kept = torch.tensor(parents, device=some_tensor.device)
-        state = {name: tensor.index_select(0, kept) for name, tensor in state.items()}
     return [sorted(found, key=lambda hypothesis: -_rank_score(hypothesis, settings)) for found in finished]
 
 
@@ -83,19 +67,7 @@ def _rank_score(hypothesis: Hypothesis, settings: Search) -> float:
     return hypothesis.log_probability / divisor
 
 
-def _within_length(scores: Tensor, length: int, end_token: int, settings: Search) -> Tensor:
-    is_end = torch.arange(scores.size(1), device=scores.device) == end_token
-    if length == settings.max_length:
-        return scores.masked_fill(~is_end, -math.inf)
-    return scores.masked_fill(is_end, -math.inf) if length < settings.min_length else scores
-
-
-def _grow(
-    beam: list[_Growth],
-    choices: list[list[tuple[int, float]]],
-    room: int,
-    allowed: Callable[[tuple[int, ...]], bool] | None,
-) -> list[_Growth]:
+def _grow(beam: list[_Growth], choices: Choices, room: int, allowed: Allowed | None) -> list[_Growth]:
     """The `room` likeliest one-token extensions of one example's hypotheses."""
     extensions = [
         (hypothesis.log_probability + score, row, hypothesis.tokens, token)

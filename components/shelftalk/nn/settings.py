@@ -1,10 +1,19 @@
 """Settings that neural systems share. Importing them does not import torch."""
 
+import shutil
 from typing import Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from shelftalk.settings import Settings
+
+
+def has_gpu() -> bool:
+    if not shutil.which("nvidia-smi"):
+        return False
+    import torch
+
+    return torch.cuda.is_available()
 
 
 class Hardware(Settings):

@@ -8,12 +8,13 @@ from torch import Tensor, nn
 from transformers import BertModel
 
 from shelftalk.nn import pointer
+from shelftalk.nn.pointer_example import PointerExample
 from shelftalk.nn.settings import DecoderSize
 from shelftalk.nn.tensors import IGNORE, Batch, pad
 
 
 @dataclass(frozen=True)
-class StyledExample(pointer.PointerExample):
+class StyledExample(PointerExample):
     styles: list[tuple[int, ...]]  # for each target, END included, a class of each set or IGNORE
 
 

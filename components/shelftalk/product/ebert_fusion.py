@@ -18,7 +18,7 @@ from shelftalk.listings.product import Listings
 from shelftalk.nn.batches import Data, by_length
 from shelftalk.nn.encoder import load_blueprint, load_encoder, save_blueprint
 from shelftalk.nn.generator import generate
-from shelftalk.nn.pointer import END
+from shelftalk.nn.pointer_example import END
 from shelftalk.nn.settings import DecoderSize, Search, Training
 from shelftalk.nn.styled_pointer import StyledExample, StyledPointer, collate
 from shelftalk.product.digest import digest

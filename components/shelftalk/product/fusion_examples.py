@@ -10,7 +10,7 @@ from typing import Any
 from tokenizers import Tokenizer
 
 from shelftalk.listings.product import Listings
-from shelftalk.nn.pointer import END, NO_CHOICE
+from shelftalk.nn.pointer_example import END, NO_CHOICE
 from shelftalk.nn.styled_pointer import StyledExample
 from shelftalk.nn.tensors import IGNORE
 from shelftalk.product.digest import Atom, Digest

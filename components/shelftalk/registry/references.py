@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from shelftalk.errors import InputError
 from shelftalk.model import Model
 from shelftalk.settings import unknown
-from shelftalk.system import Task, Untrained
+from shelftalk.system import Task
 from shelftalk.text.lexicon import Lexicon, default_lexicon
 from shelftalk.workspace import Workspace
 
@@ -41,7 +41,7 @@ def load_reference(task: Task, reference: str, workspace: Workspace, own_words: 
     """A version keeps the word lists it was made with; `own_words` is for a system that needs no training."""
     registry = None if reference in task.untrained and own_words else open_registry(task, workspace)
     if reference in task.untrained and not (registry and any(v.system == reference for v in registry.versions())):
-        model = _untrained(task, reference, own_words or default_lexicon())
+        model = Model.untrained(task, reference, own_words or default_lexicon())
     else:
         version = find_version(task, reference, registry)
         assert registry
@@ -68,12 +68,6 @@ def load_pins(task: Task, workspace: Workspace) -> dict[str, str]:
 
     with Reviews(workspace).transaction() as session:
         return pinned_titles(session, task)
-
-
-def _untrained(task: Task, name: str, lexicon: Lexicon) -> Model:
-    kind = task.system(name)
-    assert issubclass(kind, Untrained)
-    return Model(task, name, kind(lexicon), kind.settings_type(), lexicon)
 
 
 def _why_missing(task: Task, reference: str, aliases: dict[str, int], numbers: list[int]) -> str:

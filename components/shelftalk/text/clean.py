@@ -53,6 +53,12 @@ def loose_words(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=100_000)
+def token_words(token: str) -> tuple[str, ...]:
+    """`loose_words` of one token, which the fact check asks for again and again."""
+    return tuple(loose_words(token))
+
+
+@lru_cache(maxsize=100_000)
 def squash(text: str) -> str:
     """One key for "Tea Bags", "tea-bags" and "teabags". Digits stay apart: "1 2" is not "12"."""
     return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(loose_words(text)))

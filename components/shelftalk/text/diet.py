@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from shelftalk.text.clean import loose_words
+from shelftalk.text.clean import token_words
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.normalize import Kind, Token
 
@@ -22,17 +22,17 @@ def _words(tokens: Sequence[Token]) -> tuple[list[str], list[int]]:
     pairs = [
         (word, at)
         for at, token in enumerate(tokens)
-        for word in ([""] if token.kind == Kind.BREAK else loose_words(token.text))
+        for word in ([""] if token.kind == Kind.BREAK else token_words(token.text))
     ]
     return [word for word, _ in pairs], [at for _, at in pairs]
 
 
 def find_diet_words(tokens: Sequence[Token], lexicon: Lexicon) -> list[Mention]:
-    words, places = _words(tokens)
-    facts = {form: fact for fact, others in lexicon.diet_words.items() for form in (fact, *others)}
+    (words, places), facts, openers = _words(tokens), lexicon.diet_forms, lexicon.diet_openers
     return [
         Mention(facts[form], range(places[at], places[end - 1] + 1))
         for at in range(len(words))
+        if words[at] in openers
         for end in range(at + 1, min(at + 3, len(words)) + 1)
         if (form := " ".join(words[at:end])) in facts
     ]
@@ -49,7 +49,7 @@ def find_negations(tokens: Sequence[Token], lexicon: Lexicon) -> list[Mention]:
             found.append((words[target], at, target))
         elif word == "free" and at and words[at + 1] not in ("range", "shipping"):
             found.append((words[at - 1], at - 1, at))
-        elif (stem := _NEGATING_AFFIX.sub("", word)) != word and stem in lexicon.avoided_forms:
+        elif _NEGATING_AFFIX.search(word) and (stem := _NEGATING_AFFIX.sub("", word)) in lexicon.avoided_forms:
             found.append((stem, at, at))  # "nonfat", "sugarless"
     return [
         Mention(lexicon.avoided_forms.get(thing, thing), range(places[first], places[last] + 1))

@@ -69,6 +69,14 @@ class Lexicon(Settings):
         return frozenset(plural(noun) for noun in self.containers + self.pieces)
 
     @cached_property
+    def diet_forms(self) -> dict[str, str]:
+        return {form: name for name, others in self.diet_words.items() for form in (name, *others)}
+
+    @cached_property
+    def diet_openers(self) -> frozenset[str]:
+        return frozenset(form.partition(" ")[0] for form in self.diet_forms)
+
+    @cached_property
     def avoided_forms(self) -> dict[str, str]:
         return {form: name for name, others in self.avoided.items() for form in (name, *others)}
 

@@ -30,6 +30,7 @@ class Token(NamedTuple):
     kind: Kind = Kind.WORD
 
 
+_DIGIT = re.compile(r"\d")
 _SYMBOLS = {"&": "and", "+": "plus", "@": "at", "%": "percent"}
 _WORD = r"[^\W_]+(?:(?:['-]|(?<=\d)\.(?=\d)|_(?=\d))[^\W_]+)*(?:(?<=s)'(?!\w))?"
 _INITIALS = rf"(?:{LETTER}\.){{2,}}|{LETTER}(?:\.{LETTER})+{WORD_END}"
@@ -39,7 +40,8 @@ class Normalizer:
     def __init__(self, lexicon: Lexicon) -> None:
         self._abbreviations = lexicon.abbreviations
         self._units = units = UnitPatterns(lexicon)
-        self._rewrites = compile_rewrites(lexicon, units)
+        self._for_any_text, around_numbers = compile_rewrites(lexicon, units)
+        self._all_rewrites = self._for_any_text + around_numbers
         fraction, in_words, mixed = map(_spaced, (numbers.FRACTION, numbers.IN_WORDS, numbers.MIXED_IN_WORDS))
         self._scanner = re.compile(
             rf"""(?P<phrase>{_spaced(SOLD_INDIVIDUALLY)}|{_spaced(SOLD_BY_THE_POUND)})
@@ -65,7 +67,7 @@ class Normalizer:
         """`text` is plain already."""
         if not text:
             return []
-        for pattern, new in self._rewrites:
+        for pattern, new in self._all_rewrites if _DIGIT.search(text) else self._for_any_text:
             if pattern.search(text):  # `sub` prepares its replacement even when nothing matches
                 text = pattern.sub(new, text)
         return [token for match in self._scanner.finditer(text) for token in self._spoken(match)]

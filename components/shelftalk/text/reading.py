@@ -1,11 +1,11 @@
 """A product's title, brand, container and size, read into one row of tokens and the facts they state."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from shelftalk.text.amounts import Amount, find_amounts
-from shelftalk.text.clean import WORD, loose_words, plain
+from shelftalk.text.clean import WORD, loose_words, plain, token_words
 from shelftalk.text.diet import Mention, find_diet_words, find_negations
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.normalize import Kind, Normalizer, Token, name_words
@@ -21,10 +21,11 @@ class Reading:
     brand: str  # as it is said
     container: str
     lexicon: Lexicon
+    faults: dict[str, list[str]] = field(default_factory=dict, compare=False)  # of the titles checked so far
 
     def words(self, skip: Collection[int] = ()) -> list[str]:
         """Loose words, without those of the tokens `skip`."""
-        return [word for at, token in enumerate(self.tokens) if at not in skip for word in loose_words(token.text)]
+        return [word for at, token in enumerate(self.tokens) if at not in skip for word in token_words(token.text)]
 
     @cached_property
     def amounts(self) -> list[Amount]:
@@ -102,6 +103,7 @@ def reader_of(lexicon: Lexicon) -> Reader:
     return found
 
 
+@lru_cache(maxsize=100_000)
 def brand_key(name: str) -> str:
     """One key for "Ben & Jerry's" and "ben and jerrys"."""
     return "".join(word for word in loose_words(name) if word not in ("and", "plus"))

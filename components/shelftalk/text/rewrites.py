@@ -10,13 +10,15 @@ from shelftalk.text.unit_patterns import LETTER, WORD_END, UnitPatterns
 SOLD_INDIVIDUALLY = "sold individually"
 SOLD_BY_THE_POUND = "sold by the pound"
 
+Rewrites = list[tuple[re.Pattern[str], str]]
 
-def compile_rewrites(lexicon: Lexicon, units: UnitPatterns) -> list[tuple[re.Pattern[str], str]]:
+
+def compile_rewrites(lexicon: Lexicon, units: UnitPatterns) -> tuple[Rewrites, Rewrites]:
+    """Those for any text, and then those that can match only where there is a digit."""
     unit, size = units.any, units.size
     amount = rf"{DECIMAL}[ -]?{unit}"
     counted = f"(?:{'|'.join(map(re.escape, sorted(lexicon.counted_nouns)))})\\b"
-    rewrites = [
-        # Signs and phrases.
+    signs_and_phrases = [
         (r"\((?:tm|r)\)", TRADEMARK),
         (rf'(?<![^\s(])"({LETTER}[^"]*)"', r"\1"),  # quotation marks, which are no inches: "Big 5"
         (r"\bw/o\b", " without "),
@@ -27,6 +29,8 @@ def compile_rewrites(lexicon: Lexicon, units: UnitPatterns) -> list[tuple[re.Pat
         (r"(?<!count )(?<!ct )\b(?:priced? |sold )?(?:per|by the) (?:lb|pound)\b", f" , {SOLD_BY_THE_POUND} , "),
         (r"(?:[,;(]|- |^)\s*(?:sold )?(?:each|ea)\.?\s*(?=$|[,)]|- )", f" , {SOLD_INDIVIDUALLY} , "),
         (r"^(\D+?),? 1 ?(?:each|ea)\.?$", rf"\1 , {SOLD_INDIVIDUALLY}"),
+    ]
+    around_numbers = [
         # What only looks like an amount or a range.
         (r"\b(\d+)[ -]?in[ -]?(1|one)\b(?![./]\d| ?\"| ?(?:in|ft|oz|lb)\b)", r"\1 in \2"),
         (r"\b(\d\d) ?W ?x? ?(\d\d) ?L\b", r"\1 by \2"),  # trousers
@@ -60,4 +64,8 @@ def compile_rewrites(lexicon: Lexicon, units: UnitPatterns) -> list[tuple[re.Pat
         (r"(?<=\d) x (?=\.?\d)", " by "),
         (rf"(?<= by )([\d./]+{unit}?)[x*](?=\.?\d)", r"\1 by "),
     ]
+    return _compile(signs_and_phrases), _compile(around_numbers)
+
+
+def _compile(rewrites: list[tuple[str, str]]) -> Rewrites:
     return [(re.compile(pattern, re.IGNORECASE), new) for pattern, new in rewrites]

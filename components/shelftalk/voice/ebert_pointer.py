@@ -5,18 +5,14 @@ import math
 import random
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self, cast
 
-import torch
 from pydantic import Field, PositiveFloat
 from tokenizers import Tokenizer
-from transformers import BertModel
 
 from shelftalk.errors import InputError
-from shelftalk.nn.batches import Data
-from shelftalk.nn.encoder import load_blueprint, load_encoder, save_blueprint
-from shelftalk.nn.generator import generate
-from shelftalk.nn.pointer import Pointer, PointerExample, collate
+from shelftalk.nn import exported
+from shelftalk.nn.pointer_example import PointerExample
 from shelftalk.nn.settings import DecoderSize, Search, Training
 from shelftalk.progress import tell
 from shelftalk.settings import Settings
@@ -27,13 +23,22 @@ from shelftalk.text.reading import Reading, reader_of
 from shelftalk.voice.fact_check import faults
 from shelftalk.voice.pointer_examples import ExampleMaker, align, closed_list, vary
 
+# torch takes seconds to import, and an exported network does not need it.
+if TYPE_CHECKING:
+    from transformers import BertModel
+
+    from shelftalk.nn.pointer import Pointer
+
 CLOSED_LIST = "closed-list.json"
+_TRACED = ("Green Tea, 20 Bags", "Rice")
 
 
 class PointerSettings(Settings):
     training: Training = Training(epochs=12, validate_every=300, keep="last", clip_gradients=1.0)
     decoder: DecoderSize = DecoderSize(layers=2, width=256, heads=4, feed_forward=768, dropout=0.1)
     search: Search = Search(beam=4, alpha=0.6, min_length=1, max_length=28)
+    # The greedy title stands if it is this likely and passes the fact check. Only the others get the beam.
+    sure: float = Field(default=0.2, ge=0, le=1)
     encoder_rate: PositiveFloat = 3e-4
     decoder_rate: PositiveFloat = 1e-3
     encoder_dropout: float = Field(default=0.1, ge=0, lt=1)
@@ -49,20 +54,35 @@ class EbertPointer(System):
     uses_ebert = True
 
     def __init__(
-        self, encoder: BertModel, tokenizer: Tokenizer, closed: list[str], settings: PointerSettings, lexicon: Lexicon
+        self,
+        network: "Pointer | exported.ExportedPointer",
+        maker: ExampleMaker,
+        settings: PointerSettings,
+        lexicon: Lexicon,
     ) -> None:
-        self.settings, self.reader = settings, reader_of(lexicon)
-        max_pieces = min(settings.max_pieces, encoder.config.max_position_embeddings)
-        self.maker = ExampleMaker(tokenizer, closed, max_pieces)
-        self.network = Pointer(encoder, settings.decoder, len(closed), settings.label_smoothing)
+        self.network, self.maker, self.settings, self.reader = network, maker, settings, reader_of(lexicon)
+
+    @classmethod
+    def around(
+        cls, encoder: "BertModel", tokenizer: Tokenizer, closed: list[str], settings: PointerSettings, lexicon: Lexicon
+    ) -> Self:
+        from shelftalk.nn.pointer import Pointer
+
+        maker = ExampleMaker(tokenizer, closed, min(settings.max_pieces, encoder.config.max_position_embeddings))
+        return cls(Pointer(encoder, settings.decoder, len(closed), settings.label_smoothing), maker, settings, lexicon)
 
     @classmethod
     def fit(cls, job: Job, settings: PointerSettings) -> Self:
-        from shelftalk.nn.training import fine_tune  # Lightning is slow to import, and predicting does not need it
+        import torch
+
+        from shelftalk.nn.batches import Data
+        from shelftalk.nn.encoder import load_encoder
+        from shelftalk.nn.pointer import collate
+        from shelftalk.nn.training import fine_tune
 
         torch.manual_seed(job.seed)
         encoder, tokenizer = load_encoder(job.encoder, settings.encoder_dropout)
-        system = cls(encoder, tokenizer, closed_list(job.lexicon), settings, job.lexicon)
+        system = cls.around(encoder, tokenizer, closed_list(job.lexicon), settings, job.lexicon)
         rows = [row for row in job.train if system._teaches_faithfully(row)]
         if not rows:
             raise InputError("no training label passes the fact check: is `voice_title` the right column?")
@@ -75,7 +95,7 @@ class EbertPointer(System):
 
         data = Data(draw_epoch, len(rows), [system._example(row) for row in job.val], collate)
         rates = (settings.encoder_rate, settings.decoder_rate)
-        fine_tune(system.network, system.network.encoder, rates, data, settings.training, job)
+        fine_tune(cast("Pointer", system.network), encoder, rates, data, settings.training, job)
         return system
 
     def _example(self, row: Row) -> PointerExample:
@@ -88,26 +108,51 @@ class EbertPointer(System):
         return not faults(" ".join(choices[at] for at in align(row["voice_title"], choices)), reading, self.reader)
 
     def predict(self, rows: Sequence[Row]) -> list[list[Candidate]]:
-        readings = [self.reader.read(row) for row in rows]
-        examples = [self.maker.make(reading) for reading in readings]
-        found = generate(self.network, examples, collate, self.settings.search)
+        given = [(reading := self.reader.read(row), self.maker.make(reading)) for row in rows]
+        found = self._titles(given, self.settings.search.model_copy(update={"beam": 1}))
+        unsure = [at for at, (reading, _) in enumerate(given) if not self._stands(found[at], reading)]
+        for at, candidates in zip(
+            unsure, self._titles([given[at] for at in unsure], self.settings.search), strict=True
+        ):
+            found[at] = candidates
+        return found
+
+    def _stands(self, greedy: list[Candidate], reading: Reading) -> bool:
+        return any(c.confidence >= self.settings.sure and not faults(c.text, reading, self.reader) for c in greedy)
+
+    def _titles(self, given: Sequence[tuple[Reading, PointerExample]], search: Search) -> list[list[Candidate]]:
+        found = self.network.generate([example for _, example in given], search)
         return [
             [
                 Candidate(with_article([example.choices[token] for token in tokens], reading), math.exp(score))
                 for tokens, score in hypotheses
             ]
-            for reading, example, hypotheses in zip(readings, examples, found, strict=True)
+            for (reading, example), hypotheses in zip(given, found, strict=True)
         ]
 
     def save(self, folder: Path) -> None:
-        save_blueprint(self.network.encoder, self.maker.tokenizer, folder)
+        from shelftalk.nn.encoder import save_blueprint
+        from shelftalk.nn.export import export
+        from shelftalk.nn.pointer import collate
+
+        network = cast("Pointer", self.network)
+        save_blueprint(network.encoder, self.maker.tokenizer, folder)
         (folder / CLOSED_LIST).write_text(json.dumps(self.maker.closed))
-        self.network.save_weights(folder)
+        network.save_weights(folder)
+        export(network, collate([self.maker.make(self.reader.read({"title": title})) for title in _TRACED]), folder)
 
     @classmethod
     def load(cls, folder: Path, settings: PointerSettings, lexicon: Lexicon) -> Self:
-        system = cls(*load_blueprint(folder), json.loads((folder / CLOSED_LIST).read_text()), settings, lexicon)
-        system.network.load_weights(folder).ready()
+        closed = json.loads((folder / CLOSED_LIST).read_text())
+        if exported.suits(folder):
+            places = json.loads((folder / "encoder.json").read_text())["max_position_embeddings"]
+            tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            maker = ExampleMaker(tokenizer, closed, min(settings.max_pieces, places))
+            return cls(exported.ExportedPointer(folder), maker, settings, lexicon)
+        from shelftalk.nn.encoder import load_blueprint
+
+        system = cls.around(*load_blueprint(folder), closed, settings, lexicon)
+        cast("Pointer", system.network).load_weights(folder).ready()
         return system
 
 

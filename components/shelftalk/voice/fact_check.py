@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from shelftalk.text.amounts import COUNTING
-from shelftalk.text.clean import loose_words
+from shelftalk.text.clean import loose_words, token_words
 from shelftalk.text.grammar import plural
 from shelftalk.text.normalize import Kind
 from shelftalk.text.reading import Reader, Reading, brand_key
@@ -16,6 +16,12 @@ _IMPLIED_CONTAINERS = {"canned": ("can", "cans"), "bottled": ("bottle", "bottles
 
 def faults(title: str, given: Reading, reader: Reader) -> list[str]:
     """Why `title` may not stand for the product read as `given`. Empty if it may."""
+    if title not in given.faults:
+        given.faults[title] = _find_faults(title, given, reader)
+    return list(given.faults[title])
+
+
+def _find_faults(title: str, given: Reading, reader: Reader) -> list[str]:
     said = reader.read_spoken(title, given)
     if not said.tokens:
         return ["says nothing"]
@@ -40,6 +46,9 @@ def _lost_brand(title: str, said: Reading, given: Reading) -> Iterator[str]:
 def _unsupported_words(said: Reading, given: Reading) -> Iterator[str]:
     lexicon = given.lexicon
     words = given.words()
+    spoken = [word for token in said.tokens if token.kind == Kind.WORD for word in token_words(token.text)]
+    if not set(spoken).difference(words, lexicon.function_words):  # as in most titles
+        return
     # Runs of words too, so that "tea bags" supports "teabags".
     known = {"".join(words[at : at + n]) for at in range(len(words)) for n in range(1, _LONGEST_COMPOUND + 1)}
     known |= {plural(word) for word in known}
@@ -51,7 +60,6 @@ def _unsupported_words(said: Reading, given: Reading) -> Iterator[str]:
         known.update(("no", "non", "free", "without"))  # what they negate is checked apart
     if any(amount.role in COUNTING for amount in given.amounts):
         known.update(("pack", "packs"))
-    spoken = [word for token in said.tokens if token.kind == Kind.WORD for word in loose_words(token.text)]
     supported: set[int] = set()
     for at in range(len(spoken)):
         for end in range(at + 1, at + _LONGEST_COMPOUND + 1):

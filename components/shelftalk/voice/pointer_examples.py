@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from tokenizers import Tokenizer
 
-from shelftalk.nn.pointer import END, NO_CHOICE, PointerExample
+from shelftalk.nn.pointer_example import END, NO_CHOICE, PointerExample
 from shelftalk.system import Row
 from shelftalk.text.amounts import Role
 from shelftalk.text.clean import loose_words, plain, squash

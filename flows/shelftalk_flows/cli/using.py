@@ -20,6 +20,7 @@ from shelftalk.workspace import Workspace
 from shelftalk_flows.cli.prefect_setup import prefect_running
 from shelftalk_flows.cli.printing import print_report
 from shelftalk_flows.config import Config
+from shelftalk_flows.cores import on_the_cores
 from shelftalk_flows.keys import model_key
 from shelftalk_flows.titles import write_titles
 
@@ -46,7 +47,8 @@ def generate(arguments: Namespace, config: Config, workspace: Workspace) -> None
 
             written = on_the_cluster(model, write, setup)
     else:
-        written = write()
+        with on_the_cores(model, count, config.processes) as crew:
+            written = write(crew)
     remove(unfinished)
     print(f"Wrote {output} with {model.name}: {written}")
 

@@ -1,0 +1,107 @@
+"""The fast path against the plain one."""
+
+import random
+import subprocess
+import sys
+
+import numpy as np
+import onnxruntime
+import pytest
+import torch
+from onnx import TensorProto, helper, numpy_helper
+
+from shelftalk.model import Model
+from shelftalk.nn.exported import ExportedPointer
+from shelftalk.nn.int8 import quantize
+from shelftalk.nn.pointer import Pointer, collate
+from shelftalk.tasks import TASKS
+from shelftalk.voice.ebert_pointer import EbertPointer, PointerSettings
+from shelftalk_flows.cores import on_the_cores
+from tests.helpers import TINY_DECODER, job, messy_title
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory, tiny_bert, sample, lexicon):
+    settings = PointerSettings.parse({"decoder": TINY_DECODER, "training": {"steps": 60}, "decoder_rate": 5e-3})
+    system, folder = EbertPointer.fit(job(sample[:200], tiny_bert), settings), tmp_path_factory.mktemp("model")
+    Model(TASKS["voice"], "ebert-pointer", system, settings, lexicon).save(folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def fast(folder):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("shelftalk.nn.exported.has_gpu", bool)
+        model = Model.load(folder, TASKS)
+    assert isinstance(model.system.network, ExportedPointer)
+    return model
+
+
+@pytest.fixture(scope="module")
+def rows(sample):
+    rng = random.Random(0)
+    odd = [{"title": f"Tea {messy_title(rng)}"} for _ in range(20)] + [{"title": "Tea"}, {"title": "Tea and " * 90}]
+    return sample[200:280] + odd
+
+
+def test_an_int8_layer_is_close_to_the_product_in_small_rows_as_in_large():
+    rng = np.random.default_rng(0)
+    weights = rng.normal(size=(64, 32)).astype(np.float32) * np.logspace(-2, 2, 32, dtype=np.float32)
+    given = rng.normal(size=(4, 64)).astype(np.float32) * np.float32([[1e-3], [1], [1e3], [0]])
+    ends = ([helper.make_tensor_value_info(name, TensorProto.FLOAT, None)] for name in "xy")
+    graph = helper.make_graph(
+        [helper.make_node("MatMul", "xw", "y")], "", *ends, [numpy_helper.from_array(weights, "w")]
+    )
+    quantize(model := helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=10))
+    [found] = onnxruntime.InferenceSession(model.SerializeToString()).run(None, {"x": given})
+    sizes = np.outer(np.linalg.norm(given, axis=1), np.linalg.norm(weights, axis=0))
+    assert np.all(np.abs(found - given @ weights) <= 0.01 * sizes)
+    assert TensorProto.INT8 in {each.data_type for each in model.graph.initializer}
+
+
+@torch.no_grad()
+def test_it_gives_its_titles_the_probability_that_the_plain_network_does(folder, fast, rows, monkeypatch):
+    monkeypatch.setenv("SHELFTALK_PLAIN", "1")
+    plain = Model.load(folder, TASKS, probe=False).system.network
+    assert isinstance(plain, Pointer)
+    examples = [fast.system.maker.make(fast.system.reader.read(row)) for row in rows]
+    for example, found in zip(examples, fast.system.network.generate(examples, fast.settings.search), strict=True):
+        tokens, score = found[0]
+        path = torch.tensor([plain.start_token, *tokens, plain.end_token])
+        scores = plain.cpu().step(path[None, :-1], plain.start(collate([example])))[0][0]
+        assert score == pytest.approx(scores.gather(1, path[1:, None]).sum().item(), abs=0.1, rel=0.03)
+
+
+def test_a_title_does_not_depend_on_its_batch_to_the_last_bit(fast, rows):
+    together = fast.system.predict(rows)
+    assert [fast.system.predict([row])[0] for row in rows] == together == fast.system.predict(rows[::-1])[::-1]
+
+
+def test_a_greedy_title_that_fails_the_check_gives_way_to_the_beam(fast, rows, monkeypatch):
+    monkeypatch.setattr(fast.system, "settings", fast.settings.model_copy(update={"sure": 0}))
+    found = fast.system.predict(rows[:80])
+    passed = [
+        not TASKS["voice"].fact_check(c[0].text, [row], fast.lexicon) for c, row in zip(found, rows, strict=False)
+    ]
+    assert {len(c) for c in found} == {1, fast.settings.search.beam}
+    assert all(fine for fine, candidates in zip(passed, found, strict=True) if len(candidates) == 1)
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU takes the plain path")
+def test_it_runs_without_torch(folder):
+    script = (
+        "import pathlib, sys; from shelftalk.model import Model; from shelftalk.tasks import TASKS\n"
+        "Model.load(pathlib.Path(sys.argv[1]), TASKS); print({'torch', 'onnxruntime'} & set(sys.modules))"
+    )
+    done = subprocess.run(
+        [sys.executable, "-W", "error::UserWarning", "-c", script, folder], capture_output=True, text=True
+    )
+    assert done.stdout == "{'onnxruntime'}\n", done.stderr
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU gets one process")
+def test_several_processes_write_what_one_does(fast, rows, lexicon, monkeypatch):
+    monkeypatch.setattr("shelftalk.model._ITEMS_AT_ONCE", 16)
+    for model in (fast, Model.untrained(TASKS["voice"], "rules", lexicon)):
+        with on_the_cores(model, 100_000, 2) as crew:
+            assert crew and list(model.stream(rows, len(rows), None, crew)) == model.predict(rows)
