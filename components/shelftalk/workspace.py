@@ -2,12 +2,13 @@
 
 import os
 import shlex
+import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from filelock import FileLock, Timeout
 
@@ -18,6 +19,7 @@ from shelftalk.storage.s3 import Place, locate
 from shelftalk.storage.settings import Team
 
 Database = Literal["mlflow", "optuna", "reviews"]
+SECONDS_TO_WAIT = 60  # for a SQLite file that another command is writing
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,11 @@ class Workspace:
 
     def has(self, database: Database) -> bool:
         return bool(self.team.database) or self.file(database).exists()
+
+    def select(self, database: Database, query: str, *values: str) -> list[Any]:
+        """Without a team, and without the imports of the database's owner."""
+        with closing(sqlite3.connect(f"{self.file(database).as_uri()}?mode=rw", SECONDS_TO_WAIT, uri=True)) as file:
+            return file.execute(query, values).fetchall()
 
     def url(self, database: Database) -> str:
         if not self.team.database:

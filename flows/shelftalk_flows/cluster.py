@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, suppress
 from functools import cache, cached_property, partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 import httpx
@@ -17,7 +18,7 @@ from prefect.settings import get_current_settings
 from prefect_dask.task_runners import DaskTaskRunner
 
 from shelftalk.errors import InputError, OutageError
-from shelftalk.files import code_version
+from shelftalk.files import code_version, digest_files
 from shelftalk.progress import tell
 
 Result = TypeVar("Result")
@@ -91,7 +92,7 @@ def _as_worker(work: Callable[[], Result], library: str) -> Result:
 
 @cache
 def _library() -> str:
-    return code_version(".")
+    return code_version(".") + digest_files(*sorted(Path(__file__).parent.glob("*.py")))
 
 
 def _part_with(client: Any) -> None:

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 
 from prefect.artifacts import create_link_artifact
 
-from shelftalk.catalog.snapshot import Rows
+from shelftalk.catalog.rows import Rows
 from shelftalk.files import digest
 from shelftalk.progress import Logger, tell
 from shelftalk.registry.tracking import Run, Tracker

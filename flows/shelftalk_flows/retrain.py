@@ -1,8 +1,8 @@
 """One task's retraining in a refresh: from its reasons to a challenger with a review round."""
 
-from shelftalk.catalog.rows import DESCRIPTIONS, Table
+from shelftalk.catalog.rows import DESCRIPTIONS, Rows, Table
 from shelftalk.catalog.sides import Dataset
-from shelftalk.catalog.snapshot import Rows, take_snapshot
+from shelftalk.catalog.snapshot import take_snapshot
 from shelftalk.errors import InputError
 from shelftalk.gate.history import Champions
 from shelftalk.gate.opening import BeingRatedError, open_review

@@ -6,16 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from shelftalk.catalog.rows import Rows
 from shelftalk.catalog.sides import Dataset
-from shelftalk.catalog.snapshot import Rows
 from shelftalk.evaluation.report import evaluate_model
 from shelftalk.files import code_version, digest
 from shelftalk.fitting import fit, refuse_collapsed
 from shelftalk.model import Model
 from shelftalk.progress import tell
-from shelftalk.registry.packaging import MODEL_FOLDER
+from shelftalk.registry.lookup import MODEL_FOLDER, Version
 from shelftalk.registry.tracking import Run
-from shelftalk.registry.versions import Registry, Version
+from shelftalk.registry.versions import Registry
 from shelftalk.settings import Settings
 from shelftalk.system import Job, Task
 from shelftalk.tasks import TASKS

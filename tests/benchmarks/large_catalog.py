@@ -40,7 +40,8 @@ def measure(command):
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
-            time.sleep(0.2)
+            with suppress(psutil.TimeoutExpired):
+                process.wait(0.2)
         assert process.returncode == 0
         return time.monotonic() - started, peak / 1e9, process.stdout.read()
 

@@ -10,6 +10,8 @@ from shelftalk.evaluation.report import evaluate_model
 from shelftalk.listings.product import Listings
 from shelftalk.listings.tokens import atoms
 from shelftalk.model import Model
+from shelftalk.nn.exported import ExportedStyledPointer
+from shelftalk.nn.settings import has_gpu
 from shelftalk.product.fact_check import faults
 from shelftalk.product.identity import doubts, without_strays
 from shelftalk.product.phrasing import Phrasing
@@ -164,7 +166,7 @@ def test_select_picks_among_listings_without_their_talk(judge, lexicon):
 
 @pytest.mark.parametrize("name", ["stack", "select", "stack-rescored", "ebert-fusion"])
 def test_a_system_beats_the_average_listing_and_copes_with_any_product(
-    name, offers, judge, tiny_bert, lexicon, tmp_path
+    name, offers, judge, tiny_bert, lexicon, tmp_path, monkeypatch
 ):
     kind, products = PRODUCT.system(name), PRODUCT.examples(offers)
     settings = kind.settings_type.parse(FUSION if name == "ebert-fusion" else {})
@@ -183,7 +185,13 @@ def test_a_system_beats_the_average_listing_and_copes_with_any_product(
     def titles(system, rows):
         return {row["product_id"]: row["product_title"] for row in system.predict(rows)}
 
-    assert titles(model, offers[-60:][::-1]) == titles(trained, offers[-60:])
+    monkeypatch.setenv("SHELFTALK_PLAIN", "1")
+    plain = titles(Model.load(tmp_path / "model", TASKS, probe=False), offers[-200:][::-1])
+    assert plain == titles(trained, offers[-200:])
+    assert len(plain.items() & titles(model, offers[-200:]).items()) >= 0.85 * len(plain)
+    if name == "ebert-fusion" and not has_gpu():
+        assert isinstance(model.system.network, ExportedStyledPointer)
+        assert model.system.predict(products[110:]) == [model.system.predict([p])[0] for p in products[110:]]
     rng = random.Random(0)
     messy = [row for n in range(60) for row in listings(messy_title(rng), product=str(n // 2))]
     many = listings(*(f"Acme KD-200 Kettle {n % 1000} left" for n in range(5000)), product="many")

@@ -78,12 +78,16 @@ def test_each_product_of_a_batch_gets_the_title_of_its_own_listings(empty):
     def product(*titles, **fields):
         return {"listings": [{"title": title, "attributes": {"volts": 20}} for title in titles], **fields}
 
-    items = [product("Drill", "Ferrum Drill", "Ferrum Drill"), product("Kettle", product_id=0), product("Saw")]
+    items = [
+        product("Drill", "Ferrum Drill", "Ferrum Drill"),
+        product("Kettle", product_id=0),
+        product("Saw", "Saw", product_id=" "),
+    ]
     replies = serving(empty).post("/v1/product/batch", json={"items": items}).json()["items"]
     assert [(r["product_id"], r["product_title"]) for r in replies] == [
         (None, "Ferrum Drill"),
         ("0", "Kettle"),
-        (None, "Saw"),
+        (" ", "Saw"),
     ]
 
 

@@ -20,6 +20,7 @@ MAX_CHARACTERS = dict.fromkeys(("title", "voice_title", "product_title"), 1_000)
 MAX_CHARACTERS |= dict.fromkeys(("brand", "container", "size"), 200)
 _GOOD = dict.fromkeys(("1", "true", "yes", "good"), "1") | dict.fromkeys(("0", "false", "no", "bad"), "0")
 
+Rows = list[dict[str, str]]
 Value = TypeVar("Value")
 
 

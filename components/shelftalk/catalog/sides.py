@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from shelftalk.catalog.snapshot import Rows, read_snapshot
+from shelftalk.catalog.rows import Rows
 from shelftalk.catalog.split import SIDES, group
 
 
@@ -15,6 +15,8 @@ class Dataset:
     test: str | None = None
 
     def sides(self) -> dict[str, Rows]:
+        from shelftalk.catalog.snapshot import read_snapshot  # loading a version does not need Arrow
+
         given = {side: read_snapshot(path) for side, path in (("val", self.val), ("test", self.test)) if path}
         held_out = {group(row) for rows in given.values() for row in rows}
         # Who brings a validation file has split the data already, and has kept any test rows elsewhere.

@@ -11,7 +11,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from shelftalk.catalog.rows import CATALOG, COLUMNS, ROWS_AT_ONCE, Table, screened
+from shelftalk.catalog.rows import CATALOG, COLUMNS, ROWS_AT_ONCE, Rows, Table, screened
 from shelftalk.catalog.split import SIDES, Split, group
 from shelftalk.catalog.statistics import listing_statistics, word_statistics
 from shelftalk.errors import InputError
@@ -20,8 +20,6 @@ from shelftalk.storage.s3 import Place, locate
 
 FORMAT = 1
 _FORMAT_KEY = b"shelftalk.format"
-
-Rows = list[dict[str, str]]
 
 
 @dataclass(frozen=True)

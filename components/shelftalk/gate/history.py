@@ -13,8 +13,9 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from shelftalk.errors import InputError
+from shelftalk.registry.lookup import Version
 from shelftalk.registry.tracking import Tracker
-from shelftalk.registry.versions import Registry, Version
+from shelftalk.registry.versions import Registry
 from shelftalk.review.database import Reviews
 from shelftalk.review.tables import Event
 from shelftalk.system import Task

@@ -9,8 +9,8 @@ from shelftalk.errors import InputError
 from shelftalk.gate.history import Action, Champions
 from shelftalk.gate.rules import Outcome
 from shelftalk.progress import tell
+from shelftalk.registry.lookup import Version
 from shelftalk.registry.references import find_version
-from shelftalk.registry.versions import Version
 from shelftalk.review.corrections import close_round
 from shelftalk.review.draw import make_products, sample_products
 from shelftalk.review.rounds import last_round, open_round, progress

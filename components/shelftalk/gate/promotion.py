@@ -11,8 +11,8 @@ from shelftalk.gate.history import Action, Champions
 from shelftalk.gate.rules import Outcome, Rule, State, conclude, rating_rules
 from shelftalk.gate.settings import Limits
 from shelftalk.gate.verdict import Verdict
+from shelftalk.registry.lookup import Version
 from shelftalk.registry.references import find_version
-from shelftalk.registry.versions import Version
 from shelftalk.review.corrections import close_round
 from shelftalk.review.rounds import last_round, progress
 from shelftalk.review.scores import product_scores

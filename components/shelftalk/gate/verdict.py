@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from shelftalk.gate.rules import RIVALS, Outcome, Rule, State
-from shelftalk.registry.versions import Version
+from shelftalk.registry.lookup import Version
 from shelftalk.review.corrections import Correction
 from shelftalk.review.rounds import progress
 from shelftalk.review.scores import agreement, item_of, product_scores

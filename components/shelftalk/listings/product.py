@@ -3,7 +3,8 @@
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import accumulate, chain
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -27,10 +28,11 @@ class Spread(NamedTuple):
     shortest: int
 
 
-def runs(text: str) -> set[str]:
+@lru_cache(maxsize=256)  # each step of reading one product asks again
+def runs(text: str) -> frozenset[str]:
     """Every stretch of a title, without spaces or punctuation. It has "32gb" for "32 GB", but not "2gb"."""
     parts = atoms(text)
-    return {"".join(parts[at : at + n]) for at in range(len(parts)) for n in range(1, _LONGEST_RUN + 1)}
+    return frozenset(chain.from_iterable(accumulate(parts[at : at + _LONGEST_RUN]) for at in range(len(parts))))
 
 
 class Listings:
@@ -57,7 +59,7 @@ class Listings:
 
     @cached_property
     def _holding(self) -> Counter[str]:
-        return Counter(run for title in self.titles for run in runs(title))
+        return Counter(chain.from_iterable(map(runs, self.titles)))
 
     def count(self, text: str) -> int:
         """Of the listings that contain `text`, whatever its case, spaces and punctuation."""

@@ -26,4 +26,4 @@ def key(text: str) -> str:
 
 
 def has_digit(text: str) -> bool:
-    return any(sign.isdigit() for sign in text)
+    return any(map(str.isdigit, text))

@@ -35,11 +35,14 @@ def load_bert(kind: type[Bert], name: str, **options: Any) -> tuple[Bert, Tokeni
     return model.train(), tokenizer, set(report["missing_keys"])
 
 
-def load_encoder(name: str, dropout: float) -> tuple[BertModel, Tokenizer]:
+def load_encoder(name: str, dropout: float, layers: int | None = None) -> tuple[BertModel, Tokenizer]:
+    """With at most `layers` layers, the lowest."""
     # With no dropout inside attention, torch can use its fused kernel.
     encoder, tokenizer, _ = load_bert(
         BertModel, name, add_pooling_layer=False, hidden_dropout_prob=dropout, attention_probs_dropout_prob=0.0
     )
+    encoder.encoder.layer = encoder.encoder.layer[:layers]
+    encoder.config.num_hidden_layers = len(encoder.encoder.layer)
     encoder.config.name_or_path = ""  # or a version would hold a path of the machine that trained it
     return encoder, tokenizer
 

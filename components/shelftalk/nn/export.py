@@ -1,4 +1,4 @@
-"""Traces a pointer network's `start` and `step` into the two graphs that `exported.py` runs."""
+"""Traces a pointer network's `start`, `step` and `styles` into the graphs that `exported.py` runs."""
 
 import copy
 import warnings
@@ -10,9 +10,10 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from shelftalk.nn.exported import NEXT, SCORES, START_FILE, STEP_FILE, TOKENS
+from shelftalk.nn.exported import NEXT, SCORES, START_FILE, STEP_FILE, STYLES, STYLES_FILE, TARGET, TOKENS
 from shelftalk.nn.int8 import quantize
 from shelftalk.nn.pointer import Pointer
+from shelftalk.nn.styled_pointer import StyledPointer
 from shelftalk.nn.tensors import Batch
 
 _OPSET = 20
@@ -32,6 +33,9 @@ def export(network: Pointer, batch: Batch, folder: Path) -> None:
     # After one step, as a tensor of no length would be traced as a special case.
     tokens = torch.full((len(batch["pieces"]), 1), network.start_token)
     _trace(network, step, network.step(tokens, network.start(batch))[1] | {TOKENS: tokens}, folder / STEP_FILE)
+    if isinstance(styled := network, StyledPointer):
+        given = network.start(batch) | {TARGET: tokens.repeat(1, 3)}
+        _trace(network, lambda given: {STYLES: styled.styles(given[TARGET], given)}, given, folder / STYLES_FILE)
 
 
 class _Bert(nn.Module):

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from shelftalk.nn.search import Hypothesis
+
 START, END = 0, 1  # the first two entries of the closed list
 NO_CHOICE = START  # where routes that lead nowhere end; it is never written
+IGNORE = -100  # a target that no loss counts; torch's default ignore_index
 
 Arrays = dict[str, np.ndarray]
 
@@ -23,6 +26,14 @@ class PointerExample:
 
     def __len__(self) -> int:
         return len(self.pieces)
+
+
+@dataclass(frozen=True)
+class StyledExample(PointerExample):
+    styles: list[tuple[int, ...]]  # for each target, END included, a class of each set or IGNORE
+
+
+StyledHypothesis = tuple[Hypothesis, list[list[int]]]  # for each of its tokens and for END, a class of each set
 
 
 def padded(examples: Sequence[PointerExample], pieces: int, words: int) -> Arrays:

@@ -1,21 +1,17 @@
 """A pointer that also says how to write each word: it picks one class from each of several sets."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import torch
 from torch import Tensor, nn
 from transformers import BertModel
 
 from shelftalk.nn import pointer
-from shelftalk.nn.pointer_example import PointerExample
-from shelftalk.nn.settings import DecoderSize
-from shelftalk.nn.tensors import IGNORE, Batch, pad
-
-
-@dataclass(frozen=True)
-class StyledExample(PointerExample):
-    styles: list[tuple[int, ...]]  # for each target, END included, a class of each set or IGNORE
+from shelftalk.nn.batches import by_length
+from shelftalk.nn.pointer_example import END, START, StyledExample, StyledHypothesis
+from shelftalk.nn.settings import DecoderSize, Search
+from shelftalk.nn.tensors import IGNORE, Batch, pad, preceding
 
 
 def collate(examples: Sequence[StyledExample]) -> Batch:
@@ -49,8 +45,19 @@ class StyledPointer(pointer.Pointer):
         style_loss = total / (batch["target"] != IGNORE).sum()
         return losses | {"loss": losses["loss"] + style_loss, "style_loss": style_loss}
 
+    def styles(self, target: Tensor, state: Batch) -> Tensor:
+        """[rows, targets, sets]: the likeliest classes."""
+        scores = self._style_scores(self._read(preceding(target, START), state)[2], target)
+        return torch.stack([each.argmax(-1) for each in scores], dim=-1)
+
     @torch.inference_mode()
-    def styles(self, batch: Batch) -> list[list[list[int]]]:
-        """[rows, targets, sets]: the likeliest classes for the batch's targets."""
-        scores = self._style_scores(self.follow(batch)[1], batch["target"])
-        return torch.stack([each.argmax(-1) for each in scores], dim=-1).tolist()
+    def generate_styled(self, examples: Sequence[StyledExample], settings: Search) -> list[list[StyledHypothesis]]:
+        found = self.generate(examples, settings)
+        pairs = zip(examples, found, strict=True)
+        written = [replace(example, target=[*each.tokens, END]) for example, beam in pairs for each in beam]
+        classes: dict[int, list[list[int]]] = {}
+        for members in by_length(written, settings.examples_per_batch):
+            batch = self.on_device(collate([written[at] for at in members]))
+            classes.update(zip(members, self.styles(batch["target"], self.start(batch)).tolist(), strict=True))
+        in_order = (classes[at] for at in range(len(written)))
+        return [[(each, next(in_order)) for each in beam] for beam in found]

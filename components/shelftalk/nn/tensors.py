@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
+from shelftalk.nn.pointer_example import IGNORE as IGNORE
+
 Batch = dict[str, Tensor]
-IGNORE = -100  # a target that no loss counts; torch's default ignore_index
 
 
 def pad(rows: Sequence[Sequence[int]], value: int = 0) -> Tensor:

@@ -5,23 +5,18 @@ import math
 import random
 from collections import ChainMap
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self, cast
 
-import torch
 from pydantic import Field, PositiveFloat, PositiveInt
 from tokenizers import Tokenizer
-from transformers import BertModel
 
 from shelftalk.listings.product import Listings
-from shelftalk.nn.batches import Data, by_length
-from shelftalk.nn.encoder import load_blueprint, load_encoder, save_blueprint
-from shelftalk.nn.generator import generate
-from shelftalk.nn.pointer_example import END
+from shelftalk.nn import exported
+from shelftalk.nn.pointer_example import StyledExample, StyledHypothesis
 from shelftalk.nn.settings import DecoderSize, Search, Training
-from shelftalk.nn.styled_pointer import StyledExample, StyledPointer, collate
-from shelftalk.product.digest import digest
+from shelftalk.product.digest import Digest, digest
 from shelftalk.product.fusion_examples import ExampleMaker, vary
 from shelftalk.product.identity import doubts, without_strays
 from shelftalk.product.phrasing import Phrasing
@@ -30,6 +25,13 @@ from shelftalk.settings import Settings
 from shelftalk.system import Candidate, Job, Row, System
 from shelftalk.text.lexicon import Lexicon
 
+# torch takes seconds to import, and an exported network does not need it.
+if TYPE_CHECKING:
+    from transformers import BertModel
+
+    from shelftalk.nn.styled_pointer import StyledPointer
+
+_TRACED = ("Ferrum FD-200X Drill", "Kettle")
 _STYLE, _PHRASING = "style.json", "phrasing.json"
 _LEFT_BY_A_DOUBT = 0.22  # of a title's probability. A cut model number may name another product.
 
@@ -54,16 +56,33 @@ class EbertFusion(System):
     uses_ebert = True
 
     def __init__(
-        self, encoder: BertModel, tokenizer: Tokenizer, style: Style, phrasing: Phrasing, settings: FusionSettings
+        self,
+        network: "StyledPointer | exported.ExportedStyledPointer",
+        maker: ExampleMaker,
+        phrasing: Phrasing,
+        settings: FusionSettings,
     ) -> None:
-        self.phrasing, self.settings = phrasing, settings
-        self.maker = ExampleMaker(tokenizer, style, min(settings.max_pieces, encoder.config.max_position_embeddings))
-        closed, classes = len(self.maker.closed), [len(values) for values in self.maker.classes]
-        self.network = StyledPointer(encoder, settings.decoder, closed, settings.label_smoothing, classes)
+        self.network, self.maker, self.phrasing, self.settings = network, maker, phrasing, settings
+
+    @classmethod
+    def around(
+        cls, encoder: "BertModel", tokenizer: Tokenizer, style: Style, phrasing: Phrasing, settings: FusionSettings
+    ) -> Self:
+        from shelftalk.nn.styled_pointer import StyledPointer
+
+        maker = ExampleMaker(tokenizer, style, min(settings.max_pieces, encoder.config.max_position_embeddings))
+        classes = [len(values) for values in maker.classes]
+        network = StyledPointer(encoder, settings.decoder, len(maker.closed), settings.label_smoothing, classes)
+        return cls(network, maker, phrasing, settings)
 
     @classmethod
     def fit(cls, job: Job, settings: FusionSettings) -> Self:
-        from shelftalk.nn.training import fine_tune  # Lightning is slow to import, and predicting does not need it
+        import torch
+
+        from shelftalk.nn.batches import Data
+        from shelftalk.nn.encoder import load_encoder
+        from shelftalk.nn.styled_pointer import collate
+        from shelftalk.nn.training import fine_tune
 
         torch.manual_seed(job.seed)
         digests = [digest(item["listings"]) for item in job.train]
@@ -71,7 +90,7 @@ class EbertFusion(System):
         sources = [[atom.text for atom in each.atoms] for each in digests]
         style = Style.learn(list(zip(titles, sources, strict=True)), settings.fewest_uses)
         phrasing = Phrasing.learn(titles, style.closed)
-        system = cls(*load_encoder(job.encoder, settings.encoder_dropout), style, phrasing, settings)
+        system = cls.around(*load_encoder(job.encoder, settings.encoder_dropout), style, phrasing, settings)
         plain = list(map(system.maker.make, digests, titles))
 
         def draw_epoch(rng: random.Random) -> list[StyledExample]:
@@ -84,38 +103,48 @@ class EbertFusion(System):
         val = [system.maker.make(digest(item["listings"]), item["product_title"]) for item in job.val]
         rates = (settings.encoder_rate, settings.decoder_rate)
         data = Data(draw_epoch, len(plain), val, collate)
-        fine_tune(system.network, system.network.encoder, rates, data, settings.training, job)
+        network = cast("StyledPointer", system.network)
+        fine_tune(network, network.encoder, rates, data, settings.training, job)
         return system
 
     def predict(self, rows: Sequence[Row]) -> list[list[Candidate]]:
         digests = [digest(without_strays(row["listings"])) for row in rows]
         examples = [self.maker.make(each) for each in digests]
-        found = generate(self.network, examples, collate, self.settings.search)
-        written = [(at, hypothesis) for at, hypotheses in enumerate(found) for hypothesis in hypotheses]
-        targets = [replace(examples[at], target=[*hypothesis.tokens, END]) for at, hypothesis in written]
-        classes: dict[int, list[list[int]]] = {}
-        for members in by_length(targets, self.settings.search.examples_per_batch):
-            batch = self.network.on_device(collate([targets[at] for at in members]))
-            classes.update(zip(members, self.network.styles(batch), strict=True))
-        candidates: list[list[Candidate]] = [[] for _ in rows]
-        for number, (at, hypothesis) in enumerate(written):
-            spellings = ChainMap(self.maker.style.spellings, digests[at].spellings)
-            styled = self.phrasing.mend(self.maker.styled(targets[number], classes[number]), digests[at].listings)
-            candidates[at].append(Candidate(put_together(styled, spellings), math.exp(hypothesis.log_probability)))
-        return [_surest_first(found, each.listings) for found, each in zip(candidates, digests, strict=True)]
+        found = self.network.generate_styled(examples, self.settings.search)
+        return list(map(self._titles, digests, examples, found))
+
+    def _titles(self, given: Digest, example: StyledExample, found: Sequence[StyledHypothesis]) -> list[Candidate]:
+        spellings = ChainMap(self.maker.style.spellings, given.spellings)
+        candidates = []
+        for (tokens, score), classes in found:
+            styled = self.phrasing.mend(self.maker.styled(example, tokens, classes), given.listings)
+            candidates.append(Candidate(put_together(styled, spellings), math.exp(score)))
+        return _surest_first(candidates, given.listings)
 
     def save(self, folder: Path) -> None:
-        save_blueprint(self.network.encoder, self.maker.tokenizer, folder)
+        from shelftalk.nn.encoder import save_blueprint
+        from shelftalk.nn.export import export
+        from shelftalk.nn.styled_pointer import collate
+
+        network = cast("StyledPointer", self.network)
+        save_blueprint(network.encoder, self.maker.tokenizer, folder)
         (folder / _STYLE).write_text(json.dumps(asdict(self.maker.style)))
         (folder / _PHRASING).write_text(self.phrasing.model_dump_json())
-        self.network.save_weights(folder)
+        network.save_weights(folder)
+        export(network, collate([self.maker.make(digest(Listings([{"title": title}]))) for title in _TRACED]), folder)
 
     @classmethod
     def load(cls, folder: Path, settings: FusionSettings, lexicon: Lexicon) -> Self:
         style = Style(**json.loads((folder / _STYLE).read_text()))
         phrasing = Phrasing.model_validate_json((folder / _PHRASING).read_text())
-        system = cls(*load_blueprint(folder), style, phrasing, settings)
-        system.network.load_weights(folder).ready()
+        if exported.suits(folder):
+            tokenizer, places = exported.load_tokenizer(folder)
+            maker = ExampleMaker(tokenizer, style, min(settings.max_pieces, places))
+            return cls(exported.ExportedStyledPointer(folder), maker, phrasing, settings)
+        from shelftalk.nn.encoder import load_blueprint
+
+        system = cls.around(*load_blueprint(folder), style, phrasing, settings)
+        cast("StyledPointer", system.network).load_weights(folder).ready()
         return system
 
 

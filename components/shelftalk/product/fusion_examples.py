@@ -10,9 +10,7 @@ from typing import Any
 from tokenizers import Tokenizer
 
 from shelftalk.listings.product import Listings
-from shelftalk.nn.pointer_example import END, NO_CHOICE
-from shelftalk.nn.styled_pointer import StyledExample
-from shelftalk.nn.tensors import IGNORE
+from shelftalk.nn.pointer_example import END, IGNORE, NO_CHOICE, StyledExample
 from shelftalk.product.digest import Atom, Digest
 from shelftalk.product.fact_check import unlisted_numbers
 from shelftalk.product.styles import CASES, LONGEST_CUT, RESTS, Style, Styled, put_together, take_apart
@@ -52,10 +50,10 @@ class ExampleMaker:
             styles=[self._class_ids(each) for each in styled],
         )
 
-    def styled(self, example: StyledExample, class_ids: Sequence[Sequence[int]]) -> list[Styled]:
+    def styled(self, example: StyledExample, tokens: Sequence[int], classes: Sequence[Sequence[int]]) -> list[Styled]:
         return [
             Styled("" if choice == END else example.choices[choice], *map(getitem, self.classes, ids))
-            for choice, ids in zip(example.target, class_ids, strict=False)
+            for choice, ids in zip([*tokens, END], classes, strict=False)
         ]
 
     def _class_ids(self, styled: Styled) -> tuple[int, ...]:

@@ -28,7 +28,7 @@ class KneserNey:
             # A shorter gram counts the different words that it follows, not how often it is seen.
             grams = Counter(gram[1:] for gram in grams)
         self._totals = {context: sum(counts.values()) for context, counts in self._followers.items()}
-        self.log_probability = lru_cache(maxsize=200_000)(self._log_probability)
+        self._remembered = lru_cache(maxsize=200_000)(self.probability)
 
     def probability(self, word: str, context: Gram) -> float:
         """`context` has at most ORDER - 1 words. All words outside the vocabulary share UNKNOWN's probability."""
@@ -38,5 +38,8 @@ class KneserNey:
         counts = self._followers[context]
         return (max(counts.get(word, 0) - _DISCOUNT, 0) + _DISCOUNT * len(counts) * lower) / self._totals[context]
 
-    def _log_probability(self, word: str, context: Gram) -> float:
-        return math.log(self.probability(word, context))
+    def log_probability(self, word: str, context: Gram) -> float:
+        # Most contexts and many words are new, and what is left of them is not.
+        while context and context not in self._totals:
+            context = context[1:]
+        return math.log(self._remembered(word if word in self.vocabulary else UNKNOWN, context))

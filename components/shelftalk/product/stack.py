@@ -12,7 +12,7 @@ from pydantic import PositiveInt
 
 from shelftalk.product.kneser_ney import KneserNey, count_grams
 from shelftalk.product.scoring import sentence_bleu
-from shelftalk.product.stack_decoder import FEATURES, Decoder, Hypothesis
+from shelftalk.product.stack_decoder import FEATURES, Decoder, Hypothesis, TermWords
 from shelftalk.product.statistics import Statistics, word_class, words_of
 from shelftalk.progress import Counter as Progress
 from shelftalk.settings import Settings
@@ -75,12 +75,12 @@ class Stack(System):
         return cls(KneserNey(grams), weights, stored["offset"], settings.beam, lexicon)
 
 
-def term_words(lexicon: Lexicon) -> set[tuple[str, ...]]:
-    return {tuple(words_of(phrase)) for phrase in lexicon.terms.phrases()} - {()}
+def term_words(lexicon: Lexicon) -> TermWords:
+    return frozenset(tuple(words_of(phrase)) for phrase in lexicon.terms.phrases()) - {()}
 
 
 def _oracle_hypotheses(
-    items: Sequence[Row], titles: Sequence[Sequence[str]], beam: int, terms: set[tuple[str, ...]]
+    items: Sequence[Row], titles: Sequence[Sequence[str]], beam: int, terms: TermWords
 ) -> tuple[np.ndarray, list[float]]:
     """The features and true BLEU of all that a search scores when true BLEU guides it."""
     # A product's own title stays out of the language model that scores it.

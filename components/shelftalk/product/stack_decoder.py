@@ -1,8 +1,9 @@
 """The eBay paper's stack decoder, and the thirteen features by which its hypotheses are scored."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -41,6 +42,7 @@ class Hypothesis(NamedTuple):
     slots: frozenset[int] = frozenset()
 
 
+TermWords = frozenset[tuple[str, ...]]
 Scored = tuple[float, Hypothesis]
 
 
@@ -48,7 +50,7 @@ Scored = tuple[float, Hypothesis]
 class Decoder:
     statistics: Statistics
     language_model: KneserNey
-    terms: Set[tuple[str, ...]]
+    terms: TermWords
 
     def search(self, score: Callable[[Hypothesis], float], beam: int) -> list[Scored]:
         """Every hypothesis that a stack kept is a title. They compete by score, whatever their length."""
@@ -61,22 +63,26 @@ class Decoder:
         return _ranked(kept)
 
     def _grow(self, hypothesis: Hypothesis) -> Iterator[Hypothesis]:
-        found, last = self.statistics, hypothesis.words[-1] if hypothesis.words else START
+        found, fluency = self.statistics, self.language_model.log_probability
+        words, context, bigram, position, terms, language_model, endings, slots = hypothesis
+        last = words[-1] if words else START
         # Or it could walk in a circle.
-        walked = {word for before, word in pairwise(hypothesis.words) if before == last}
-        for word in [word for word in found.followers[last] if word not in walked]:  # a set's order differs by process
-            words, kind = (*hypothesis.words, word), word_class(word)
-            endings = tuple(ending + key(word) for ending in ("", *hypothesis.endings)) if found.slots else ()
+        walked = {word for before, word in pairwise(words) if before == last} if words.count(last) > 1 else set()
+        for word, probability in found.followers[last].items():
+            if word in walked:
+                continue
+            longer, kind = (*words, word), word_class(word)
+            ends_terms = word in _last_words(self.terms)
+            keys = tuple(ending + key(word) for ending in ("", *endings)) if found.slots else ()
             yield Hypothesis(
-                words=words,
-                context=(*hypothesis.context[1:], kind),
-                bigram=hypothesis.bigram + found.bigram(last, word),
-                position=hypothesis.position + found.position(len(hypothesis.words), word),
-                terms=hypothesis.terms + sum(words[start:] in self.terms for start in range(len(words))),
-                language_model=hypothesis.language_model
-                + self.language_model.log_probability(kind, hypothesis.context),
-                endings=endings,
-                slots=hypothesis.slots | {at for at, (value, _) in enumerate(found.slots) if value in endings},
+                longer,
+                (*context[1:], kind),
+                bigram + probability,
+                position + found.position(len(words), word),
+                terms + (ends_terms and sum(longer[start:] in self.terms for start in range(len(longer)))),
+                language_model + fluency(kind, context),
+                keys,
+                slots | {at for at, (value, _) in enumerate(found.slots) if value in keys} if keys else slots,
             )
 
     def features(self, hypothesis: Hypothesis) -> list[float]:
@@ -103,6 +109,11 @@ class Decoder:
             gap,
             math.exp(0.5 * agreed - hypothesis.terms + fluency - 0.1 * gap),
         ]
+
+
+@lru_cache(maxsize=8)
+def _last_words(terms: TermWords) -> frozenset[str]:
+    return frozenset(term[-1] for term in terms)
 
 
 def _ranked(scored: Sequence[Scored]) -> list[Scored]:

@@ -3,7 +3,8 @@
 import math
 import re
 from collections import Counter, defaultdict
-from itertools import pairwise
+from functools import lru_cache
+from itertools import chain, pairwise
 
 from shelftalk.listings.product import Listings
 from shelftalk.listings.tokens import has_digit, key, tokens
@@ -15,6 +16,7 @@ def words_of(title: str) -> list[str]:
     return tokens(fold(one_line(title)))
 
 
+@lru_cache(maxsize=100_000)
 def word_class(word: str) -> str:
     """For the language model, which has never seen this product's model number: "kd55x" is <model>, "64gb" is 0gb."""
     if not has_digit(word):
@@ -26,34 +28,25 @@ class Statistics:
     def __init__(self, listings: Listings) -> None:
         self.count = len(listings)
         self.slots = [(key(slot.value), slot.importance) for slot in listings.slots]
-        self.followers: dict[str, Counter[str]] = defaultdict(Counter)
-        self.at_position: dict[int, Counter[str]] = defaultdict(Counter)
-        self.uses: Counter[str] = Counter()
-        self._holding: Counter[str] = Counter()
-        self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
-        lengths = []
-        for title in listings.titles:
-            written = tokens(one_line(title))
-            words = [fold(word) for word in written]
-            for position, (before, word) in enumerate(pairwise([START, *words])):
-                self.followers[before][word] += 1
-                self.at_position[position][word] += 1
-                self._spellings[word][written[position]] += 1
-            self.uses.update([START, *words])
-            self._holding.update(set(words))
-            lengths.append(len(words))
-        self.mean_length, self.longest = sum(lengths) / self.count, max(lengths)
-
-    def bigram(self, before: str, word: str) -> float:
-        return self.followers[before][word] / self.uses[before]
+        written = [tokens(one_line(title)) for title in listings.titles]
+        titles = [list(map(fold, words)) for words in written]
+        uses = Counter(chain([START] * self.count, *titles))
+        # For each word, those that follow it, each with the bigram's probability.
+        self.followers: dict[str, dict[str, float]] = defaultdict(dict)
+        for (before, word), count in Counter(chain(*(pairwise([START, *words]) for words in titles))).items():
+            self.followers[before][word] = count / uses[before]
+        self._at_position = Counter(chain(*map(enumerate, titles)))
+        self._holding = Counter(chain(*map(set, titles)))
+        self._spellings = {fold(word): word for word, _ in reversed(Counter(chain(*written)).most_common())}
+        self.mean_length, self.longest = sum(map(len, titles)) / self.count, max(map(len, titles))
 
     def position(self, position: int, word: str) -> float:
-        return self.at_position[position][word] / self.count
+        return self._at_position.get((position, word), 0) / self.count
 
     def idf(self, word: str) -> float:
         return math.log(self.count / self._holding[word])
 
     def spell(self, words: tuple[str, ...]) -> str:
         """As most listings do, with signs against their words."""
-        text = " ".join(self._spellings[word].most_common(1)[0][0] for word in words)
+        text = " ".join(map(self._spellings.__getitem__, words))
         return re.sub(r' (?=[,.;:)\]!?"%])|(?<=[(\[]) ', "", text)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from shelftalk.catalog.rows import source_digest
+from shelftalk.catalog.rows import Rows, source_digest
 from shelftalk.catalog.sides import Dataset, with_label
-from shelftalk.catalog.snapshot import Rows, snapshot_rows
+from shelftalk.catalog.snapshot import snapshot_rows
 from shelftalk.storage.s3 import Place
 from shelftalk.system import Row, Task
 

@@ -3,7 +3,8 @@
 import heapq
 from collections.abc import Iterable, Iterator, Mapping
 
-from shelftalk.catalog.snapshot import Rows, snapshot_rows
+from shelftalk.catalog.rows import Rows
+from shelftalk.catalog.snapshot import snapshot_rows
 from shelftalk.files import digest
 from shelftalk.storage.s3 import Place
 from shelftalk.system import Row, Task

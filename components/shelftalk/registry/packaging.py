@@ -12,10 +12,10 @@ from mlflow.types import ColSpec, Schema
 
 from shelftalk import __version__
 from shelftalk.model import Model
+from shelftalk.registry.lookup import MODEL_FOLDER
 from shelftalk.system import Task
 from shelftalk.tasks import TASKS
 
-MODEL_FOLDER = "model"  # inside the package's artifacts/
 _TYPES = {"confidence": "double", "good": "long"}
 
 

@@ -1,29 +1,29 @@
 """From "champion", "challenger", a version number or a system's name to a model."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from shelftalk.errors import InputError
 from shelftalk.model import Model
+from shelftalk.registry.lookup import LocalLookup, Lookup, Version
 from shelftalk.settings import unknown
 from shelftalk.system import Task
 from shelftalk.text.lexicon import Lexicon, default_lexicon
 from shelftalk.workspace import Workspace
 
-if TYPE_CHECKING:
-    from shelftalk.registry.versions import Registry, Version
-
 ALIASES = ("champion", "challenger")
+REVIEWS_FORMAT = "1"  # the newest migration
 
 
 class NoSuchModelError(InputError):
     pass
 
 
-def open_registry(task: Task, workspace: Workspace) -> "Registry | None":
-    """None in an empty workspace, which stays empty and does not wait for MLflow's import."""
+def open_registry(task: Task, workspace: Workspace) -> Lookup | None:
+    """None in an empty workspace, which stays empty."""
     if not workspace.has("mlflow"):
         return None
+    if not workspace.team.database:
+        return LocalLookup(workspace, task)
     from shelftalk.registry.tracking import Tracker
     from shelftalk.registry.versions import Registry
 
@@ -40,7 +40,7 @@ def best_reference(task: Task, workspace: Workspace, among: Sequence[str] = ALIA
 def load_reference(task: Task, reference: str, workspace: Workspace, own_words: Lexicon | None = None) -> Model:
     """A version keeps the word lists it was made with; `own_words` is for a system that needs no training."""
     registry = None if reference in task.untrained and own_words else open_registry(task, workspace)
-    if reference in task.untrained and not (registry and any(v.system == reference for v in registry.versions())):
+    if needs_no_version(task, reference, registry, own_words):
         model = Model.untrained(task, reference, own_words or default_lexicon())
     else:
         version = find_version(task, reference, registry)
@@ -51,7 +51,13 @@ def load_reference(task: Task, reference: str, workspace: Workspace, own_words: 
     return model
 
 
-def find_version(task: Task, reference: str, registry: "Registry | None") -> "Version":
+def needs_no_version(task: Task, reference: str, registry: Lookup | None, own_words: Lexicon | None) -> bool:
+    if reference not in task.untrained:
+        return False
+    return bool(own_words) or not (registry and any(version.system == reference for version in registry.versions()))
+
+
+def find_version(task: Task, reference: str, registry: Lookup | None) -> Version:
     versions, aliases = (registry.versions(), registry.aliases()) if registry else ([], {})
     for version in versions:
         if str(aliases.get(reference, reference)) == str(version.number) or reference == version.system:
@@ -63,11 +69,19 @@ def load_pins(task: Task, workspace: Workspace) -> dict[str, str]:
     """Raters' own titles, by the digest of their source."""
     if not workspace.has("reviews"):
         return {}
+    # Only another format or a team's database is worth the imports, which take half a second.
+    if not workspace.team.database and _reviews_are_current(workspace):
+        return dict(workspace.select("reviews", "SELECT source_digest, title FROM pins WHERE task = ?", task.name))
     from shelftalk.review.corrections import pinned_titles
     from shelftalk.review.database import Reviews
 
     with Reviews(workspace).transaction() as session:
         return pinned_titles(session, task)
+
+
+def _reviews_are_current(workspace: Workspace) -> bool:
+    begun = workspace.select("reviews", "SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'")
+    return bool(begun) and workspace.select("reviews", "SELECT * FROM alembic_version") == [(REVIEWS_FORMAT,)]
 
 
 def _why_missing(task: Task, reference: str, aliases: dict[str, int], numbers: list[int]) -> str:

@@ -1,57 +1,25 @@
-"""A task's registered versions and their aliases."""
+"""A task's registered versions and their aliases, through MLflow's client."""
 
 import json
 import tempfile
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from mlflow.entities.model_registry import ModelVersion
-from mlflow.utils.file_utils import local_file_uri_to_path
 
-from shelftalk import files
 from shelftalk.catalog.sides import Dataset
-from shelftalk.errors import InputError
-from shelftalk.model import Model, read_manifest
-from shelftalk.registry.packaging import MODEL_FOLDER, package
+from shelftalk.registry.lookup import Lookup, Version
+from shelftalk.registry.packaging import package
 from shelftalk.registry.tracking import Run, Tracker
-from shelftalk.storage.s3 import S3Path, locate
 from shelftalk.system import Task
-from shelftalk.tasks import TASKS
-from shelftalk.text.lexicon import Lexicon
 
 
-@dataclass(frozen=True)
-class Version:
-    number: int
-    system: str
-    digest: str  # of all that its training depended on
-    run_id: str
-    source: str
-    dataset: Dataset | None  # the latest from which training gives this version
-    review: str  # how it last became champion: "full", "provisional" or "override"
-
-    @property
-    def name(self) -> str:
-        return f"{self.system}:{self.number}"
-
-    @property
-    def title(self) -> str:
-        """Its name as a champion."""
-        return f"{self.name} (provisional)" if self.provisional else self.name
-
-    @property
-    def provisional(self) -> bool:
-        return self.review == "provisional"
-
-
-class Registry:
+class Registry(Lookup):
     def __init__(self, tracker: Tracker, task: Task) -> None:
-        self._client, self._name, self._task = tracker.client, task.model_name, task
-        self._workspace = tracker.workspace
+        super().__init__(tracker.workspace, task)
+        self._client = tracker.client
 
     def versions(self) -> list[Version]:
-        """The newest first."""
         found = self._client.search_model_versions(f"name = '{self._name}'")
         return sorted(map(_version, found), key=lambda version: -version.number)
 
@@ -60,12 +28,6 @@ class Registry:
         models = self._client.search_registered_models(f"name = '{self._name}'")
         aliases = self._client.get_registered_model(self._name).aliases if models else {}
         return {alias: int(number) for alias, number in aliases.items()}
-
-    def get(self, number: int | None) -> Version | None:
-        return next((version for version in self.versions() if version.number == number), None)
-
-    def find(self, digest: str) -> Version | None:
-        return next((version for version in self.versions() if version.digest == digest), None)
 
     def register(self, run: Run, saved: Path, system: str, digest: str, dataset: Dataset) -> Version:
         """Once for a digest, even if a worker that was given up on is still at it."""
@@ -99,29 +61,6 @@ class Registry:
         if version.dataset != dataset:
             self._client.set_model_version_tag(self._name, str(version.number), "dataset", json.dumps(asdict(dataset)))
 
-    def folder(self, version: Version) -> Path:
-        """Its saved model, on this machine."""
-        if isinstance(source := locate(version.source), S3Path):
-
-            def download(folder: Path) -> dict[str, Any]:
-                (source / "artifacts" / MODEL_FOLDER).download_folder(folder / MODEL_FOLDER)
-                return {}
-
-            return self._workspace.stages.run("version", files.digest(version.source), download).folder / MODEL_FOLDER
-        folder = Path(local_file_uri_to_path(version.source), "artifacts", MODEL_FOLDER)
-        if not folder.is_dir():
-            raise InputError(f"version {version.number}'s files are not at {folder}: was the workspace moved?")
-        return folder
-
-    def load(self, version: Version) -> Model:
-        return replace(Model.load(self.folder(version), TASKS, version.number), run_id=version.run_id)
-
-    def lexicon(self, version: Version) -> Lexicon:
-        """Without waiting for its weights."""
-        return Lexicon.parse(read_manifest(self.folder(version))["words"])
-
 
 def _version(found: ModelVersion) -> Version:
-    system, digest, data, review = (found.tags.get(name, "") for name in ("system", "digest", "dataset", "review"))
-    dataset = Dataset(**json.loads(data)) if data else None
-    return Version(int(found.version), system, digest, found.run_id or "", found.source or "", dataset, review)
+    return Version.tagged(int(found.version), found.run_id, found.source, found.tags)

@@ -12,9 +12,7 @@ from sqlalchemy.orm import Session
 
 from shelftalk.errors import InputError
 from shelftalk.storage import postgres
-from shelftalk.workspace import Workspace
-
-_SECONDS_TO_WAIT = 60
+from shelftalk.workspace import SECONDS_TO_WAIT, Workspace
 
 
 class Reviews:
@@ -46,7 +44,7 @@ class Reviews:
 def _set_up_sqlite(connection: Any, _: Any) -> None:
     connection.isolation_level = None  # or the driver begins transactions itself, and only at the first write
     connection.execute("PRAGMA foreign_keys = ON")
-    connection.execute(f"PRAGMA busy_timeout = {1000 * _SECONDS_TO_WAIT}")
+    connection.execute(f"PRAGMA busy_timeout = {1000 * SECONDS_TO_WAIT}")
 
 
 def _take_the_lock(connection: Connection) -> None:

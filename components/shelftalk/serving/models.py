@@ -7,7 +7,7 @@ from dataclasses import replace
 from shelftalk.errors import InputError, OutageError
 from shelftalk.model import Model
 from shelftalk.progress import tell
-from shelftalk.registry.references import NoSuchModelError, find_version, load_pins, load_reference, open_registry
+from shelftalk.registry.references import NoSuchModelError, find_version, load_pins, needs_no_version, open_registry
 from shelftalk.system import Task
 from shelftalk.tasks import TASKS
 from shelftalk.text.lexicon import Lexicon, default_lexicon
@@ -62,11 +62,10 @@ class Models:
         # As in a refresh. A challenger does not stand in, as people have not passed it.
         if reference == "champion" and task.untrained and not (registry and "champion" in registry.aliases()):
             reference = task.untrained[0]
-        if reference in task.untrained:
+        own_words = self._own_words.get(task.name)
+        if needs_no_version(task, reference, registry, own_words):
             if not loaded or (loaded.system_name, loaded.version) != (reference, None):
-                return load_reference(
-                    task, reference, self._workspace, self._own_words.get(task.name, default_lexicon())
-                )
+                loaded = Model.untrained(task, reference, own_words or default_lexicon())
             return replace(loaded, pins=load_pins(task, self._workspace))
         version = find_version(task, reference, registry)
         assert registry

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from shelftalk.catalog.rows import MAX_CHARACTERS
+from shelftalk.catalog.rows import MAX_CHARACTERS, as_text
 
 Item = TypeVar("Item", bound=BaseModel)
 Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_CHARACTERS["title"])]
@@ -48,7 +48,9 @@ class Product(Given):
     listings: list[Offer] = Field(min_length=1)
 
     def rows(self, at: int) -> list[dict[str, Any]]:
-        return [listing.model_dump() | {"product_id": self.product_id or f"#{at}"} for listing in self.listings]
+        return [
+            listing.model_dump() | {"product_id": as_text(self.product_id) or f"#{at}"} for listing in self.listings
+        ]
 
     def own_id(self) -> dict[str, str | None]:
         return self.model_dump(include={"product_id"})
@@ -60,7 +62,7 @@ class Batch(BaseModel, Generic[Item]):
 
 class Named(BaseModel):
     model: str = Field(examples=["ebert-pointer:2"])
-    version: int | None = Field(description="In the registry. Null for a system that needs no training.")
+    version: int | None = Field(description="In the registry. Null for a system that is not registered.")
 
 
 class VoiceTitle(Named):

@@ -5,9 +5,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from bs4 import BeautifulSoup
-
 TRADEMARK = "®"
+_NOT_PLAIN = re.compile("[&<`]")
 _TAG = re.compile(r"<[a-zA-Z/!][^<>]*>")
 _BLOCK_TAG = re.compile(r"(?=</?(?:br|div|h\d|li|ol|p|td|tr|ul)\b)", re.IGNORECASE)
 _TERMINAL_COLOR = re.compile(r"\x1b\[[\d;]*m")
@@ -19,9 +18,13 @@ WORD = re.compile(r"[^\W_]+(?:(?:'|(?<=\d)\.(?=\d))[^\W_]+)*")
 
 def plain(text: str) -> str:
     """Without markup, entities or invisible characters. Paragraphs and list items end in a line break."""
+    if text.isascii() and text.isprintable() and not _NOT_PLAIN.search(text):  # as most titles are
+        return " ".join(text.split())
     # Feeds are often escaped twice: "&amp;amp;".
     text = html.unescape(html.unescape(text))
     if _TAG.search(text):
+        from bs4 import BeautifulSoup  # few titles need it
+
         text = BeautifulSoup(_BLOCK_TAG.sub("\n", text), "html.parser").get_text()
     if not text.isascii():
         # The space keeps "1½" from turning into eleven halves.

@@ -10,6 +10,7 @@ from shelftalk.text.normalize import Kind, Token
 
 _NEGATING_AFFIX = re.compile("^non|free$|less$")
 _NEGATORS = ("no", "non", "not", "without", "zero")
+_ANY_NEGATION = re.compile("|".join([*_NEGATORS, "free", "less"]))
 
 
 class Mention(NamedTuple):
@@ -17,18 +18,20 @@ class Mention(NamedTuple):
     span: range  # its tokens
 
 
-def _words(tokens: Sequence[Token]) -> tuple[list[str], list[int]]:
-    """Hyphenated tokens as separate words, and the token that each came from."""
-    pairs = [
-        (word, at)
-        for at, token in enumerate(tokens)
-        for word in ([""] if token.kind == Kind.BREAK else token_words(token.text))
-    ]
-    return [word for word, _ in pairs], [at for _, at in pairs]
+class Words(NamedTuple):
+    """Hyphenated tokens as separate words, and a break as an empty one."""
+
+    words: list[str]
+    places: list[int]  # of the token that each came from
+
+    @classmethod
+    def of(cls, tokens: Sequence[Token]) -> "Words":
+        split = [token_words(text) if kind != Kind.BREAK else ("",) for text, kind in tokens]
+        return cls([word for each in split for word in each], [at for at, each in enumerate(split) for _ in each])
 
 
-def find_diet_words(tokens: Sequence[Token], lexicon: Lexicon) -> list[Mention]:
-    (words, places), facts, openers = _words(tokens), lexicon.diet_forms, lexicon.diet_openers
+def find_diet_words(split: Words, lexicon: Lexicon) -> list[Mention]:
+    (words, places), facts, openers = split, lexicon.diet_forms, lexicon.diet_openers
     return [
         Mention(facts[form], range(places[at], places[end - 1] + 1))
         for at in range(len(words))
@@ -38,10 +41,11 @@ def find_diet_words(tokens: Sequence[Token], lexicon: Lexicon) -> list[Mention]:
     ]
 
 
-def find_negations(tokens: Sequence[Token], lexicon: Lexicon) -> list[Mention]:
+def find_negations(split: Words, lexicon: Lexicon) -> list[Mention]:
     """What the title says that the product lacks: "sugar" for "no added sugar" and "sugar-free"."""
-    words, places = _words(tokens)
-    words += ["", ""]
+    if not _ANY_NEGATION.search(" ".join(split.words)):
+        return []
+    words, places = [*split.words, "", ""], split.places
     found: list[tuple[str, int, int]] = []
     for at, word in enumerate(words):
         if word in _NEGATORS:

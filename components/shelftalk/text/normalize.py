@@ -6,12 +6,13 @@ It reads its own output the same way, so an input and a spoken title can be comp
 import re
 from collections.abc import Iterator
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from shelftalk.text import numbers
 from shelftalk.text.clean import TRADEMARK
 from shelftalk.text.lexicon import Lexicon
-from shelftalk.text.rewrites import SOLD_BY_THE_POUND, SOLD_INDIVIDUALLY, compile_rewrites
+from shelftalk.text.rewrites import SOLD_BY_THE_POUND, SOLD_INDIVIDUALLY, compile_rewrites, rewrite
 from shelftalk.text.unit_patterns import LETTER, WORD_END, UnitPatterns
 
 
@@ -44,7 +45,7 @@ class Normalizer:
         self._all_rewrites = self._for_any_text + around_numbers
         fraction, in_words, mixed = map(_spaced, (numbers.FRACTION, numbers.IN_WORDS, numbers.MIXED_IN_WORDS))
         self._scanner = re.compile(
-            rf"""(?P<phrase>{_spaced(SOLD_INDIVIDUALLY)}|{_spaced(SOLD_BY_THE_POUND)})
+            rf"""(?![ ])(?:(?P<phrase>{_spaced(SOLD_INDIVIDUALLY)}|{_spaced(SOLD_BY_THE_POUND)})
             | (?P<name>(?-i:{"|".join(map(_spaced, lexicon.not_amounts)) or "(?!)"}){WORD_END})
             | (?P<code>\d+(?:-\d+){{2,}}(?![ /]?{units.any}|[/.]?\d))
             # "1 lb 2 oz" is one amount; "1 lb 16 oz" is one amount twice.
@@ -59,18 +60,27 @@ class Normalizer:
             | (?P<initials>{_INITIALS})
             | (?P<word>{_WORD})
             | (?P<symbol>[&+@%])
-            | (?P<break>[,;:=|()\[\]/\n—{TRADEMARK}]|(?<!\w)-|-(?!\w))""",
+            | (?P<break>[,;:=|()\[\]/\n—{TRADEMARK}]|(?<!\w)-|-(?!\w)))""",
             re.IGNORECASE | re.VERBOSE,
         )
+        self._word = lru_cache(maxsize=100_000)(self._plain_word)
 
     def tokens(self, text: str) -> list[Token]:
         """`text` is plain already."""
         if not text:
             return []
-        for pattern, new in self._all_rewrites if _DIGIT.search(text) else self._for_any_text:
-            if pattern.search(text):  # `sub` prepares its replacement even when nothing matches
-                text = pattern.sub(new, text)
-        return [token for match in self._scanner.finditer(text) for token in self._spoken(match)]
+        text = rewrite(text, self._all_rewrites if _DIGIT.search(text) else self._for_any_text)
+        tokens = []
+        for match in self._scanner.finditer(text):
+            if match.lastgroup in ("number", "unit", "break", "initials"):
+                tokens.extend(self._spoken(match))
+            else:
+                tokens.append(self._word(match[0]))
+        return tokens
+
+    def _plain_word(self, written: str) -> Token:
+        text = written.lower()
+        return Token(_SYMBOLS.get(text) or self._abbreviations.get(text) or text)
 
     def _spoken(self, match: re.Match[str]) -> Iterator[Token]:
         text = match[0].lower()
@@ -81,14 +91,14 @@ class Normalizer:
                 yield Token(unit, Kind.UNIT)
         elif match["break"]:
             yield Token(text if text in f"/(){TRADEMARK}" else "-" if text in "-—|" else ",", Kind.BREAK)
-        elif match["initials"]:
-            yield Token(text.replace(".", ""))
         else:
-            yield Token(_SYMBOLS.get(text) or self._abbreviations.get(text) or text)
+            yield Token(text.replace(".", ""))
 
 
 def name_words(name: str) -> list[str]:
     """A name as it is said. Nothing in it is an amount: "3M", "Oz Valley"."""
+    if not name:
+        return []
     words = re.findall(rf"{_INITIALS}|{_WORD}|[&+@%]", re.sub(r"\bno\. ?(?=\d)", "number ", name.lower()))
     return [_SYMBOLS.get(word) or (word.replace(".", "") if re.fullmatch(_INITIALS, word) else word) for word in words]
 

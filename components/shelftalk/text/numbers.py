@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 _CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _NUMERATORS = dict(enumerate(_CARDINALS, start=1)) | {13: "thirteen", 15: "fifteen"}
@@ -20,13 +21,17 @@ _FRACTIONS = [(n, d) for d in _DENOMINATORS for n in _NUMERATORS if n < d and ma
 DECIMAL = r"(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?|(?:0|[1-9]\d*)(?:\.\d+)?|(?<![^\W_])\.\d+)"
 COMMA_DECIMAL = r"\d{1,3},\d{1,2}(?!\d)|0,\d{3}"
 # Only fractions in lowest terms: "6/16 oz" is six of 16 ounces, and "93/7" is a grade of beef.
-FRACTION = rf"(?:\d+[ -])?(?:{'|'.join(f'{n}/{d}' for n, d in _FRACTIONS)})(?![\d/]|\.\d)"
+FRACTION = rf"(?:\d+[ -])?(?=\d+/)(?:{'|'.join(f'{n}/{d}' for n, d in _FRACTIONS)})(?![\d/]|\.\d)"
 _CARDINAL = "|".join(_NUMERATORS.values())
 _PART = rf"(?:(?:{_CARDINAL})[ -])?(?:{'|'.join(_DENOMINATORS.values())})s?"
 MIXED_IN_WORDS = rf"\d+ and (?:an? )?{_PART}\b"
-IN_WORDS = rf"(?:{_PART}|{_CARDINAL})\b"
+# The first letters spare most words a try at every number.
+_WORDS = (*_NUMERATORS.values(), *_DENOMINATORS.values())
+_OPENING = "".join(f"[{''.join(letters)}]" for letters in zip(*_WORDS, strict=False))
+IN_WORDS = rf"(?={_OPENING})(?:{_PART}|{_CARDINAL})\b"
 
 
+@lru_cache(maxsize=10_000)
 def say_number(written: str) -> str:
     """One spoken form for each value: ".50" is "0.5", "1,000" is "1000", "1-1/2" is "1 and a half"."""
     if fraction := re.fullmatch(r"(?:(\d+)[ -])?(\d+)/(\d+)", written):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from shelftalk.text.amounts import Amount, find_amounts
-from shelftalk.text.clean import WORD, loose_words, plain, token_words
-from shelftalk.text.diet import Mention, find_diet_words, find_negations
+from shelftalk.text.clean import WORD, loose_words, plain
+from shelftalk.text.diet import Mention, Words, find_diet_words, find_negations
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.normalize import Kind, Normalizer, Token, name_words
 
@@ -25,7 +25,7 @@ class Reading:
 
     def words(self, skip: Collection[int] = ()) -> list[str]:
         """Loose words, without those of the tokens `skip`."""
-        return [word for at, token in enumerate(self.tokens) if at not in skip for word in token_words(token.text)]
+        return [word for word, at in zip(*self._split, strict=True) if word and at not in skip]
 
     @cached_property
     def amounts(self) -> list[Amount]:
@@ -36,12 +36,16 @@ class Reading:
         return [amount for amount in self.amounts if amount.unit in self.lexicon.strengths]
 
     @cached_property
+    def _split(self) -> Words:
+        return Words.of(self.tokens)
+
+    @cached_property
     def diet_words(self) -> list[Mention]:
-        return find_diet_words(self.tokens, self.lexicon)
+        return find_diet_words(self._split, self.lexicon)
 
     @cached_property
     def negations(self) -> list[Mention]:
-        return find_negations(self.tokens, self.lexicon)
+        return find_negations(self._split, self.lexicon)
 
     @cached_property
     def dietary(self) -> list[Mention]:
@@ -81,7 +85,7 @@ class Reader:
         return Reading(tokens, " ".join(spoken_brand), "", self.lexicon)
 
     def _field(self, text: str) -> str:
-        text = plain(text)
+        text = text and plain(text)
         return "" if text.lower() in self.lexicon.blanks else text
 
     def _with_brand(self, title: str, brand: str) -> tuple[list[Token], list[str]]:
@@ -112,7 +116,9 @@ def brand_key(name: str) -> str:
 def find_brand(title: str, brand: str) -> tuple[int, int] | None:
     """Where `title` names `brand`, whatever its case, accents, spaces and punctuation."""
     wanted = brand_key(brand)
-    parts = list(WORD.finditer(title)) if wanted else []
+    if not wanted:
+        return None
+    parts = list(WORD.finditer(title))
     keys = [brand_key(part[0]) for part in parts]
     for first, part in enumerate(parts):
         seen = ""

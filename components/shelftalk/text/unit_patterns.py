@@ -47,4 +47,4 @@ def _attached_pattern(form: str) -> str:
 
 
 def _key(written: str) -> str:
-    return re.sub(r"[ .-]", "", written.lower())
+    return written.lower().replace(" ", "").replace(".", "").replace("-", "")

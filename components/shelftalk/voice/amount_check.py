@@ -12,6 +12,8 @@ _OUTER_CONTAINERS = ("bag", "box", "case", "loaf", "pack", "package", "set", "tr
 
 
 def amount_faults(said: Reading, given: Reading) -> list[str]:
+    if not said.amounts and not given.amounts:
+        return []
     return [*_wrong_amounts(said, given), *_lost_amounts(said, given), *_each_or_all(said, given)]
 
 
@@ -24,7 +26,7 @@ def _wrong_amounts(said: Reading, given: Reading) -> Iterator[str]:
                 yield f"invents the number {amount.number}"
         elif not any(_supports(source, amount) for source in sources):
             yield f"gives {amount.number} the wrong unit"
-        elif sum(other.number == amount.number for other in said.amounts) > _times_given(amount.number, given):
+        elif _times(amount.number, said) > 1 and _times(amount.number, said) > _times_given(amount.number, given):
             yield f"says {amount.number} more often than the input"
     packs, counts = (_numbers(given, role) for role in (Role.PACK, Role.COUNT))
     said_packs = {amount.number for amount in said.amounts if amount.unit == "pack"}
@@ -33,7 +35,11 @@ def _wrong_amounts(said: Reading, given: Reading) -> Iterator[str]:
 
 
 def _times_given(number: str, given: Reading) -> int:
-    return max(sum(amount.number == number for amount in given.amounts), given.words().count(number))
+    return max(_times(number, given), given.words().count(number))
+
+
+def _times(number: str, reading: Reading) -> int:
+    return [amount.number for amount in reading.amounts].count(number)
 
 
 def _supports(source: Amount, amount: Amount) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, cast
 
-from pydantic import Field, PositiveFloat
+from pydantic import Field, PositiveFloat, PositiveInt
 from tokenizers import Tokenizer
 
 from shelftalk.errors import InputError
@@ -39,6 +39,7 @@ class PointerSettings(Settings):
     search: Search = Search(beam=4, alpha=0.6, min_length=1, max_length=28)
     # The greedy title stands if it is this likely and passes the fact check. Only the others get the beam.
     sure: float = Field(default=0.2, ge=0, le=1)
+    encoder_layers: PositiveInt | None = None  # that are kept, from the lowest up
     encoder_rate: PositiveFloat = 3e-4
     decoder_rate: PositiveFloat = 1e-3
     encoder_dropout: float = Field(default=0.1, ge=0, lt=1)
@@ -81,7 +82,7 @@ class EbertPointer(System):
         from shelftalk.nn.training import fine_tune
 
         torch.manual_seed(job.seed)
-        encoder, tokenizer = load_encoder(job.encoder, settings.encoder_dropout)
+        encoder, tokenizer = load_encoder(job.encoder, settings.encoder_dropout, settings.encoder_layers)
         system = cls.around(encoder, tokenizer, closed_list(job.lexicon), settings, job.lexicon)
         rows = [row for row in job.train if system._teaches_faithfully(row)]
         if not rows:
@@ -145,8 +146,7 @@ class EbertPointer(System):
     def load(cls, folder: Path, settings: PointerSettings, lexicon: Lexicon) -> Self:
         closed = json.loads((folder / CLOSED_LIST).read_text())
         if exported.suits(folder):
-            places = json.loads((folder / "encoder.json").read_text())["max_position_embeddings"]
-            tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            tokenizer, places = exported.load_tokenizer(folder)
             maker = ExampleMaker(tokenizer, closed, min(settings.max_pieces, places))
             return cls(exported.ExportedPointer(folder), maker, settings, lexicon)
         from shelftalk.nn.encoder import load_blueprint

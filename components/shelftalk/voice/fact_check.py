@@ -75,6 +75,8 @@ def _changed_diet(said: Reading, given: Reading) -> Iterator[str]:
     for fact in sorted({m.fact for m in given.diet_words} - {m.fact for m in said.diet_words}):
         yield f"loses the diet word '{fact}'"
     denied, said_denied = ({mention.fact for mention in reading.negations} for reading in (given, said))
+    if denied == said_denied:
+        return
     # "no bake" may go, but "bake" may not stay behind alone.
     affirmed = set(said.words()) - set(given.words(skip={at for m in given.negations for at in m.span}))
     for thing in sorted(denied - said_denied):

@@ -31,6 +31,7 @@ def closed_list(lexicon: Lexicon) -> list[str]:
 class ExampleMaker:
     def __init__(self, tokenizer: Tokenizer, closed: list[str], max_pieces: int) -> None:
         self.tokenizer, self.closed, self._max_pieces = tokenizer, closed, max_pieces
+        self._closed_ids = {word: choice for choice, word in enumerate(closed)}
         self._first, self._last = tokenizer.encode("").ids
         self._pieces = lru_cache(maxsize=100_000)(self._split)
 
@@ -42,7 +43,7 @@ class ExampleMaker:
         kept = self._fit_encoder(reading)
         tokens = [reading.tokens[at] for at in kept]
         features = _features(reading)
-        ids = {word: choice for choice, word in enumerate(self.closed)}
+        ids = dict(self._closed_ids)
 
         def choice(word: str) -> int:
             return ids.setdefault(word, len(ids))
@@ -63,6 +64,8 @@ class ExampleMaker:
 
     def _fit_encoder(self, reading: Reading) -> list[int]:
         """The tokens to read. A long title gives up words from its end, but its facts last: amounts come late."""
+        if sum(len(self._pieces(text)) for text, _ in reading.tokens) <= self._max_pieces - 2:
+            return list(range(len(reading.tokens)))
         facts = {at for amount in reading.amounts if amount.role in _PRODUCT_FACTS for at in amount.span}
         facts |= {at for amount in reading.strengths for at in amount.span}
         facts |= {at for mention in reading.dietary for at in mention.span}

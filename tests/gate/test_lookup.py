@@ -1,0 +1,54 @@
+"""What reads a workspace's SQLite files directly, against the libraries that own them."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from alembic.script import ScriptDirectory
+
+from shelftalk.catalog.sides import Dataset
+from shelftalk.model import Model
+from shelftalk.registry.lookup import LocalLookup
+from shelftalk.registry.references import REVIEWS_FORMAT
+from shelftalk.review import migrations
+from shelftalk.voice.task import SYSTEMS, VOICE
+from shelftalk.workspace import Workspace
+from tests.gate.shop import Shop
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(SYSTEMS, "echo", "tests.gate.shop:Echo")
+        shop = Shop(VOICE, Workspace.at(tmp_path_factory.mktemp("a shop's ü")))
+        for ending in ("", "and", "with"):
+            shop.register(ending)
+        shop.crown(1)
+        yield shop
+
+
+def test_it_finds_the_versions_that_mlflow_does(shop):
+    client, lookup = shop.tracker.client, LocalLookup(shop.workspace, VOICE)
+    shop.registry.set_challenger(3)
+    client.delete_model_version("voice-title", "2")
+    client.create_model_version("voice-title", "s3://elsewhere/model")
+    assert lookup.versions() == shop.registry.versions()
+    assert [(version.number, version.review) for version in lookup.versions()] == [(4, ""), (3, ""), (1, "full")]
+    assert lookup.aliases() == shop.registry.aliases() == {"champion": 1, "challenger": 3}
+
+
+def test_pins_are_read_directly_from_the_newest_format():
+    assert ScriptDirectory(Path(migrations.__file__).parent).get_current_head() == REVIEWS_FORMAT
+
+
+def test_say_with_a_champion_imports_nothing_heavy(shop, tmp_path, lexicon):
+    Model.untrained(VOICE, "rules", lexicon).save(saved := tmp_path / "model")
+    with shop.tracker.start("rules") as run:
+        shop.registry.set_champion(shop.registry.register(run, saved, "rules", "rules", Dataset("")).number, "full")
+    command = ["-X", "importtime", "-m", "shelftalk_flows", "say", "Acme Tea", "--workspace", shop.workspace.root]
+    done = subprocess.run([sys.executable, *command], capture_output=True, text=True)
+    assert "acme tea" in done.stdout and "(by the champion, rules:" in done.stderr
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "sqlite3" in imported
+    assert not imported & {"lightning", "mlflow", "pandas", "prefect", "pyarrow", "sqlalchemy", "torch"}
