@@ -46,6 +46,8 @@ systems:
   stack: &stack {beam: 3}
   stack-rescored: *stack
   ebert-pointer:
+    encoder_layers: null
+    decoder: {layers: 2}
     encoder_rate: 5.0e-5  # the usual rate for BERT-base; not tuned
   ebert-judge:
     encoder_rate: 5.0e-5

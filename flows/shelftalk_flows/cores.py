@@ -1,5 +1,6 @@
 """A model's shards on this machine's cores, a process for each. Threads would wait for each other in the text code."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -49,6 +50,7 @@ def _default() -> int:
 
 def _start(folder: Path | None, task: str, system: str, lexicon: Lexicon) -> None:
     os.environ["OMP_NUM_THREADS"] = "1"
+    gc.set_threshold(50_000)  # a shard holds that many small objects, and none in a cycle
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the command answers Ctrl-C
     threading.Thread(target=_end_with_the_command, daemon=True).start()
     _loaded.append(Model.load(folder, TASKS, probe=False) if folder else Model.untrained(TASKS[task], system, lexicon))

@@ -5,10 +5,11 @@ import subprocess
 import sys
 
 import numpy as np
+import onnx
 import onnxruntime
 import pytest
 import torch
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto
 
 from shelftalk.model import Model
 from shelftalk.nn.exported import ExportedPointer
@@ -44,19 +45,18 @@ def rows(sample):
     return sample[200:280] + odd
 
 
-def test_an_int8_layer_is_close_to_the_product_in_small_rows_as_in_large():
-    rng = np.random.default_rng(0)
-    weights = rng.normal(size=(64, 32)).astype(np.float32) * np.logspace(-2, 2, 32, dtype=np.float32)
-    given = rng.normal(size=(4, 64)).astype(np.float32) * np.float32([[1e-3], [1], [1e3], [0]])
-    ends = ([helper.make_tensor_value_info(name, TensorProto.FLOAT, None)] for name in "xy")
-    graph = helper.make_graph(
-        [helper.make_node("MatMul", "xw", "y")], "", *ends, [numpy_helper.from_array(weights, "w")]
-    )
-    quantize(model := helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=10))
-    [found] = onnxruntime.InferenceSession(model.SerializeToString()).run(None, {"x": given})
-    sizes = np.outer(np.linalg.norm(given, axis=1), np.linalg.norm(weights, axis=0))
-    assert np.all(np.abs(found - given @ weights) <= 0.01 * sizes)
-    assert TensorProto.INT8 in {each.data_type for each in model.graph.initializer}
+@pytest.mark.filterwarnings("ignore")
+def test_an_int8_layer_is_close_to_the_product_and_clips_what_is_out_of_range(tmp_path):
+    torch.manual_seed(0)
+    network, given = torch.nn.Sequential(layer := torch.nn.Linear(128, 32)), 3 * torch.rand(40, 128) - 1
+    layer.requires_grad_(False).weight *= torch.logspace(-2, 2, 32)[:, None]
+    quantize(network, lambda: network(given))
+    torch.onnx.export(network, (given,), path := tmp_path / "layer.onnx", dynamo=False, input_names=["x"])
+    assert TensorProto.INT8 in {each.t.data_type for node in onnx.load(path).graph.node for each in node.attribute}
+    for rows in (given, 5 * given):
+        [found], seen = onnxruntime.InferenceSession(path).run(None, {"x": rows.numpy()}), rows.clamp(-1, 2)
+        sizes = np.outer(seen.norm(dim=1), layer.weight.norm(dim=1))
+        assert np.all(np.abs(found - layer(seen).numpy()) <= 0.005 * sizes)
 
 
 @torch.no_grad()

@@ -12,6 +12,7 @@ from shelftalk.nn.tensors import Batch
 
 Example = TypeVar("Example", bound=Sized)
 _BATCHES_PER_POOL = 16
+_TYPICAL_BATCHES = 12
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,9 @@ class Data(Generic[Example]):
 
     def val_batches(self, size: int) -> list[Batch]:
         return [self.collate([self.val[at] for at in members]) for members in by_length(self.val, size)]
+
+    def typical_batches(self) -> list[Batch]:
+        return list(islice(self.train_batches(32, seed=0), _TYPICAL_BATCHES))
 
 
 def by_length(examples: Sequence[Sized], size: int) -> list[list[int]]:

@@ -2,11 +2,10 @@
 
 import copy
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-import onnx
 import torch
 from torch import Tensor, nn
 
@@ -20,10 +19,13 @@ _OPSET = 20
 _GROWING = ("past_", "written")  # the parts of the state that a step changes
 
 
-def export(network: Pointer, batch: Batch, folder: Path) -> None:
-    """`batch` is any input with two rows or more."""
+def export(network: Pointer, typical: Sequence[Batch], folder: Path) -> None:
+    """`typical` are training batches."""
     network = copy.deepcopy(network).to("cpu").eval().requires_grad_(False)
     network.encoder = _Bert(network.encoder)  # type: ignore[assignment]
+    quantize(network, lambda: [network.losses(batch) for batch in typical])
+    # With two rows, as one would be traced as a special case.
+    batch = {name: value[[0, 0]] for name, value in typical[0].items()}
 
     def step(given: Batch) -> Batch:
         scores, state = network.step(given[TOKENS], given)
@@ -81,8 +83,6 @@ def _trace(network: nn.Module, work: Callable[[Batch], Batch], given: Batch, pat
         warnings.simplefilter("ignore")  # torch calls tracing deprecated
         options: Any = {"input_names": list(given), "output_names": list(work(given)), "dynamic_axes": axes}
         torch.onnx.export(traced, tuple(given.values()), path, dynamo=False, opset_version=_OPSET, **options)
-    quantize(model := onnx.load(path))
-    onnx.save(model, path)
 
 
 def _varying(name: str, value: Tensor) -> list[int]:

@@ -30,8 +30,8 @@ if TYPE_CHECKING:
     from transformers import BertModel
 
     from shelftalk.nn.styled_pointer import StyledPointer
+    from shelftalk.nn.tensors import Batch
 
-_TRACED = ("Ferrum FD-200X Drill", "Kettle")
 _STYLE, _PHRASING = "style.json", "phrasing.json"
 _LEFT_BY_A_DOUBT = 0.22  # of a title's probability. A cut model number may name another product.
 
@@ -63,6 +63,7 @@ class EbertFusion(System):
         settings: FusionSettings,
     ) -> None:
         self.network, self.maker, self.phrasing, self.settings = network, maker, phrasing, settings
+        self.typical: list[Batch] = []  # of its training, for the export
 
     @classmethod
     def around(
@@ -105,6 +106,7 @@ class EbertFusion(System):
         data = Data(draw_epoch, len(plain), val, collate)
         network = cast("StyledPointer", system.network)
         fine_tune(network, network.encoder, rates, data, settings.training, job)
+        system.typical = data.typical_batches()
         return system
 
     def predict(self, rows: Sequence[Row]) -> list[list[Candidate]]:
@@ -124,14 +126,13 @@ class EbertFusion(System):
     def save(self, folder: Path) -> None:
         from shelftalk.nn.encoder import save_blueprint
         from shelftalk.nn.export import export
-        from shelftalk.nn.styled_pointer import collate
 
         network = cast("StyledPointer", self.network)
         save_blueprint(network.encoder, self.maker.tokenizer, folder)
         (folder / _STYLE).write_text(json.dumps(asdict(self.maker.style)))
         (folder / _PHRASING).write_text(self.phrasing.model_dump_json())
         network.save_weights(folder)
-        export(network, collate([self.maker.make(digest(Listings([{"title": title}]))) for title in _TRACED]), folder)
+        export(network, self.typical, folder)
 
     @classmethod
     def load(cls, folder: Path, settings: FusionSettings, lexicon: Lexicon) -> Self:

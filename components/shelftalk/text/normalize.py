@@ -70,7 +70,7 @@ class Normalizer:
         if not text:
             return []
         text = rewrite(text, self._all_rewrites if _DIGIT.search(text) else self._for_any_text)
-        tokens = []
+        tokens: list[Token] = []
         for match in self._scanner.finditer(text):
             if match.lastgroup in ("number", "unit", "break", "initials"):
                 tokens.extend(self._spoken(match))

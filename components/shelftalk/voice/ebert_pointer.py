@@ -28,21 +28,21 @@ if TYPE_CHECKING:
     from transformers import BertModel
 
     from shelftalk.nn.pointer import Pointer
+    from shelftalk.nn.tensors import Batch
 
 CLOSED_LIST = "closed-list.json"
-_TRACED = ("Green Tea, 20 Bags", "Rice")
 
 
 class PointerSettings(Settings):
     training: Training = Training(epochs=12, validate_every=300, keep="last", clip_gradients=1.0)
-    decoder: DecoderSize = DecoderSize(layers=2, width=256, heads=4, feed_forward=768, dropout=0.1)
-    search: Search = Search(beam=4, alpha=0.6, min_length=1, max_length=28)
+    decoder: DecoderSize = DecoderSize(layers=1, width=256, heads=4, feed_forward=768, dropout=0.1)
+    search: Search = Search(beam=4, alpha=0.6, min_length=1, max_length=28, examples_per_batch=128)
     # The greedy title stands if it is this likely and passes the fact check. Only the others get the beam.
     sure: float = Field(default=0.2, ge=0, le=1)
-    encoder_layers: PositiveInt | None = None  # that are kept, from the lowest up
-    encoder_rate: PositiveFloat = 3e-4
+    encoder_layers: PositiveInt | None = 3  # that are kept, from the lowest up; all if None
+    encoder_rate: PositiveFloat = 4e-4
     decoder_rate: PositiveFloat = 1e-3
-    encoder_dropout: float = Field(default=0.1, ge=0, lt=1)
+    encoder_dropout: float = Field(default=0.05, ge=0, lt=1)
     label_smoothing: float = Field(default=0.02, ge=0, lt=1)
     max_pieces: int = Field(default=80, ge=16, le=512)
     # The chance, in each epoch, that a product's brand is replaced by another, and that its column is hidden.
@@ -62,6 +62,7 @@ class EbertPointer(System):
         lexicon: Lexicon,
     ) -> None:
         self.network, self.maker, self.settings, self.reader = network, maker, settings, reader_of(lexicon)
+        self.typical: list[Batch] = []  # of its training, for the export
 
     @classmethod
     def around(
@@ -97,6 +98,7 @@ class EbertPointer(System):
         data = Data(draw_epoch, len(rows), [system._example(row) for row in job.val], collate)
         rates = (settings.encoder_rate, settings.decoder_rate)
         fine_tune(cast("Pointer", system.network), encoder, rates, data, settings.training, job)
+        system.typical = data.typical_batches()
         return system
 
     def _example(self, row: Row) -> PointerExample:
@@ -134,13 +136,12 @@ class EbertPointer(System):
     def save(self, folder: Path) -> None:
         from shelftalk.nn.encoder import save_blueprint
         from shelftalk.nn.export import export
-        from shelftalk.nn.pointer import collate
 
         network = cast("Pointer", self.network)
         save_blueprint(network.encoder, self.maker.tokenizer, folder)
         (folder / CLOSED_LIST).write_text(json.dumps(self.maker.closed))
         network.save_weights(folder)
-        export(network, collate([self.maker.make(self.reader.read({"title": title})) for title in _TRACED]), folder)
+        export(network, self.typical, folder)
 
     @classmethod
     def load(cls, folder: Path, settings: PointerSettings, lexicon: Lexicon) -> Self:
