@@ -1,7 +1,7 @@
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install run test test-stack lint pins
+.PHONY: install run test test-stack bench lint pins
 
 install: $(INSTALLED)
 
@@ -17,6 +17,11 @@ test: install
 
 test-stack: install
 	bash infra/test-stack.sh
+
+bench: install
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint infra/pins.txt ctranslate2
+	$(BIN)/python -m tests.benchmarks.speed $(if $(CATALOG),--catalog '$(CATALOG)') $(if $(VOICE),--voice '$(VOICE)') \
+		$(if $(LISTINGS),--listings '$(LISTINGS)') $(OPTIONS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,0 +1,75 @@
+"""Where systems are timed: ours by the commands that users run, and the peers by `alone.py`."""
+
+import json
+import shutil
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from shelftalk.catalog.sides import Dataset
+from shelftalk.progress import tell
+from shelftalk.registry.lookup import MODEL_FOLDER
+from shelftalk.registry.tracking import Tracker
+from shelftalk.registry.versions import Registry
+from shelftalk.text.lexicon import default_lexicon
+from shelftalk.workspace import Workspace
+from tests.benchmarks.large_catalog import measure
+from tests.helpers import read_csv, write_csv
+
+PLAIN = ("env", "SHELFTALK_PLAIN=1")
+
+
+@dataclass
+class Result:
+    name: str
+    items: int
+    seconds: float
+    gigabytes: float
+    latencies: list[float] = field(default_factory=list)
+    titles: list[str] = field(default_factory=list)  # for the test file
+    quality: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def rate(self):
+        return self.items / self.seconds
+
+    def score(self, task, test, output):
+        self.titles = [row[task.label] for row in read_csv(output)]
+        scores = task.score(test, [{task.label: title} for title in self.titles], default_lexicon())
+        self.quality = {name: float(np.nanmean(values)) for name, values in scores.items()}
+        return self
+
+
+@dataclass
+class Track:
+    scratch: Path
+
+    def file(self, name, rows):
+        return write_csv(self.scratch / f"{name}.csv", rows)
+
+    @property
+    def output(self):
+        return self.scratch / "output.csv"
+
+    def register(self, task, name, folder):
+        tracker = Tracker(Workspace.at(self.scratch / "workspace"))
+        saved = shutil.copytree(folder, self.scratch / name / MODEL_FOLDER)
+        with tracker.start(name) as run:
+            Registry(tracker, task).register(run, saved, name, name, Dataset(""))
+
+    def command(self, *words, prefix=()):
+        """Seconds from start to exit, and peak memory."""
+        tell(f"shelftalk {words[0]} {Path(str(words[2])).name} {' '.join(prefix)}")
+        workspace = ("--workspace", self.scratch / "workspace")
+        return measure([*prefix, sys.executable, "-m", "shelftalk_flows", *words, *workspace])[:2]
+
+    def generate(self, task, model, source, prefix=()):
+        return self.command("generate", task.name, source, "-o", self.output, "--model", model, prefix=prefix)
+
+    def alone(self, *words, prefix=()):
+        """What it prints, and peak memory."""
+        tell(f"{words[0]} {' '.join(prefix)}")
+        _, gigabytes, printed = measure([*prefix, sys.executable, "-m", "tests.benchmarks.speed.alone", *words])
+        return json.loads(printed), gigabytes

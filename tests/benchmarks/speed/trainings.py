@@ -1,0 +1,59 @@
+"""The models that are timed. Each is kept by its data and settings, so a second run trains nothing."""
+
+import time
+from dataclasses import replace
+
+from shelftalk.catalog.read import Source
+from shelftalk.catalog.rows import screened
+from shelftalk.evaluation.report import evaluate_model
+from shelftalk.files import digest, digest_files
+from shelftalk.model import Model
+from shelftalk.progress import tell
+from shelftalk.stages import Stages
+from shelftalk.tasks import TASKS
+from shelftalk_flows.config import Config
+from tests.helpers import job
+
+
+def read_examples(task, path):
+    rows = screened(Source(path, Config(), table=task.table), task.table)
+    return task.examples([row for row, unusable in rows if not unusable])
+
+
+class Trainings:
+    def __init__(self, task, labels, kept, config):
+        """`labels` is a folder with train.csv and val.csv."""
+        self.task, self._stages, self._config = task, Stages(kept), config
+        files = [labels / "train.csv", labels / "val.csv"]
+        train, val = (read_examples(task, file) for file in files)
+        self._job = replace(job(train, config.encoder, config.seed, config.hardware.precision), val=val)
+        self._key = digest(digest_files(*files), config.encoder, config.seed, config.hardware.precision)
+
+    def ours(self, name, settings):
+        """A stage whose folder is the model, and whose result has the seconds of training and the validation score."""
+
+        def train(folder):
+            started = time.perf_counter()
+            system = self.task.system(name).fit(self._job, settings)
+            seconds = time.perf_counter() - started
+            Model(self.task, name, system, settings, self._job.lexicon).save(folder)
+            metrics = evaluate_model(Model.load(folder, TASKS), self._job.val).metrics
+            return {"seconds": seconds, "val": metrics[self.task.main_metric]}
+
+        return self._run(name, settings.model_dump(), train)
+
+    def flan(self, epochs):
+        def train(folder):
+            from tests.benchmarks.speed import flan
+
+            started = time.perf_counter()
+            flan.train(self._job, epochs, folder)
+            return {"seconds": time.perf_counter() - started, "val_losses": self._job.logger["val_loss"]}
+
+        return self._run("flan", epochs, train)
+
+    def _run(self, name, settings, train):
+        self._job.logger.clear()
+        stage = self._stages.run(name, digest(self._key, settings), train)
+        tell(f"{name}, {'kept' if stage.reused else 'new'}: {stage.result}")
+        return stage
