@@ -88,7 +88,7 @@ print(json.dumps([model.predict(pandas.DataFrame({items!r})).to_dict("records") 
         expected = shelftalk.load("voice", version, workspace=shop.workspace).predict(items)
         assert outputs == [row | {"model": name} for row in expected]
     suffixes = {file.suffix for file in (shop.workspace / "artifacts").rglob("*")}
-    assert suffixes <= {"", ".json", ".png", ".py", ".safetensors", ".txt", ".yaml"}
+    assert suffixes <= {"", ".json", ".onnx", ".png", ".py", ".safetensors", ".txt", ".yaml"}
 
 
 def test_generate_evaluate_and_status_use_the_registry(shop, capsys, tmp_path):

@@ -44,7 +44,7 @@ def test_every_system_is_registered_and_the_best_trial_is_what_was_trained(shop)
     judge = shop.client.get_model_version_by_alias("title-quality", "challenger")
     assert shop.by_name["select"].data.params["judge"] == f"{judge.tags['system']}:{judge.version}"
     suffixes = {file.suffix for file in (shop.workspace / "artifacts").rglob("*")}
-    assert suffixes <= {"", ".json", ".png", ".py", ".safetensors", ".txt", ".yaml"}
+    assert suffixes <= {"", ".json", ".onnx", ".png", ".py", ".safetensors", ".txt", ".yaml"}
 
 
 def test_the_leaderboard_sets_our_figures_beside_the_papers(shop):

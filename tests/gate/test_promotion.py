@@ -122,7 +122,7 @@ def test_good_ratings_do_not_outweigh_a_guard(shop, monkeypatch):
         return [{"voice_title": c[0].text, "confidence": 1, "status": "ok", "reason": ""} for c in candidates]
 
     with monkeypatch.context() as patch, pytest.warns(UserWarning, match="review it again"):
-        patch.setattr("shelftalk.registry.versions.TASKS", {"voice": replace(VOICE, serve=unchecked)})
+        patch.setattr("shelftalk.registry.lookup.TASKS", {"voice": replace(VOICE, serve=unchecked)})
         shop.open(INVENTS)
         shop.rate()
         assert failed(shop.promote()) == ["Invented facts as served"]
