@@ -12,14 +12,13 @@ from tests.benchmarks.speed.trainings import read_examples
 
 POINTER = "ebert-pointer"
 _GOOD_ENOUGH = 0.95
-_EPOCHS_TRIED = (2, 4, 8)  # the rates fall to nothing at a training's end, so each length is a training of its own
 _COLD_STARTS = 5
 
 
 def run(track, trainings, labels, arguments, config):
     settings = config.system_settings(VOICE, POINTER)
     pointer, flan = trainings.ours(POINTER, settings), trainings.flan(arguments.flan_epochs)
-    quickest = _quickest(trainings, settings) or (settings.training.epochs, pointer)
+    quickest = _quickest(trainings, settings, arguments.shorter) or (settings.training.epochs, pointer)
     track.register(VOICE, POINTER, pointer.folder)
     products, own = different_products(arguments.catalog, arguments.titles)
     test = read_examples(VOICE, labels / "test.csv")
@@ -62,9 +61,9 @@ def run(track, trainings, labels, arguments, config):
     limit.describe(pointer.folder, products[:300], fast.rate)
 
 
-def _quickest(trainings, settings):
-    """The shortest training that is good enough, with its epochs."""
-    for epochs in _EPOCHS_TRIED:
+def _quickest(trainings, settings, lengths):
+    """The first that is good enough. The rates fall to nothing at the end, so each length is a training of its own."""
+    for epochs in sorted(lengths):
         values = settings.model_dump()
         values["training"]["epochs"] = epochs
         if (stage := trainings.ours(POINTER, PointerSettings.parse(values))).result["val"] >= _GOOD_ENOUGH:
