@@ -2,7 +2,7 @@ import random
 from collections import Counter
 
 from shelftalk.text.clean import plain
-from shelftalk.text.rewrites import compile_rewrites
+from shelftalk.text.rewrites import compile_rewrites, compiled
 from shelftalk.text.unit_patterns import UnitPatterns
 from tests.helpers import messy_title
 
@@ -21,8 +21,8 @@ def test_a_hint_is_in_every_text_that_its_pattern_matches(lexicon):
             signs[(at := rng.randrange(len(signs) + 1)) : at + rng.randint(0, 1)] = rng.choice(["", *" -./,*x1'é"])
         text = plain(rng.choice([str, str.upper, str.title])("".join(signs)))
         for hint, pattern, new in rewrites:
-            if pattern.search(text):
+            if compiled(pattern).search(text):
                 assert hint.search(text.lower()), (text, pattern)
                 used[pattern] += 1
-                text = pattern.sub(new, text)
+                text = compiled(pattern).sub(new, text)
     assert len(used) == len(rewrites)

@@ -49,7 +49,7 @@ class _Bert(nn.Module):
 
     def get_input_embeddings(self) -> nn.Module:
         words: nn.Module = self.embeddings.word_embeddings
-        return words
+        return words.half()  # they are most of the file, and of the time that it takes to load
 
     def forward(self, inputs_embeds: Tensor, attention_mask: Tensor) -> tuple[Tensor]:
         given = self.embeddings

@@ -1,6 +1,7 @@
 """Shop shorthand, rewritten so that one pass from left to right can read it. The order matters."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from shelftalk.text.clean import TRADEMARK
@@ -14,18 +15,24 @@ SOLD_BY_THE_POUND = "sold by the pound"
 
 class Rewrite(NamedTuple):
     hint: re.Pattern[str]  # quick to look for, and found in the lower case of every text that `pattern` matches
-    pattern: re.Pattern[str]
+    pattern: str
     new: str
 
 
 Rewrites = list[Rewrite]
 
 
+@lru_cache(maxsize=256)
+def compiled(pattern: str) -> re.Pattern[str]:
+    """On first use: those that list every unit would take a third of the time of `say`."""
+    return re.compile(pattern, re.IGNORECASE)
+
+
 def rewrite(text: str, rewrites: Rewrites) -> str:
     lowered = text.lower()
     for hint, pattern, new in rewrites:
-        if hint.search(lowered) and pattern.search(text):  # `sub` prepares `new` even when nothing matches
-            text = pattern.sub(new, text)
+        if hint.search(lowered) and compiled(pattern).search(text):  # `sub` prepares `new` even when nothing matches
+            text = compiled(pattern).sub(new, text)
             lowered = text.lower()
     return text
 
@@ -87,4 +94,4 @@ def compile_rewrites(lexicon: Lexicon, units: UnitPatterns) -> tuple[Rewrites, R
 
 
 def _compile(rewrites: list[tuple[str, str, str]]) -> Rewrites:
-    return [Rewrite(re.compile(hint), re.compile(pattern, re.IGNORECASE), new) for hint, pattern, new in rewrites]
+    return [Rewrite(re.compile(hint), pattern, new) for hint, pattern, new in rewrites]
