@@ -17,7 +17,7 @@ from tests.benchmarks.speed.trainings import read_examples
 from tests.product import plain_stack
 
 FUSION = "ebert-fusion"
-_FOR_THE_PEER, _FOR_THE_ORACLE = 160, 500
+_FOR_THE_PEER, _FOR_THE_ORACLE = 96, 500
 
 
 def run(track, trainings, labels, flan, config):

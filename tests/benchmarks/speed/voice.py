@@ -44,7 +44,7 @@ def run(track, trainings, labels, arguments, config):
     results = [
         fast := ours(f"`{POINTER}`", POINTER, 1),
         peer("flan-t5-small, CTranslate2 int8", "flan_in_ctranslate2", flan.folder, 5_000),
-        peer("flan-t5-small, transformers", "flan_in_transformers", flan.folder, 1_024),
+        peer("flan-t5-small, transformers", "flan_in_transformers", flan.folder, 512),
         peer("The paper's size, transformers", "paper_size", pointer.folder, 128, scored=False),
         plain := ours(f"`{POINTER}`, plain path", POINTER, 0.1, PLAIN),
         ours("`rules`", "rules", 0.3),
