@@ -76,7 +76,7 @@ class Stack(System):
 
 
 def term_words(lexicon: Lexicon) -> TermWords:
-    return frozenset(tuple(words_of(phrase)) for phrase in lexicon.terms.phrases()) - {()}
+    return TermWords({tuple(words_of(phrase)) for phrase in lexicon.terms.phrases()} - {()})
 
 
 def _oracle_hypotheses(

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -42,7 +42,14 @@ class Hypothesis(NamedTuple):
     slots: frozenset[int] = frozenset()
 
 
-TermWords = frozenset[tuple[str, ...]]
+class TermWords(frozenset[tuple[str, ...]]):
+    """The sellers' terms."""
+
+    @cached_property
+    def last_words(self) -> frozenset[str]:
+        return frozenset(term[-1] for term in self)
+
+
 Scored = tuple[float, Hypothesis]
 
 
@@ -72,7 +79,7 @@ class Decoder:
             if word in walked:
                 continue
             longer, kind = (*words, word), word_class(word)
-            ends_terms = word in _last_words(self.terms)
+            ends_terms = word in self.terms.last_words
             keys = tuple(ending + key(word) for ending in ("", *endings)) if found.slots else ()
             yield Hypothesis(
                 longer,
@@ -109,11 +116,6 @@ class Decoder:
             gap,
             math.exp(0.5 * agreed - hypothesis.terms + fluency - 0.1 * gap),
         ]
-
-
-@lru_cache(maxsize=8)
-def _last_words(terms: TermWords) -> frozenset[str]:
-    return frozenset(term[-1] for term in terms)
 
 
 def _ranked(scored: Sequence[Scored]) -> list[Scored]:
