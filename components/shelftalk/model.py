@@ -20,7 +20,7 @@ from shelftalk.text.lexicon import Lexicon
 
 FORMAT = 1
 MANIFEST = "shelftalk.json"
-_ITEMS_AT_ONCE = 1_024
+_ITEMS_AT_ONCE = 2_048
 
 
 class ChangedOutputsWarning(UserWarning):

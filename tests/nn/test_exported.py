@@ -32,7 +32,7 @@ def folder(tmp_path_factory, tiny_bert, sample, lexicon):
 @pytest.fixture(scope="module")
 def fast(folder):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("shelftalk.nn.exported.has_gpu", bool)
+        patch.setattr("shelftalk.nn.pointer_files.has_gpu", bool)
         model = Model.load(folder, TASKS)
     assert isinstance(model.system.network, ExportedPointer)
     return model
@@ -85,6 +85,12 @@ def test_a_greedy_title_that_fails_the_check_gives_way_to_the_beam(fast, rows, m
     ]
     assert {len(c) for c in found} == {1, fast.settings.search.beam}
     assert all(fine for fine, candidates in zip(passed, found, strict=True) if len(candidates) == 1)
+
+
+def test_a_loaded_model_can_be_saved_again(fast, rows, tmp_path, monkeypatch):
+    monkeypatch.setattr("shelftalk.nn.pointer_files.has_gpu", bool)
+    fast.save(tmp_path)
+    assert Model.load(tmp_path, TASKS).predict(rows) == fast.predict(rows)
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU takes the plain path")

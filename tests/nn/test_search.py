@@ -48,6 +48,15 @@ def test_a_beam_wide_enough_ranks_all_sequences_as_enumeration_does(alpha):
         assert [scores[h.tokens] for h in found] == pytest.approx(sorted(scores.values(), reverse=True), abs=1e-5)
 
 
+def test_greedy_finds_what_a_beam_of_one_does():
+    tables = torch.rand(40, 4, 4, generator=torch.Generator().manual_seed(0)).softmax(-1)
+    tables[0, :, 0] = 0  # it can never end
+    lengths = {"beam": 1, "min_length": 2, "max_length": 5}
+    found = search(tables, **lengths)
+    assert found == search(tables, allowed=lambda _: True, **lengths)
+    assert found[0] == [] and len({len(each.tokens) for [each] in found[1:]}) > 1
+
+
 def test_ranking_by_the_mean_prefers_a_longer_title_of_likelier_words():
     tables = torch.tensor([[[0, 1, 0], [0.45, 0, 0.55], [0.7, 0, 0.3]]])
     by_sum, by_mean = (search(tables, beam=2, ranking=ranking)[0][0].tokens for ranking in ("penalty", "mean"))

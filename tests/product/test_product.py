@@ -188,7 +188,8 @@ def test_a_system_beats_the_average_listing_and_copes_with_any_product(
     monkeypatch.setenv("SHELFTALK_PLAIN", "1")
     plain = titles(Model.load(tmp_path / "model", TASKS, probe=False), offers[-200:][::-1])
     assert plain == titles(trained, offers[-200:])
-    assert len(plain.items() & titles(model, offers[-200:]).items()) >= 0.85 * len(plain)
+    alike = len(plain.items() & titles(model, offers[-200:]).items()) / len(plain)
+    assert alike >= (0.85 if name == "ebert-fusion" else 1)  # int8 decides a tiny network's close calls otherwise
     if name == "ebert-fusion" and not has_gpu():
         assert isinstance(model.system.network, ExportedStyledPointer)
         assert model.system.predict(products[110:]) == [model.system.predict([p])[0] for p in products[110:]]

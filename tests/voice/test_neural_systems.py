@@ -81,7 +81,8 @@ def model(request, lessons, tiny_bert, tmp_path_factory):
 def batch_of(model, rows):
     system = model.system
     if model.system_name == "ebert-pointer":
-        return system.network.on_device(pointer.collate([system._example(row) for row in rows]))
+        examples = [system.maker.make(system.reader.read(row), row["voice_title"]) for row in rows]
+        return system.network.on_device(pointer.collate(examples))
     made = [system._pair(row, row["voice_title"]) for row in rows]
     return system.network.on_device(pairs.collate([pair for pair, _ in made] if isinstance(system, Seq2Seq) else made))
 

@@ -5,22 +5,19 @@ import pytest
 import torch
 
 from shelftalk.errors import InputError
-from shelftalk.nn.encoder import load_encoder
 from shelftalk.nn.pointer import collate
 from shelftalk.text.grammar import plural
 from shelftalk.voice.ebert_pointer import EbertPointer, PointerSettings, with_article
-from shelftalk.voice.pointer_examples import align, closed_list, vary
+from shelftalk.voice.pointer_examples import align, vary
 from tests.helpers import TINY_DECODER, job, messy_title
 
-SETTINGS = PointerSettings.parse({"decoder": TINY_DECODER, "max_pieces": 32})
+NO_LEARNING = {"training": {"steps": 1}, "encoder_rate": 1e-12, "decoder_rate": 1e-12}
+SETTINGS = PointerSettings.parse({"decoder": TINY_DECODER, "max_pieces": 32} | NO_LEARNING)
 
 
 @pytest.fixture(scope="module")
-def untrained(tiny_bert, lexicon):
-    torch.manual_seed(0)
-    system = EbertPointer.around(*load_encoder(tiny_bert, 0.0), closed_list(lexicon), SETTINGS, lexicon)
-    system.network.eval()
-    return system
+def untrained(tiny_bert, sample):
+    return EbertPointer.fit(job(sample[:8], tiny_bert), SETTINGS)
 
 
 def test_even_untrained_it_writes_only_whole_input_words_and_each_once(untrained, reader, sample):
@@ -37,8 +34,8 @@ def test_even_untrained_it_writes_only_whole_input_words_and_each_once(untrained
 
 @torch.no_grad()
 def test_its_probabilities_sum_to_one(untrained, sample):
-    network = untrained.network
-    state = network.start(collate([untrained._example(row) for row in sample[:4]]))
+    network = untrained.network.cpu()
+    state = network.start(collate([untrained.maker.make(untrained.reader.read(row)) for row in sample[:4]]))
     scores, _ = network.step(torch.full((4, 1), network.start_token), state)
     torch.testing.assert_close(scores.exp().sum(-1), torch.ones(4, 1))
 

@@ -4,7 +4,7 @@ import math
 import random
 from collections.abc import Callable, Iterator, Sequence, Sized
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice
 from typing import Generic, TypeVar
 
 from shelftalk.nn.settings import Training
@@ -12,7 +12,7 @@ from shelftalk.nn.tensors import Batch
 
 Example = TypeVar("Example", bound=Sized)
 _BATCHES_PER_POOL = 16
-_TYPICAL_BATCHES = 12
+_TYPICAL_EXAMPLES = 512
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,11 @@ class Data(Generic[Example]):
         return [self.collate([self.val[at] for at in members]) for members in by_length(self.val, size)]
 
     def typical_batches(self) -> list[Batch]:
-        return list(islice(self.train_batches(32, seed=0), _TYPICAL_BATCHES))
+        """A few hundred training examples. A batch's are all of one length, so the encoder sees no padding."""
+        rng = random.Random(0)
+        examples = self.draw_epoch(rng)
+        some = sorted(rng.sample(examples, min(len(examples), _TYPICAL_EXAMPLES)), key=len)
+        return [self.collate(list(alike)) for _, alike in groupby(some, len)]
 
 
 def by_length(examples: Sequence[Sized], size: int) -> list[list[int]]:

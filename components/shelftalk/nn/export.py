@@ -20,7 +20,7 @@ _GROWING = ("past_", "written")  # the parts of the state that a step changes
 
 
 def export(network: Pointer, typical: Sequence[Batch], folder: Path) -> None:
-    """`typical` are training batches."""
+    """`typical` are training batches, each of examples of one length."""
     network = copy.deepcopy(network).to("cpu").eval().requires_grad_(False)
     network.encoder = _Bert(network.encoder)  # type: ignore[assignment]
     quantize(network, lambda: [network.losses(batch) for batch in typical])
@@ -41,11 +41,14 @@ def export(network: Pointer, typical: Sequence[Batch], folder: Path) -> None:
 
 
 class _Bert(nn.Module):
-    """BERT's own layers, called plainly: the library's way of making a mask cannot be traced."""
+    """BERT's own layers, called plainly. It is for examples with no padding, and so it heeds no mask."""
 
     def __init__(self, bert: Any) -> None:
         super().__init__()
         self.embeddings, self.layers = bert.embeddings, bert.encoder.layer
+        for own in (layer.attention.self for layer in self.layers):
+            for part in own.query.parameters():
+                part *= own.attention_head_size**-0.5
 
     def get_input_embeddings(self) -> nn.Module:
         words: nn.Module = self.embeddings.word_embeddings
@@ -55,12 +58,11 @@ class _Bert(nn.Module):
         given = self.embeddings
         states = inputs_embeds + given.token_type_embeddings.weight[0]
         states = given.LayerNorm(states + given.position_embeddings.weight[: states.size(1)])
-        hidden = torch.where(attention_mask, 0.0, -1e9)[:, None, None]
         for layer in self.layers:
             own = layer.attention.self
             shape = (states.size(0), -1, own.num_attention_heads, own.attention_head_size)
             query, key, value = (part(states).view(shape) for part in (own.query, own.key, own.value))
-            weights = query.transpose(1, 2) @ key.permute(0, 2, 3, 1) * own.attention_head_size**-0.5 + hidden
+            weights = query.transpose(1, 2) @ key.permute(0, 2, 3, 1)
             mixed = (weights.softmax(-1) @ value.transpose(1, 2)).transpose(1, 2).reshape_as(states)
             states = layer.attention.output(mixed, states)
             states = layer.output(layer.intermediate(states), states)

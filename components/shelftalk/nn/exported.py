@@ -1,34 +1,24 @@
 """A pointer network in int8 on ONNX Runtime: the fast path on a CPU. It imports no torch."""
 
-import json
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import onnxruntime
-from tokenizers import Tokenizer
 
 from shelftalk.nn.pointer_example import END, IGNORE, START, Arrays, PointerExample, StyledHypothesis, padded
 from shelftalk.nn.search import Choices, Hypothesis, search
-from shelftalk.nn.settings import Search, has_gpu
+from shelftalk.nn.settings import Search
 
 START_FILE, STEP_FILE, STYLES_FILE = "start.onnx", "step.onnx", "styles.onnx"
 TOKENS, SCORES, NEXT, TARGET, STYLES = "tokens", "scores", "next_", "target", "styles"  # names in the graphs
+Value = TypeVar("Value")
 _PAD_TO = 4
 _PIECES_AT_ONCE = 512  # the encoder's sums for more no longer fit a core's cache
-
-
-def suits(folder: Path) -> bool:
-    """Is this the way to run the saved model?"""
-    return (folder / STEP_FILE).exists() and not os.environ.get("SHELFTALK_PLAIN") and not has_gpu()
-
-
-def load_tokenizer(folder: Path) -> tuple[Tokenizer, int]:
-    """And the most pieces that the encoder can read."""
-    places = json.loads((folder / "encoder.json").read_text())["max_position_embeddings"]
-    return Tokenizer.from_file(str(folder / "tokenizer.json")), places
 
 
 def _by_padded_size(lengths: Iterable[int]) -> dict[int, list[int]]:
@@ -37,6 +27,10 @@ def _by_padded_size(lengths: Iterable[int]) -> dict[int, list[int]]:
     for at, length in enumerate(lengths):
         places[-(-length // _PAD_TO) * _PAD_TO].append(at)
     return places
+
+
+def _in_batches(values: list[Value], size: int) -> list[list[Value]]:
+    return [values[first : first + size] for first in range(0, len(values), size)]
 
 
 class ExportedPointer:
@@ -53,16 +47,18 @@ class ExportedPointer:
         self, examples: Sequence[PointerExample], settings: Search
     ) -> Iterator[tuple[list[int], Arrays, list[list[Hypothesis]]]]:
         """For each batch: its examples' places, their state before the first token, and their hypotheses."""
-        for size, alike in _by_padded_size(map(len, examples)).items():
-            for first in range(0, len(alike), settings.examples_per_batch):
-                members = alike[first : first + settings.examples_per_batch]
-                state = self._read([examples[at] for at in members], size)
+        for words, alike in _by_padded_size(len(example.features) for example in examples).items():
+            for members in _in_batches(sorted(alike, key=lambda at: len(examples[at])), settings.examples_per_batch):
+                state = self._read([examples[at] for at in members], words)
                 yield members, state, search(_Rows(self._step, state), len(members), settings)
 
-    def _read(self, examples: Sequence[PointerExample], size: int) -> Arrays:
-        at_once = max(1, _PIECES_AT_ONCE // size)
-        batches = (examples[first : first + at_once] for first in range(0, len(examples), at_once))
-        states = [self._start(padded(batch, size, size - 2)) for batch in batches]
+    def _read(self, examples: Sequence[PointerExample], words: int) -> Arrays:
+        """The encoder is most of the work, so it gets no padding: only examples of one length at a time."""
+        states = [
+            self._start(padded(batch, pieces, words))
+            for pieces, alike in groupby(examples, len)
+            for batch in _in_batches(list(alike), max(1, _PIECES_AT_ONCE // pieces))
+        ]
         return {name: np.concatenate([state[name] for state in states]) for name in states[0]}
 
 
@@ -96,7 +92,10 @@ class _Graph:
         options.log_severity_level = 3
         # Between two calls, the cores are needed for the text.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        # With a scale fused into it, a product with one row loses its own quick kernel.
+        self._session = onnxruntime.InferenceSession(
+            path, options, ["CPUExecutionProvider"], disabled_optimizers=["MatMulScaleFusion"]
+        )
         self._inputs = [each.name for each in self._session.get_inputs()]
         self._outputs = [each.name for each in self._session.get_outputs()]
 
@@ -108,16 +107,36 @@ class _Rows:
     start_token, end_token = START, END
 
     def __init__(self, step: _Graph, state: Arrays) -> None:
-        self._step, self._state = step, dict(state)
+        self._step, self._state = step, {name: value.copy() for name, value in state.items()}
+        self._places = list(range(len(state["words"])))  # where each of the search's rows lies in the state
 
     def extend(self, parents: list[int], tokens: list[int], best: int, end: bool | None) -> Choices:
-        if parents != list(range(len(self._state["words"]))):
-            self._state = _of_rows(self._state, parents)
-        changed = self._step(self._state | {TOKENS: np.array(tokens)[:, None]})
-        scores = changed.pop(SCORES)[:, -1]
+        self._keep([self._places[parent] for parent in parents])
+        last = np.empty((len(tokens), 1), np.int64)
+        last[self._places, 0] = tokens
+        changed = self._step(self._state | {TOKENS: last})
+        scores = changed.pop(SCORES)[self._places, -1]
         self._state |= {name.removeprefix(NEXT): value for name, value in changed.items()}
         if end is not None:
             scores[:, (np.arange(scores.shape[1]) == END) != end] = -np.inf
         likeliest = scores.argmax(1)[:, None] if best == 1 else np.argsort(-scores, axis=1, kind="stable")[:, :best]
         values = np.take_along_axis(scores, likeliest, axis=1)
         return [list(zip(*row, strict=True)) for row in zip(likeliest.tolist(), values.tolist(), strict=True)]
+
+    def _keep(self, sources: list[int]) -> None:
+        """Copying a row costs nearly as much as a step, so all that can stay where they are."""
+        count = len(sources)
+        if count > len(self._places):
+            self._state, self._places = _of_rows(self._state, sources), list(range(count))
+            return
+        stays = {source: row for row, source in enumerate(sources) if source < count}
+        free = [place for place in range(count) if place not in stays]
+        moving = [row for row, source in enumerate(sources) if stays.get(source) != row]
+        self._places = list(sources)
+        for row, place in zip(moving, free, strict=True):
+            self._places[row] = place
+        if moving:
+            into, out_of = np.array(free), np.array([sources[row] for row in moving])
+            for value in self._state.values():
+                value[into] = value[out_of]
+        self._state = {name: value[:count] for name, value in self._state.items()}

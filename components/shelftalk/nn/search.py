@@ -40,12 +40,13 @@ def search(rows: Rows, count: int, settings: Search, allowed: Allowed | None = N
     A finished hypothesis keeps its place in the beam, so the beam narrows until nothing is left, and rows that are
     done cost nothing. `allowed` may veto a token sequence, which ends in the end token when it is complete.
     """
+    if settings.beam == 1 and not allowed:
+        return _greedy(rows, count, settings)
     finished: list[list[Hypothesis]] = [[] for _ in range(count)]
     beams = {example: [_Growth(example, Hypothesis((), 0.0))] for example in range(count)}
     parents, last = list(range(count)), [rows.start_token] * count
     best = settings.beam * (2 if allowed else 1)  # with spares for what is vetoed
-    for length in range(settings.max_length + 1):
-        end = True if length == settings.max_length else False if length < settings.min_length else None
+    for end in _ends(settings):
         choices = rows.extend(parents, last, best, end)
         parents, last, earlier, beams = [], [], beams, {}
         for example, beam in earlier.items():
@@ -59,6 +60,33 @@ def search(rows: Rows, count: int, settings: Search, allowed: Allowed | None = N
         if not parents:
             break
     return [sorted(found, key=lambda hypothesis: -_rank_score(hypothesis, settings)) for found in finished]
+
+
+def _greedy(rows: Rows, count: int, settings: Search) -> list[list[Hypothesis]]:
+    """What a beam of one finds, without the cost of keeping beams."""
+    finished: list[list[Hypothesis]] = [[] for _ in range(count)]
+    growing: list[tuple[int, tuple[int, ...], float]] = [(example, (), 0.0) for example in range(count)]
+    parents, last = list(range(count)), [rows.start_token] * count
+    for end in _ends(settings):
+        choices = rows.extend(parents, last, 1, end)
+        parents, last, earlier, growing = [], [], growing, []
+        for row, ((example, tokens, before), [(token, score)]) in enumerate(zip(earlier, choices, strict=True)):
+            if not score > -math.inf:
+                continue
+            if token == rows.end_token:
+                finished[example].append(Hypothesis(tokens, before + score))
+            else:
+                growing.append((example, (*tokens, token), before + score))
+                parents.append(row)
+                last.append(token)
+        if not parents:
+            break
+    return finished
+
+
+def _ends(settings: Search) -> list[bool | None]:
+    """For each step, whether the title must end there, or must not."""
+    return [None if length >= settings.min_length else False for length in range(settings.max_length)] + [True]
 
 
 def _rank_score(hypothesis: Hypothesis, settings: Search) -> float:

@@ -6,14 +6,16 @@ import random
 from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, cast
+from typing import TYPE_CHECKING, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt
 from tokenizers import Tokenizer
 
 from shelftalk.listings.product import Listings
-from shelftalk.nn import exported
+from shelftalk.nn import pointer_files
+from shelftalk.nn.exported import ExportedStyledPointer
 from shelftalk.nn.pointer_example import StyledExample, StyledHypothesis
 from shelftalk.nn.settings import DecoderSize, Search, Training
 from shelftalk.product.digest import Digest, digest
@@ -30,7 +32,6 @@ if TYPE_CHECKING:
     from transformers import BertModel
 
     from shelftalk.nn.styled_pointer import StyledPointer
-    from shelftalk.nn.tensors import Batch
 
 _STYLE, _PHRASING = "style.json", "phrasing.json"
 _LEFT_BY_A_DOUBT = 0.22  # of a title's probability. A cut model number may name another product.
@@ -57,24 +58,14 @@ class EbertFusion(System):
 
     def __init__(
         self,
-        network: "StyledPointer | exported.ExportedStyledPointer",
+        network: "StyledPointer | ExportedStyledPointer",
+        save_network: pointer_files.Saver,
         maker: ExampleMaker,
         phrasing: Phrasing,
         settings: FusionSettings,
     ) -> None:
-        self.network, self.maker, self.phrasing, self.settings = network, maker, phrasing, settings
-        self.typical: list[Batch] = []  # of its training, for the export
-
-    @classmethod
-    def around(
-        cls, encoder: "BertModel", tokenizer: Tokenizer, style: Style, phrasing: Phrasing, settings: FusionSettings
-    ) -> Self:
-        from shelftalk.nn.styled_pointer import StyledPointer
-
-        maker = ExampleMaker(tokenizer, style, min(settings.max_pieces, encoder.config.max_position_embeddings))
-        classes = [len(values) for values in maker.classes]
-        network = StyledPointer(encoder, settings.decoder, len(maker.closed), settings.label_smoothing, classes)
-        return cls(network, maker, phrasing, settings)
+        self.network, self._save_network, self.settings = network, save_network, settings
+        self.maker, self.phrasing = maker, phrasing
 
     @classmethod
     def fit(cls, job: Job, settings: FusionSettings) -> Self:
@@ -90,24 +81,22 @@ class EbertFusion(System):
         titles = [item["product_title"] for item in job.train]
         sources = [[atom.text for atom in each.atoms] for each in digests]
         style = Style.learn(list(zip(titles, sources, strict=True)), settings.fewest_uses)
-        phrasing = Phrasing.learn(titles, style.closed)
-        system = cls.around(*load_encoder(job.encoder, settings.encoder_dropout), style, phrasing, settings)
-        plain = list(map(system.maker.make, digests, titles))
+        encoder, tokenizer = load_encoder(job.encoder, settings.encoder_dropout)
+        maker = _maker(tokenizer, encoder.config.max_position_embeddings, style, settings)
+        plain = list(map(maker.make, digests, titles))
 
         def draw_epoch(rng: random.Random) -> list[StyledExample]:
             varied = (vary(item["listings"], job.train, rng, settings.strays, settings.thin_out) for item in job.train)
             return [
-                system.maker.make(digest(listings), title) if listings else example
+                maker.make(digest(listings), title) if listings else example
                 for listings, title, example in zip(varied, titles, plain, strict=True)
             ]
 
-        val = [system.maker.make(digest(item["listings"]), item["product_title"]) for item in job.val]
-        rates = (settings.encoder_rate, settings.decoder_rate)
-        data = Data(draw_epoch, len(plain), val, collate)
-        network = cast("StyledPointer", system.network)
-        fine_tune(network, network.encoder, rates, data, settings.training, job)
-        system.typical = data.typical_batches()
-        return system
+        val = [maker.make(digest(item["listings"]), item["product_title"]) for item in job.val]
+        network, data = _network(maker, settings, encoder), Data(draw_epoch, len(plain), val, collate)
+        fine_tune(network, encoder, (settings.encoder_rate, settings.decoder_rate), data, settings.training, job)
+        save_network = pointer_files.exporting(network, tokenizer, data.typical_batches())
+        return cls(network, save_network, maker, Phrasing.learn(titles, style.closed), settings)
 
     def predict(self, rows: Sequence[Row]) -> list[list[Candidate]]:
         digests = [digest(without_strays(row["listings"])) for row in rows]
@@ -124,29 +113,28 @@ class EbertFusion(System):
         return _surest_first(candidates, given.listings)
 
     def save(self, folder: Path) -> None:
-        from shelftalk.nn.encoder import save_blueprint
-        from shelftalk.nn.export import export
-
-        network = cast("StyledPointer", self.network)
-        save_blueprint(network.encoder, self.maker.tokenizer, folder)
+        self._save_network(folder)
         (folder / _STYLE).write_text(json.dumps(asdict(self.maker.style)))
         (folder / _PHRASING).write_text(self.phrasing.model_dump_json())
-        network.save_weights(folder)
-        export(network, self.typical, folder)
 
     @classmethod
     def load(cls, folder: Path, settings: FusionSettings, lexicon: Lexicon) -> Self:
         style = Style(**json.loads((folder / _STYLE).read_text()))
         phrasing = Phrasing.model_validate_json((folder / _PHRASING).read_text())
-        if exported.suits(folder):
-            tokenizer, places = exported.load_tokenizer(folder)
-            maker = ExampleMaker(tokenizer, style, min(settings.max_pieces, places))
-            return cls(exported.ExportedStyledPointer(folder), maker, phrasing, settings)
-        from shelftalk.nn.encoder import load_blueprint
+        maker = _maker(*pointer_files.load_tokenizer(folder), style, settings)
+        network = pointer_files.load_network(folder, ExportedStyledPointer, partial(_network, maker, settings))
+        return cls(network, pointer_files.copying(folder), maker, phrasing, settings)
 
-        system = cls.around(*load_blueprint(folder), style, phrasing, settings)
-        cast("StyledPointer", system.network).load_weights(folder).ready()
-        return system
+
+def _maker(tokenizer: Tokenizer, places: int, style: Style, settings: FusionSettings) -> ExampleMaker:
+    return ExampleMaker(tokenizer, style, min(settings.max_pieces, places))
+
+
+def _network(maker: ExampleMaker, settings: FusionSettings, encoder: "BertModel") -> "StyledPointer":
+    from shelftalk.nn.styled_pointer import StyledPointer
+
+    classes = [len(values) for values in maker.classes]
+    return StyledPointer(encoder, settings.decoder, len(maker.closed), settings.label_smoothing, classes)
 
 
 def _surest_first(candidates: list[Candidate], listings: Listings) -> list[Candidate]:

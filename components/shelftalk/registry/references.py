@@ -39,7 +39,7 @@ def best_reference(task: Task, workspace: Workspace, among: Sequence[str] = ALIA
 
 def load_reference(task: Task, reference: str, workspace: Workspace, own_words: Lexicon | None = None) -> Model:
     """A version keeps the word lists it was made with; `own_words` is for a system that needs no training."""
-    registry = None if reference in task.untrained and own_words else open_registry(task, workspace)
+    registry = open_registry(task, workspace)
     if needs_no_version(task, reference, registry, own_words):
         model = Model.untrained(task, reference, own_words or default_lexicon())
     else:

@@ -11,7 +11,7 @@ from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.normalize import Kind, Normalizer, Token, name_words
 
 FIELD_BREAK = Token(";", Kind.BREAK)
-_READINGS_KEPT = 2_048  # more than a model is given at once
+_READINGS_KEPT = 2_560  # more than a model is given at once
 _shared: list["Reader"] = []
 
 

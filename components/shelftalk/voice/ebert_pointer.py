@@ -4,14 +4,16 @@ import json
 import math
 import random
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, cast
+from typing import TYPE_CHECKING, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt
 from tokenizers import Tokenizer
 
 from shelftalk.errors import InputError
-from shelftalk.nn import exported
+from shelftalk.nn import pointer_files
+from shelftalk.nn.exported import ExportedPointer
 from shelftalk.nn.pointer_example import PointerExample
 from shelftalk.nn.settings import DecoderSize, Search, Training
 from shelftalk.progress import tell
@@ -19,7 +21,7 @@ from shelftalk.settings import Settings
 from shelftalk.system import Candidate, Job, Row, System
 from shelftalk.text.grammar import article
 from shelftalk.text.lexicon import Lexicon
-from shelftalk.text.reading import Reading, reader_of
+from shelftalk.text.reading import Reader, Reading, reader_of
 from shelftalk.voice.fact_check import faults
 from shelftalk.voice.pointer_examples import ExampleMaker, align, closed_list, vary
 
@@ -28,7 +30,6 @@ if TYPE_CHECKING:
     from transformers import BertModel
 
     from shelftalk.nn.pointer import Pointer
-    from shelftalk.nn.tensors import Batch
 
 CLOSED_LIST = "closed-list.json"
 
@@ -40,6 +41,7 @@ class PointerSettings(Settings):
     # The greedy title stands if it is this likely and passes the fact check. Only the others get the beam.
     sure: float = Field(default=0.2, ge=0, le=1)
     encoder_layers: PositiveInt | None = 3  # that are kept, from the lowest up; all if None
+    encoder_feed_forward: PositiveInt | None = None  # neurons that each of them keeps; all if None
     encoder_rate: PositiveFloat = 4e-4
     decoder_rate: PositiveFloat = 1e-3
     encoder_dropout: float = Field(default=0.05, ge=0, lt=1)
@@ -56,22 +58,14 @@ class EbertPointer(System):
 
     def __init__(
         self,
-        network: "Pointer | exported.ExportedPointer",
+        network: "Pointer | ExportedPointer",
+        save_network: pointer_files.Saver,
         maker: ExampleMaker,
         settings: PointerSettings,
         lexicon: Lexicon,
     ) -> None:
-        self.network, self.maker, self.settings, self.reader = network, maker, settings, reader_of(lexicon)
-        self.typical: list[Batch] = []  # of its training, for the export
-
-    @classmethod
-    def around(
-        cls, encoder: "BertModel", tokenizer: Tokenizer, closed: list[str], settings: PointerSettings, lexicon: Lexicon
-    ) -> Self:
-        from shelftalk.nn.pointer import Pointer
-
-        maker = ExampleMaker(tokenizer, closed, min(settings.max_pieces, encoder.config.max_position_embeddings))
-        return cls(Pointer(encoder, settings.decoder, len(closed), settings.label_smoothing), maker, settings, lexicon)
+        self.network, self._save_network, self.maker, self.settings = network, save_network, maker, settings
+        self.reader = reader_of(lexicon)
 
     @classmethod
     def fit(cls, job: Job, settings: PointerSettings) -> Self:
@@ -80,35 +74,34 @@ class EbertPointer(System):
         from shelftalk.nn.batches import Data
         from shelftalk.nn.encoder import load_encoder
         from shelftalk.nn.pointer import collate
+        from shelftalk.nn.pruning import narrow
         from shelftalk.nn.training import fine_tune
 
         torch.manual_seed(job.seed)
         encoder, tokenizer = load_encoder(job.encoder, settings.encoder_dropout, settings.encoder_layers)
-        system = cls.around(encoder, tokenizer, closed_list(job.lexicon), settings, job.lexicon)
-        rows = [row for row in job.train if system._teaches_faithfully(row)]
+        maker = _maker(tokenizer, encoder.config.max_position_embeddings, closed_list(job.lexicon), settings)
+        reader = reader_of(job.lexicon)
+        rows = [row for row in job.train if _teaches_faithfully(row, maker, reader)]
         if not rows:
             raise InputError("no training label passes the fact check: is `voice_title` the right column?")
         job.logger.log_metrics({"labels_left_out": len(job.train) - len(rows)})
         tell(f"  learning from {len(rows):,} of {len(job.train):,} labels; the rest fail the fact check")
-        brands = sorted({row["brand"] for row in rows if system.reader.read(row).brand})
+        brands = sorted({row["brand"] for row in rows if reader.read(row).brand})
+
+        def example(row: Row) -> PointerExample:
+            return maker.make(reader.read(row), row["voice_title"])
+
+        plain = list(map(example, rows))
 
         def draw_epoch(rng: random.Random) -> list[PointerExample]:
-            return [system._example(vary(row, brands, rng, settings.swap_brand, settings.hide_brand)) for row in rows]
+            varied = (vary(row, brands, rng, settings.swap_brand, settings.hide_brand) for row in rows)
+            return [made if new == row else example(new) for row, new, made in zip(rows, varied, plain, strict=True)]
 
-        data = Data(draw_epoch, len(rows), [system._example(row) for row in job.val], collate)
-        rates = (settings.encoder_rate, settings.decoder_rate)
-        fine_tune(cast("Pointer", system.network), encoder, rates, data, settings.training, job)
-        system.typical = data.typical_batches()
-        return system
-
-    def _example(self, row: Row) -> PointerExample:
-        return self.maker.make(self.reader.read(row), row["voice_title"])
-
-    def _teaches_faithfully(self, row: Row) -> bool:
-        """A label that drops a fact would teach the model titles that can never be served."""
-        reading = self.reader.read(row)
-        choices = self.maker.make(reading).choices
-        return not faults(" ".join(choices[at] for at in align(row["voice_title"], choices)), reading, self.reader)
+        data = Data(draw_epoch, len(rows), list(map(example, job.val)), collate)
+        narrow(encoder, settings.encoder_feed_forward, typical := data.typical_batches())
+        network = _network(maker, settings, encoder)
+        fine_tune(network, encoder, (settings.encoder_rate, settings.decoder_rate), data, settings.training, job)
+        return cls(network, pointer_files.exporting(network, tokenizer, typical), maker, settings, job.lexicon)
 
     def predict(self, rows: Sequence[Row]) -> list[list[Candidate]]:
         given = [(reading := self.reader.read(row), self.maker.make(reading)) for row in rows]
@@ -134,27 +127,32 @@ class EbertPointer(System):
         ]
 
     def save(self, folder: Path) -> None:
-        from shelftalk.nn.encoder import save_blueprint
-        from shelftalk.nn.export import export
-
-        network = cast("Pointer", self.network)
-        save_blueprint(network.encoder, self.maker.tokenizer, folder)
+        self._save_network(folder)
         (folder / CLOSED_LIST).write_text(json.dumps(self.maker.closed))
-        network.save_weights(folder)
-        export(network, self.typical, folder)
 
     @classmethod
     def load(cls, folder: Path, settings: PointerSettings, lexicon: Lexicon) -> Self:
         closed = json.loads((folder / CLOSED_LIST).read_text())
-        if exported.suits(folder):
-            tokenizer, places = exported.load_tokenizer(folder)
-            maker = ExampleMaker(tokenizer, closed, min(settings.max_pieces, places))
-            return cls(exported.ExportedPointer(folder), maker, settings, lexicon)
-        from shelftalk.nn.encoder import load_blueprint
+        maker = _maker(*pointer_files.load_tokenizer(folder), closed, settings)
+        network = pointer_files.load_network(folder, ExportedPointer, partial(_network, maker, settings))
+        return cls(network, pointer_files.copying(folder), maker, settings, lexicon)
 
-        system = cls.around(*load_blueprint(folder), closed, settings, lexicon)
-        cast("Pointer", system.network).load_weights(folder).ready()
-        return system
+
+def _maker(tokenizer: Tokenizer, places: int, closed: list[str], settings: PointerSettings) -> ExampleMaker:
+    return ExampleMaker(tokenizer, closed, min(settings.max_pieces, places))
+
+
+def _network(maker: ExampleMaker, settings: PointerSettings, encoder: "BertModel") -> "Pointer":
+    from shelftalk.nn.pointer import Pointer
+
+    return Pointer(encoder, settings.decoder, len(maker.closed), settings.label_smoothing)
+
+
+def _teaches_faithfully(row: Row, maker: ExampleMaker, reader: Reader) -> bool:
+    """A label that drops a fact would teach the model titles that can never be served."""
+    reading = reader.read(row)
+    choices = maker.make(reading).choices
+    return not faults(" ".join(choices[at] for at in align(row["voice_title"], choices)), reading, reader)
 
 
 def with_article(words: list[str], reading: Reading) -> str:

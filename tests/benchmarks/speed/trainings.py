@@ -23,7 +23,7 @@ def read_examples(task, path):
 class Trainings:
     def __init__(self, task, labels, kept, config):
         """`labels` is a folder with train.csv and val.csv."""
-        self.task, self._stages, self._config = task, Stages(kept), config
+        self.task, self._stages = task, Stages(kept)
         files = [labels / "train.csv", labels / "val.csv"]
         train, val = (read_examples(task, file) for file in files)
         self._job = replace(job(train, config.encoder, config.seed, config.hardware.precision), val=val)
