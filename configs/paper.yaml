@@ -47,7 +47,9 @@ systems:
   stack-rescored: *stack
   ebert-pointer:
     encoder_layers: null
-    decoder: {layers: 2}
+    encoder_feed_forward: null
+    decoder: {layers: 2, width: 256, feed_forward: 768}
+    decoder_rate: 1.0e-3
     encoder_rate: 5.0e-5  # the usual rate for BERT-base; not tuned
   ebert-judge:
     encoder_rate: 5.0e-5

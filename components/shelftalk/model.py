@@ -20,7 +20,7 @@ from shelftalk.text.lexicon import Lexicon
 
 FORMAT = 1
 MANIFEST = "shelftalk.json"
-_ITEMS_AT_ONCE = 2_048
+_ROWS_IN_A_SHARD = 2_048
 
 
 class ChangedOutputsWarning(UserWarning):
@@ -87,7 +87,8 @@ class Model:
         task = self.task
         for part in task.table.parts(screened(items, task.table, task.inputs)):
             rows, reasons = task.gather([row for row, _ in part], [reason for _, reason in part])
-            for shard in batched(zip(rows, reasons, strict=True), _ITEMS_AT_ONCE):
+            size = max(1, _ROWS_IN_A_SHARD * len(rows) // max(len(part), 1))
+            for shard in batched(zip(rows, reasons, strict=True), size):
                 yield shard, len(shard) * len(part) / len(rows)
 
     def _outputs(

@@ -18,6 +18,7 @@ ROWS_AT_ONCE = 2_048
 PRODUCT_COLUMNS = ("title", "brand", "container", "size")
 MAX_CHARACTERS = dict.fromkeys(("title", "voice_title", "product_title"), 1_000)
 MAX_CHARACTERS |= dict.fromkeys(("brand", "container", "size"), 200)
+_LETTERS = re.compile(r"[^\W\d_]+")
 _GOOD = dict.fromkeys(("1", "true", "yes", "good"), "1") | dict.fromkeys(("0", "false", "no", "bad"), "0")
 
 Rows = list[dict[str, str]]
@@ -83,10 +84,10 @@ def _too_long(row: Mapping[str, str]) -> str:
 
 
 def _cannot_be_spoken(row: Mapping[str, str]) -> str:
-    letters = re.findall(r"[^\W\d_]", fold(plain(row["title"])))
+    letters = "".join(_LETTERS.findall(fold(plain(row["title"]))))
     if not letters:
         return "no words in the title: only markup, digits or signs"
-    if 2 * sum(letter.isascii() for letter in letters) < len(letters):
+    if 2 * len(letters.encode("ascii", "ignore")) < len(letters):
         return "not in Latin script: titles are spoken in English"
     return ""
 

@@ -36,14 +36,14 @@ CLOSED_LIST = "closed-list.json"
 
 class PointerSettings(Settings):
     training: Training = Training(epochs=12, validate_every=300, keep="last", clip_gradients=1.0)
-    decoder: DecoderSize = DecoderSize(layers=1, width=256, heads=4, feed_forward=768, dropout=0.1)
-    search: Search = Search(beam=4, alpha=0.6, min_length=1, max_length=28, examples_per_batch=128)
+    decoder: DecoderSize = DecoderSize(layers=1, width=128, heads=4, feed_forward=384, dropout=0.1)
+    search: Search = Search(beam=4, alpha=0.6, min_length=1, max_length=28, examples_per_batch=256)
     # The greedy title stands if it is this likely and passes the fact check. Only the others get the beam.
     sure: float = Field(default=0.2, ge=0, le=1)
     encoder_layers: PositiveInt | None = 3  # that are kept, from the lowest up; all if None
-    encoder_feed_forward: PositiveInt | None = None  # neurons that each of them keeps; all if None
-    encoder_rate: PositiveFloat = 4e-4
-    decoder_rate: PositiveFloat = 1e-3
+    encoder_feed_forward: PositiveInt | None = 256  # neurons that each of them keeps; all if None
+    encoder_rate: PositiveFloat = 5e-4
+    decoder_rate: PositiveFloat = 2e-3
     encoder_dropout: float = Field(default=0.05, ge=0, lt=1)
     label_smoothing: float = Field(default=0.02, ge=0, lt=1)
     max_pieces: int = Field(default=80, ge=16, le=512)

@@ -1,5 +1,7 @@
 """Results as a Markdown table and a plot."""
 
+from itertools import cycle
+
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
@@ -24,20 +26,17 @@ def agreement(fast, plain):
 
 
 def plot(results, path):
-    axes = Figure(figsize=(7.5, 4), layout="constrained").subplots()
-    for each in results:
-        name, color = each.name.replace("`", "").replace(", ", ",\n"), "tab:blue" if "`" in each.name else "tab:gray"
+    """With a legend, since labels beside the points would run into each other."""
+    axes = Figure(figsize=(8, 4), layout="constrained").subplots()
+    for each, marker in zip(results, cycle("osD^vP"), strict=False):
+        style = {"label": each.name.replace("`", ""), "color": "tab:blue" if "`" in each.name else "tab:gray"}
         if each.quality:
-            point = (each.rate, each.quality["rougeL"])
-            axes.scatter(*point, color=color)
-            axes.annotate(name, point, (0, -8), textcoords="offset points", ha="center", va="top", color=color)
+            axes.scatter(each.rate, each.quality["rougeL"], 60, marker=marker, **style)
         else:
-            axes.axvline(each.rate, color=color, linestyle=":")
-            axes.text(
-                each.rate * 1.1, 0.04, f"{name}\n(not trained)", transform=axes.get_xaxis_transform(), color=color
-            )
+            axes.axvline(each.rate, linestyle=":", **style)
     axes.set(xscale="log", xlabel="titles a second", ylabel="ROUGE-L on the test titles")
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    axes.margins(0.08, 0.2)
+    axes.margins(0.08, 0.1)
     axes.grid(alpha=0.3)
+    axes.legend(loc="lower left", bbox_to_anchor=(0.08, 0))
     axes.figure.savefig(path, dpi=110)

@@ -61,11 +61,11 @@ class Track:
 
     def command(self, *words, prefix=()):
         """Seconds from start to exit, and peak memory."""
-        tell(f"shelftalk {words[0]} {Path(str(words[2])).name} {' '.join(prefix)}")
         workspace = ("--workspace", self.scratch / "workspace")
         return measure([*prefix, sys.executable, "-m", "shelftalk_flows", *words, *workspace])[:2]
 
     def generate(self, task, model, source, prefix=()):
+        tell(f"{model} on {source.name} {' '.join(prefix)}")
         return self.command("generate", task.name, source, "-o", self.output, "--model", model, prefix=prefix)
 
     def alone(self, *words, prefix=()):
