@@ -8,7 +8,7 @@ from shelftalk.errors import InputError
 from shelftalk.nn.pointer import collate
 from shelftalk.text.grammar import plural
 from shelftalk.voice.ebert_pointer import EbertPointer, PointerSettings, with_article
-from shelftalk.voice.pointer_examples import align, vary
+from shelftalk.voice.pointer_examples import align
 from tests.helpers import TINY_DECODER, job, messy_title
 
 NO_LEARNING = {"training": {"steps": 1}, "encoder_rate": 1e-12, "decoder_rate": 1e-12}
@@ -68,17 +68,6 @@ def test_labels_are_aligned_across_hyphens_spaces_and_number():
 def test_the_article_follows_the_sound_but_a_name_keeps_its_own(reader):
     assert with_article(["a", "8", "pack"], reader.read({"title": "Cola 8pk"})) == "an 8 pack"
     assert with_article(["a", "and", "w", "cola"], reader.read({"title": "A&W Cola"})) == "a and w cola"
-
-
-def test_a_swapped_brand_changes_title_label_and_column_alike():
-    row = {"title": "Ben & Jo's Pie", "brand": "Ben and Jo's", "voice_title": "a ben and jo's pie"}
-    varied = vary(row, ["M&M"], random.Random(0), swap_brand=1, hide_brand=0)
-    assert varied == {"title": "M&M Pie", "brand": "M&M", "voice_title": "a m and m pie"}
-
-
-def test_a_brand_that_only_the_column_gives_is_never_hidden():
-    row = {"title": "Pie", "brand": "Acme", "voice_title": "an acme pie"}
-    assert vary(row, ["Other"], random.Random(0), swap_brand=1, hide_brand=1) == row
 
 
 def test_labels_that_all_fail_the_check_are_an_error(tiny_bert):

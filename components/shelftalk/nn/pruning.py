@@ -44,7 +44,9 @@ def _activations(encoder: BertModel, typical: Sequence[Batch]) -> list[Tensor]:
     """For each layer, [pieces, neurons]."""
     seen: list[Tensor] = []
     layers: Any = encoder.encoder.layer
-    hooks = [layer.intermediate.register_forward_hook(lambda _, __, out: seen.append(out.flatten(0, 1))) for layer in layers]
+    hooks = [
+        layer.intermediate.register_forward_hook(lambda _, __, out: seen.append(out.flatten(0, 1))) for layer in layers
+    ]
     encoder.eval()
     for batch in typical:
         encoder(batch["pieces"])

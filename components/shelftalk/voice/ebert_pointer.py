@@ -23,7 +23,8 @@ from shelftalk.text.grammar import article
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.reading import Reader, Reading, reader_of
 from shelftalk.voice.fact_check import faults
-from shelftalk.voice.pointer_examples import ExampleMaker, align, closed_list, vary
+from shelftalk.voice.pointer_examples import ExampleMaker, align, closed_list
+from shelftalk.voice.variation import Chances, Variation
 
 # torch takes seconds to import, and an exported network does not need it.
 if TYPE_CHECKING:
@@ -35,21 +36,19 @@ CLOSED_LIST = "closed-list.json"
 
 
 class PointerSettings(Settings):
-    training: Training = Training(epochs=12, validate_every=300, keep="last", clip_gradients=1.0)
+    training: Training = Training(epochs=20, validate_every=300, keep="last", clip_gradients=1.0)
     decoder: DecoderSize = DecoderSize(layers=1, width=128, heads=4, feed_forward=384, dropout=0.1)
     search: Search = Search(beam=4, alpha=0.6, min_length=1, max_length=28, examples_per_batch=256)
     # The greedy title stands if it is this likely and passes the fact check. Only the others get the beam.
-    sure: float = Field(default=0.2, ge=0, le=1)
-    encoder_layers: PositiveInt | None = 3  # that are kept, from the lowest up; all if None
-    encoder_feed_forward: PositiveInt | None = 256  # neurons that each of them keeps; all if None
-    encoder_rate: PositiveFloat = 5e-4
+    sure: float = Field(default=0.1, ge=0, le=1)
+    encoder_layers: PositiveInt | None = 2  # that are kept, from the lowest up; all if None
+    encoder_feed_forward: PositiveInt | None = 128  # neurons that each of them keeps; all if None
+    encoder_rate: PositiveFloat = 6e-4
     decoder_rate: PositiveFloat = 2e-3
     encoder_dropout: float = Field(default=0.05, ge=0, lt=1)
     label_smoothing: float = Field(default=0.02, ge=0, lt=1)
     max_pieces: int = Field(default=80, ge=16, le=512)
-    # The chance, in each epoch, that a product's brand is replaced by another, and that its column is hidden.
-    swap_brand: float = Field(default=0.2, ge=0, le=1)
-    hide_brand: float = Field(default=0.3, ge=0, le=1)
+    vary: Chances = Chances()
 
 
 class EbertPointer(System):
@@ -86,16 +85,18 @@ class EbertPointer(System):
             raise InputError("no training label passes the fact check: is `voice_title` the right column?")
         job.logger.log_metrics({"labels_left_out": len(job.train) - len(rows)})
         tell(f"  learning from {len(rows):,} of {len(job.train):,} labels; the rest fail the fact check")
-        brands = sorted({row["brand"] for row in rows if reader.read(row).brand})
 
         def example(row: Row) -> PointerExample:
             return maker.make(reader.read(row), row["voice_title"])
 
-        plain = list(map(example, rows))
+        variation, plain = Variation(rows, settings.vary, job.lexicon), list(map(example, rows))
 
         def draw_epoch(rng: random.Random) -> list[PointerExample]:
-            varied = (vary(row, brands, rng, settings.swap_brand, settings.hide_brand) for row in rows)
-            return [made if new == row else example(new) for row, new, made in zip(rows, varied, plain, strict=True)]
+            varied = (variation.vary(row, rng) for row in rows)
+            return [
+                example(new) if new != row and _teaches_faithfully(new, maker, reader) else unchanged
+                for row, new, unchanged in zip(rows, varied, plain, strict=True)
+            ]
 
         data = Data(draw_epoch, len(rows), list(map(example, job.val)), collate)
         narrow(encoder, settings.encoder_feed_forward, typical := data.typical_batches())

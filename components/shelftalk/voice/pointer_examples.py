@@ -1,19 +1,17 @@
 """Products and their labels, as the pointer network sees them."""
 
-import random
 from collections.abc import Sequence
 from functools import lru_cache
 
 from tokenizers import Tokenizer
 
 from shelftalk.nn.pointer_example import END, NO_CHOICE, PointerExample
-from shelftalk.system import Row
 from shelftalk.text.amounts import Role
 from shelftalk.text.clean import loose_words, plain, squash
 from shelftalk.text.grammar import plural
 from shelftalk.text.lexicon import Lexicon
-from shelftalk.text.normalize import Kind, name_words
-from shelftalk.text.reading import Reading, find_brand
+from shelftalk.text.normalize import Kind
+from shelftalk.text.reading import Reading
 
 # Where each family of features starts among the network's feature ids.
 _KIND, _ROLE, _DIETARY, _REPEATED = 0, 16, 32, 34
@@ -106,16 +104,3 @@ def align(label: str, choices: Sequence[str]) -> list[int]:
         if key:
             target.append(by_key[key])
     return target
-
-
-def vary(row: Row, brands: Sequence[str], rng: random.Random, swap_brand: float, hide_brand: float) -> Row:
-    """The same lesson as another shop would teach it: with another brand, or with no brand column."""
-    title, brand, label = plain(row["title"]), plain(row.get("brand", "")), row["voice_title"]
-    in_title, in_label = find_brand(title, brand), find_brand(label, brand)
-    if not (in_title and in_label):
-        return row
-    if rng.random() < swap_brand:
-        brand = plain(rng.choice(brands))
-        title = title[: in_title[0]] + brand + title[in_title[1] :]
-        label = label[: in_label[0]] + " ".join(name_words(brand)) + label[in_label[1] :]
-    return {**row, "title": title, "voice_title": label, "brand": "" if rng.random() < hide_brand else brand}
