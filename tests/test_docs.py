@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from shelftalk.text.lexicon import load_lexicon
+from shelftalk.voice.task import VOICE
 from shelftalk_flows.cli.arguments import make_parser
 from shelftalk_flows.config import load_config
 
@@ -32,6 +33,8 @@ def test_the_yaml_examples(tmp_path):
     assert "your" in load_lexicon(tmp_path / "words.yaml").function_words
     (tmp_path / "shop.yaml").write_text(*blocks("docs/schedule.md", "yaml"))
     assert load_config(str(tmp_path / "shop.yaml")).refresh.output == "titles"
+    (tmp_path / "deep.yaml").write_text(*blocks("docs/results.md", "yaml"))
+    assert load_config(str(tmp_path / "deep.yaml")).system_settings(VOICE, "ebert-pointer").encoder_layers is None
 
 
 def test_every_command_parses():

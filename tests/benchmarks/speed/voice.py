@@ -2,7 +2,7 @@
 
 from statistics import median
 
-from shelftalk.catalog.rows import PRODUCT_COLUMNS
+from shelftalk.catalog.rows import PRODUCT_COLUMNS, SAMPLE
 from shelftalk.voice.ebert_pointer import PointerSettings
 from shelftalk.voice.task import VOICE
 from tests.benchmarks.speed import limit, report
@@ -21,8 +21,9 @@ def run(track, trainings, labels, arguments, config):
     quickest = _quickest(trainings, settings, arguments.shorter) or (settings.training.epochs, pointer)
     track.register(VOICE, POINTER, pointer.folder)
     products, own = different_products(arguments.catalog, arguments.titles)
-    test = read_examples(VOICE, labels / "test.csv")
-    test_file = track.file("test", [{column: row[column] for column in PRODUCT_COLUMNS} for row in test])
+    # The sample stands for another shop: a small model loses there first.
+    test, sample = read_examples(VOICE, labels / "test.csv"), read_examples(VOICE, SAMPLE)
+    test_file = track.file("test", [{column: row[column] for column in PRODUCT_COLUMNS} for row in test + sample])
     singles = track.file("singles", products[:1_000])
 
     def ours(name, model, share, prefix=()):
@@ -31,14 +32,14 @@ def run(track, trainings, labels, arguments, config):
         system = "rules" if model == "rules" else "ours"
         result.latencies = track.alone(system, pointer.folder, "--one-by-one", singles, prefix=prefix)[0]["latencies"]
         track.generate(VOICE, model, test_file, prefix)
-        return result.score(VOICE, test, track.output)
+        return result.score(VOICE, test, track.output, sample)
 
     def peer(name, function, folder, count, scored=True):
         files = ["--files", track.file("catalog", rows := products[:count]), track.output]
         files += ["--files", test_file, track.output] * scored
         found, gigabytes = track.alone(function, folder, "--one-by-one", singles, *files)
         result = Result(name, len(rows), found["seconds"][0], gigabytes, found["latencies"])
-        return result.score(VOICE, test, track.output) if scored else result
+        return result.score(VOICE, test, track.output, sample) if scored else result
 
     # A slower system gets fewer titles, and the closest rival runs right after ours.
     results = [
@@ -50,7 +51,8 @@ def run(track, trainings, labels, arguments, config):
         ours("`rules`", "rules", 0.3),
     ]
     print(f"\n{len(products):,} different titles, of which {own:,} are the catalog's own; {len(test):,} test titles\n")
-    report.table(results, ("rougeL", "exact", "fact_check_passed", "invented_number", "same_numbers", "brand_kept"))
+    facts = ("fact_check_passed", "invented_number", "same_numbers", "brand_kept")
+    report.table(results, ("rougeL", "sample", "exact", *facts))
     report.agreement(fast, plain)
     report.plot(results, arguments.kept / "speed.png")
     starts = [track.command("say", row["title"], "--model", POINTER)[0] for row in products[:_COLD_STARTS]]
