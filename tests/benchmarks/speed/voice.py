@@ -18,7 +18,7 @@ _COLD_STARTS = 5
 def run(track, trainings, labels, arguments, config):
     settings = config.system_settings(VOICE, POINTER)
     pointer, flan = trainings.ours(POINTER, settings), trainings.flan(arguments.flan_epochs)
-    quickest = _quickest(trainings, settings, arguments.shorter) or (settings.training.epochs, pointer)
+    lengths = _until_good_enough(trainings, settings, arguments.shorter) | {settings.training.epochs: pointer}
     track.register(VOICE, POINTER, pointer.folder)
     products, own = different_products(arguments.catalog, arguments.titles)
     # The sample stands for another shop: a small model loses there first.
@@ -57,17 +57,19 @@ def run(track, trainings, labels, arguments, config):
     report.plot(results, arguments.kept / "speed.png")
     starts = [track.command("say", row["title"], "--model", POINTER)[0] for row in products[:_COLD_STARTS]]
     print(f"`say` from a cold start: median {median(starts):.2f} s, slowest {max(starts):.2f} s")
-    for epochs, stage in (quickest, (settings.training.epochs, pointer)):
+    for epochs, stage in lengths.items():
         print(f"{epochs:g} epochs: {stage.result['seconds']:.0f} s, validation ROUGE-L {stage.result['val']:.4f}")
     print(f"flan-t5-small, {arguments.flan_epochs} epochs: {flan.result}")
     limit.describe(pointer.folder, products[:300], fast.rate)
 
 
-def _quickest(trainings, settings, lengths):
-    """The first that is good enough. The rates fall to nothing at the end, so each length is a training of its own."""
+def _until_good_enough(trainings, settings, lengths):
+    """The rates fall to nothing at the end, so each number of epochs is a training of its own."""
+    tried = {}
     for epochs in sorted(lengths):
         values = settings.model_dump()
         values["training"]["epochs"] = epochs
-        if (stage := trainings.ours(POINTER, PointerSettings.parse(values))).result["val"] >= _GOOD_ENOUGH:
-            return epochs, stage
-    return None
+        tried[epochs] = trainings.ours(POINTER, PointerSettings.parse(values))
+        if tried[epochs].result["val"] >= _GOOD_ENOUGH:
+            break
+    return tried
