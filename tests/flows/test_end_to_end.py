@@ -87,7 +87,8 @@ print(json.dumps([model.predict(pandas.DataFrame({items!r})).to_dict("records") 
     for version, (name, outputs) in enumerate(zip(SYSTEMS, json.loads(done.stdout), strict=True), start=1):
         expected = shelftalk.load("voice", version, workspace=shop.workspace).predict(items)
         assert outputs == [row | {"model": name} for row in expected]
-    suffixes = {file.suffix for file in (shop.workspace / "artifacts").rglob("*")}
+    files = (shop.workspace / "artifacts").rglob("*")
+    suffixes = {file.suffix for file in files if "__pycache__" not in file.parts}  # which loading leaves
     assert suffixes <= {"", ".json", ".onnx", ".png", ".py", ".safetensors", ".txt", ".yaml"}
 
 
