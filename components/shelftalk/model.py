@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from shelftalk import __version__
-from shelftalk.catalog.rows import batched, screened
+from shelftalk.batching import ROWS_AT_ONCE, batched
+from shelftalk.catalog.rows import screened
 from shelftalk.crew import Crew, Served
 from shelftalk.files import check_format
 from shelftalk.memo import Memo
@@ -20,7 +21,6 @@ from shelftalk.text.lexicon import Lexicon
 
 FORMAT = 1
 MANIFEST = "shelftalk.json"
-_ROWS_IN_A_SHARD = 2_048
 
 
 class ChangedOutputsWarning(UserWarning):
@@ -87,7 +87,7 @@ class Model:
         task = self.task
         for part in task.table.parts(screened(items, task.table, task.inputs)):
             rows, reasons = task.gather([row for row, _ in part], [reason for _, reason in part])
-            size = max(1, _ROWS_IN_A_SHARD * len(rows) // max(len(part), 1))
+            size = max(1, ROWS_AT_ONCE * len(rows) // max(len(part), 1))
             for shard in batched(zip(rows, reasons, strict=True), size):
                 yield shard, len(shard) * len(part) / len(rows)
 

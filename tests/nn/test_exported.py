@@ -107,7 +107,7 @@ def test_it_runs_without_torch(folder):
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU gets one process")
 def test_several_processes_write_what_one_does(fast, rows, lexicon, monkeypatch):
-    monkeypatch.setattr("shelftalk.model._ROWS_IN_A_SHARD", 16)
+    monkeypatch.setattr("shelftalk.model.ROWS_AT_ONCE", 16)
     for model in (fast, Model.untrained(TASKS["voice"], "rules", lexicon)):
         with on_the_cores(model, 100_000, 2) as crew:
             assert crew and list(model.stream(rows, len(rows), None, crew)) == model.predict(rows)

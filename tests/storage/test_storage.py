@@ -76,7 +76,7 @@ def test_a_shared_stage_runs_on_one_machine_and_is_found_on_another(tmp_path):
 
 
 def test_shards_that_are_begun_ahead_give_the_plain_result_and_repeat_no_source(tmp_path, sample, monkeypatch):
-    monkeypatch.setattr("shelftalk.model._ROWS_IN_A_SHARD", 10)
+    monkeypatch.setattr("shelftalk.model.ROWS_AT_ONCE", 10)
     model, events = shelftalk.load("voice", "rules", workspace=tmp_path), []
     rows = [row | {"id": ""} for row in (*sample[:15], {"title": ""}, *sample[:40])]
 

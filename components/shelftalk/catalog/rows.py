@@ -5,16 +5,15 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
+from shelftalk.batching import batched
 from shelftalk.errors import InputError
 from shelftalk.files import digest
 from shelftalk.text.clean import fold, plain
 
 SAMPLE = Path(__file__).with_name("sample.csv")
-ROWS_AT_ONCE = 2_048
 PRODUCT_COLUMNS = ("title", "brand", "container", "size")
 MAX_CHARACTERS = dict.fromkeys(("title", "voice_title", "product_title"), 1_000)
 MAX_CHARACTERS |= dict.fromkeys(("brand", "container", "size"), 200)
@@ -55,11 +54,6 @@ def screened(
         elif not reason and (first := first_with_id.setdefault(row["id"], number)) != number:
             reason = f"duplicate id: item {first} has it too"
         yield row, reason
-
-
-def batched(values: Iterable[Value], size: int = ROWS_AT_ONCE) -> Iterator[list[Value]]:
-    values = iter(values)
-    return iter(lambda: list(islice(values, size)), [])
 
 
 def source_digest(rows: Iterable[Mapping[str, str]], columns: Sequence[str]) -> str:

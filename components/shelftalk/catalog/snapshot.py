@@ -11,7 +11,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from shelftalk.catalog.rows import CATALOG, COLUMNS, ROWS_AT_ONCE, Rows, Table, screened
+from shelftalk.batching import ROWS_AT_ONCE
+from shelftalk.catalog.rows import CATALOG, COLUMNS, Rows, Table, screened
 from shelftalk.catalog.split import SIDES, Split, group
 from shelftalk.catalog.statistics import listing_statistics, word_statistics
 from shelftalk.errors import InputError

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from shelftalk.catalog.rows import batched
+from shelftalk.batching import batched
 from shelftalk.errors import InputError
 from shelftalk.files import whole
 from shelftalk.storage.s3 import Place, S3Path

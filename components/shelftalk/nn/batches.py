@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import Generic, TypeVar
 
+from shelftalk.batching import batched
 from shelftalk.nn.settings import Training
 from shelftalk.nn.tensors import Batch
 
@@ -39,8 +40,7 @@ class Data(Generic[Example]):
             rng.shuffle(examples)
             batches = [
                 [pool[at] for at in members]
-                for start in range(0, len(examples), size * _BATCHES_PER_POOL)
-                for pool in [examples[start : start + size * _BATCHES_PER_POOL]]
+                for pool in batched(examples, size * _BATCHES_PER_POOL)
                 for members in by_length(pool, size)
             ]
             rng.shuffle(batches)
@@ -59,5 +59,4 @@ class Data(Generic[Example]):
 
 def by_length(examples: Sequence[Sized], size: int) -> list[list[int]]:
     """The examples' positions, in batches."""
-    order = sorted(range(len(examples)), key=lambda at: len(examples[at]))
-    return [order[start : start + size] for start in range(0, len(order), size)]
+    return list(batched(sorted(range(len(examples)), key=lambda at: len(examples[at])), size))

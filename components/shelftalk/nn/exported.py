@@ -5,32 +5,27 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import onnxruntime
 
+from shelftalk.batching import batched
 from shelftalk.nn.pointer_example import END, IGNORE, START, Arrays, PointerExample, StyledHypothesis, padded
 from shelftalk.nn.search import Choices, Hypothesis, search
 from shelftalk.nn.settings import Search
 
 START_FILE, STEP_FILE, STYLES_FILE = "start.onnx", "step.onnx", "styles.onnx"
 TOKENS, SCORES, NEXT, TARGET, STYLES = "tokens", "scores", "next_", "target", "styles"  # names in the graphs
-Value = TypeVar("Value")
-_PAD_TO = 4
+_PAD_TO, _PAD_FEW_TO = 4, 16
 _PIECES_AT_ONCE = 512  # the encoder's sums for more no longer fit a core's cache
 
 
-def _by_padded_size(lengths: Iterable[int]) -> dict[int, list[int]]:
+def _by_padded_size(lengths: Iterable[int], pad_to: int = _PAD_TO) -> dict[int, list[int]]:
     """A row's padding depends on it alone, so its sums come out the same to the last bit in any batch."""
     places = defaultdict(list)
     for at, length in enumerate(lengths):
-        places[-(-length // _PAD_TO) * _PAD_TO].append(at)
+        places[-(-length // pad_to) * pad_to].append(at)
     return places
-
-
-def _in_batches(values: list[Value], size: int) -> list[list[Value]]:
-    return [values[first : first + size] for first in range(0, len(values), size)]
 
 
 class ExportedPointer:
@@ -39,16 +34,17 @@ class ExportedPointer:
 
     def generate(self, examples: Sequence[PointerExample], settings: Search) -> list[list[Hypothesis]]:
         found: dict[int, list[Hypothesis]] = {}
-        for members, _, beams in self._searches(examples, settings):
+        # Only the few unsure titles get a beam, and a batch of their own would cost them more than padding does.
+        for members, _, beams in self._searches(examples, settings, _PAD_TO if settings.beam == 1 else _PAD_FEW_TO):
             found.update(zip(members, beams, strict=True))
         return [found[at] for at in range(len(examples))]
 
     def _searches(
-        self, examples: Sequence[PointerExample], settings: Search
+        self, examples: Sequence[PointerExample], settings: Search, pad_to: int = _PAD_TO
     ) -> Iterator[tuple[list[int], Arrays, list[list[Hypothesis]]]]:
         """For each batch: its examples' places, their state before the first token, and their hypotheses."""
-        for words, alike in _by_padded_size(len(example.features) for example in examples).items():
-            for members in _in_batches(sorted(alike, key=lambda at: len(examples[at])), settings.examples_per_batch):
+        for words, alike in _by_padded_size((len(example.features) for example in examples), pad_to).items():
+            for members in batched(sorted(alike, key=lambda at: len(examples[at])), settings.examples_per_batch):
                 state = self._read([examples[at] for at in members], words)
                 yield members, state, search(_Rows(self._step, state), len(members), settings)
 
@@ -57,7 +53,7 @@ class ExportedPointer:
         states = [
             self._start(padded(batch, pieces, words))
             for pieces, alike in groupby(examples, len)
-            for batch in _in_batches(list(alike), max(1, _PIECES_AT_ONCE // pieces))
+            for batch in batched(alike, max(1, _PIECES_AT_ONCE // pieces))
         ]
         return {name: np.concatenate([state[name] for state in states]) for name in states[0]}
 

@@ -1,7 +1,8 @@
 """What a pointer network reads. It needs no torch, and so neither does an exported network."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -37,15 +38,19 @@ StyledHypothesis = tuple[Hypothesis, list[list[int]]]  # for each of its tokens 
 
 
 def padded(examples: Sequence[PointerExample], pieces: int, words: int) -> Arrays:
-    def pad(rows: Sequence[Sequence[object]], width: int, value: object) -> np.ndarray:
-        return np.array([[*row, *[value] * (width - len(row))] for row in rows], dtype=np.int64)
+    def pad(rows: Iterable[Iterable[int]], real: np.ndarray, value: int) -> np.ndarray:
+        table = np.full(real.shape, value, np.int64)
+        table[real] = np.fromiter(chain.from_iterable(rows), np.int64)
+        return table
 
-    no_features = (0,) * len(examples[0].features[0])
+    is_piece = np.arange(pieces) < np.array([[len(example)] for example in examples])
+    is_word = np.arange(words) < np.array([[len(example.features)] for example in examples])
+    is_feature = is_word[..., None].repeat(len(examples[0].features[0]), axis=2)
     return {
-        "pieces": pad([example.pieces for example in examples], pieces, 0),
-        "piece_mask": np.arange(pieces) < np.array([[len(example)] for example in examples]),
-        "word_of_piece": pad([example.word_of_piece for example in examples], pieces, -1),
-        "features": pad([example.features for example in examples], words, no_features),
-        "as_is": pad([example.as_is for example in examples], words, NO_CHOICE),
-        "as_other": pad([example.as_other for example in examples], words, NO_CHOICE),
+        "pieces": pad((example.pieces for example in examples), is_piece, 0),
+        "piece_mask": is_piece,
+        "word_of_piece": pad((example.word_of_piece for example in examples), is_piece, -1),
+        "features": pad(chain.from_iterable(example.features for example in examples), is_feature, 0),
+        "as_is": pad((example.as_is for example in examples), is_word, NO_CHOICE),
+        "as_other": pad((example.as_other for example in examples), is_word, NO_CHOICE),
     }

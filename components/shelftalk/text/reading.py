@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+from shelftalk.batching import ROWS_AT_ONCE
 from shelftalk.text.amounts import Amount, find_amounts
 from shelftalk.text.clean import WORD, loose_words, plain
 from shelftalk.text.diet import Mention, Words, find_diet_words, find_negations
@@ -11,7 +12,6 @@ from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.normalize import Kind, Normalizer, Token, name_words
 
 FIELD_BREAK = Token(";", Kind.BREAK)
-_READINGS_KEPT = 2_560  # more than a model is given at once
 _shared: list["Reader"] = []
 
 
@@ -57,7 +57,7 @@ class Reader:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self._normalizer = Normalizer(lexicon)
-        self._recent = lru_cache(maxsize=_READINGS_KEPT)(self._read)
+        self._recent = lru_cache(maxsize=ROWS_AT_ONCE)(self._read)  # all that a model is given at once
 
     def read(self, product: Mapping[str, str]) -> Reading:
         return self._recent(product["title"], *(product.get(name, "") for name in ("brand", "container", "size")))

@@ -23,7 +23,7 @@ from shelftalk.text.grammar import article
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.reading import Reader, Reading, reader_of
 from shelftalk.voice.fact_check import faults
-from shelftalk.voice.pointer_examples import ExampleMaker, align, closed_list
+from shelftalk.voice.pointer_examples import ExampleMaker, closed_list
 from shelftalk.voice.variation import Chances, Variation
 
 # torch takes seconds to import, and an exported network does not need it.
@@ -80,25 +80,21 @@ class EbertPointer(System):
         encoder, tokenizer = load_encoder(job.encoder, settings.encoder_dropout, settings.encoder_layers)
         maker = _maker(tokenizer, encoder.config.max_position_embeddings, closed_list(job.lexicon), settings)
         reader = reader_of(job.lexicon)
-        rows = [row for row in job.train if _teaches_faithfully(row, maker, reader)]
-        if not rows:
+        lessons = [(row, lesson) for row in job.train if (lesson := _faithful_example(row, maker, reader))]
+        if not (rows := [row for row, _ in lessons]):
             raise InputError("no training label passes the fact check: is `voice_title` the right column?")
         job.logger.log_metrics({"labels_left_out": len(job.train) - len(rows)})
         tell(f"  learning from {len(rows):,} of {len(job.train):,} labels; the rest fail the fact check")
-
-        def example(row: Row) -> PointerExample:
-            return maker.make(reader.read(row), row["voice_title"])
-
-        variation, plain = Variation(rows, settings.vary, job.lexicon), list(map(example, rows))
+        variation = Variation(rows, settings.vary, job.lexicon)
 
         def draw_epoch(rng: random.Random) -> list[PointerExample]:
-            varied = (variation.vary(row, rng) for row in rows)
             return [
-                example(new) if new != row and _teaches_faithfully(new, maker, reader) else unchanged
-                for row, new, unchanged in zip(rows, varied, plain, strict=True)
+                ((new := variation.vary(row, rng)) != row and _faithful_example(new, maker, reader)) or unchanged
+                for row, unchanged in lessons
             ]
 
-        data = Data(draw_epoch, len(rows), list(map(example, job.val)), collate)
+        val = [maker.make(reader.read(row), row["voice_title"]) for row in job.val]
+        data = Data(draw_epoch, len(rows), val, collate)
         narrow(encoder, settings.encoder_feed_forward, typical := data.typical_batches())
         network = _network(maker, settings, encoder)
         fine_tune(network, encoder, (settings.encoder_rate, settings.decoder_rate), data, settings.training, job)
@@ -149,11 +145,10 @@ def _network(maker: ExampleMaker, settings: PointerSettings, encoder: "BertModel
     return Pointer(encoder, settings.decoder, len(maker.closed), settings.label_smoothing)
 
 
-def _teaches_faithfully(row: Row, maker: ExampleMaker, reader: Reader) -> bool:
+def _faithful_example(row: Row, maker: ExampleMaker, reader: Reader) -> PointerExample | None:
     """A label that drops a fact would teach the model titles that can never be served."""
-    reading = reader.read(row)
-    choices = maker.make(reading).choices
-    return not faults(" ".join(choices[at] for at in align(row["voice_title"], choices)), reading, reader)
+    example = maker.make(reading := reader.read(row), row["voice_title"])
+    return None if faults(" ".join(example.choices[at] for at in example.target[:-1]), reading, reader) else example
 
 
 def with_article(words: list[str], reading: Reading) -> str:

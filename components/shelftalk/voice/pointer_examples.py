@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 
 from tokenizers import Tokenizer
 
@@ -38,22 +39,27 @@ class ExampleMaker:
         return pieces[:_PIECES_PER_WORD] or [self._last]
 
     def make(self, reading: Reading, label: str = "") -> PointerExample:
-        kept = self._fit_encoder(reading)
-        tokens = [reading.tokens[at] for at in kept]
-        features = _features(reading)
-        ids = dict(self._closed_ids)
-
-        def choice(word: str) -> int:
-            return ids.setdefault(word, len(ids))
-
-        as_is = [NO_CHOICE if token.kind == Kind.BREAK else choice(token.text) for token in tokens]
-        others = [reading.lexicon.other_number(text) if kind in _NOUN_KINDS else text for text, kind in tokens]
-        as_other = [NO_CHOICE if form == t.text else choice(form) for form, t in zip(others, tokens, strict=True)]
-        pieces = [(piece, at) for at, token in enumerate(tokens) for piece in self._pieces(token.text)]
+        tokens, features = reading.tokens, _features(reading)
+        split = [self._pieces(text) for text, _ in tokens]
+        if sum(map(len, split)) > self._max_pieces - 2:
+            kept = self._fit_encoder(reading)
+            tokens, features, split = (
+                [tokens[at] for at in kept],
+                [features[at] for at in kept],
+                [split[at] for at in kept],
+            )
+        ids, other_number = dict(self._closed_ids), reading.lexicon.other_number
+        as_is = [NO_CHOICE if kind == Kind.BREAK else ids.setdefault(text, len(ids)) for text, kind in tokens]
+        as_other = [
+            ids.setdefault(form, len(ids))
+            if kind in _NOUN_KINDS and (form := other_number(text)) != text
+            else NO_CHOICE
+            for text, kind in tokens
+        ]
         return PointerExample(
-            pieces=[self._first, *(piece for piece, _ in pieces), self._last],
-            word_of_piece=[-1, *(at for _, at in pieces), -1],
-            features=[features[at] for at in kept],
+            pieces=[self._first, *chain.from_iterable(split), self._last],
+            word_of_piece=[-1, *[at for at, pieces in enumerate(split) for _ in pieces], -1],
+            features=features,
             as_is=as_is,
             as_other=as_other,
             choices=list(ids),
@@ -62,8 +68,6 @@ class ExampleMaker:
 
     def _fit_encoder(self, reading: Reading) -> list[int]:
         """The tokens to read. A long title gives up words from its end, but its facts last: amounts come late."""
-        if sum(len(self._pieces(text)) for text, _ in reading.tokens) <= self._max_pieces - 2:
-            return list(range(len(reading.tokens)))
         facts = {at for amount in reading.amounts if amount.role in _PRODUCT_FACTS for at in amount.span}
         facts |= {at for amount in reading.strengths for at in amount.span}
         facts |= {at for mention in reading.dietary for at in mention.span}
