@@ -1,8 +1,6 @@
 """The metrics of voice titles. Those about facts stand apart from the normalizer, so they can show its mistakes."""
 
-import html
 import math
-import re
 from collections.abc import Sequence
 
 from shelftalk.system import Row
@@ -10,8 +8,7 @@ from shelftalk.text.clean import plain
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.reading import Reader, brand_key
 from shelftalk.voice.fact_check import faults
-
-_NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?|\.\d+")
+from shelftalk.voice.lost_facts import invented_numbers, lost_facts, numbers
 
 
 def score(rows: Sequence[Row], served: Sequence[Row], lexicon: Lexicon) -> dict[str, list[float]]:
@@ -25,22 +22,12 @@ def score(rows: Sequence[Row], served: Sequence[Row], lexicon: Lexicon) -> dict[
         **Rouge().compute(predictions=texts, references=references, per_title=True),
         "exact": [scored_words(text) == scored_words(row["voice_title"]) for row, text in pairs],
         **RepeatedWords().compute(predictions=texts, references=references, per_title=True),
-        "same_numbers": [bool(text) and _numbers(text) == _numbers(row["voice_title"]) for row, text in pairs],
-        "invented_number": [not _known_numbers(row).issuperset(_numbers(text)) for row, text in pairs],
+        "same_numbers": [bool(text) and numbers(text) == numbers(row["voice_title"]) for row, text in pairs],
+        "invented_number": [bool(invented_numbers(text, row["voice_title"], row)) for row, text in pairs],
         "brand_kept": [_brand_kept(row, text) for row, text in pairs],
+        "facts_kept": [not lost_facts(text, row["voice_title"], row) for row, text in pairs],
         "fact_check_passed": [not faults(text, reader.read(row), reader) for row, text in pairs],
     }
-
-
-def _numbers(text: str) -> list[float]:
-    return sorted(float(written.replace(",", "")) for written in _NUMBER.findall(html.unescape(text)))
-
-
-def _known_numbers(row: Row) -> set[float]:
-    """Those of the reference and of the input, where a comma or a point may be a decimal sign or punctuation."""
-    given = html.unescape(f"{row['title']} {row['brand']} {row['size']}")
-    as_decimals, as_punctuation = re.sub(r"(?<=\d),(?=\d)", ".", given), re.sub(r",|(?<!\d)\.", " ", given)
-    return set(_numbers(f"{given} {as_decimals} {as_punctuation} {row['voice_title']}"))
 
 
 def _brand_kept(row: Row, text: str) -> float:
