@@ -26,7 +26,7 @@ def _stem(word: str) -> str:
     if _NUMBER.fullmatch(word):
         return str(float(word)).removesuffix(".0")
     word = _SAME_WORD.get(word, word)
-    if len(word) < 3 or not word.isalpha():
+    if len(word) < 3 or not word[-3:].isalpha():  # "6s" is a model, and no plural
         return word
     return re.sub(r"(?<=..)[eisy]+$", "", plural(word))
 
