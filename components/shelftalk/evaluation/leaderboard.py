@@ -17,6 +17,7 @@ _PANELS_ACROSS = 3
 _PLOTTED = {
     "voice": (
         *("rouge1", "rouge2", "rougeL"),
+        *("facts_kept", "facts_kept_in_surest_half", "calibration_error"),
         *("same_numbers", "invented_number", "brand_kept"),
         *("fact_check_passed", "duplicates", _SPEED),
     ),

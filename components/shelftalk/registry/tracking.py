@@ -63,8 +63,8 @@ class Run:
         """Returns the metrics as they were named."""
         metrics = {f"{side}_{name}": value for name, value in report.metrics.items()}
         self.log_metrics(metrics)
-        for name in ("titles", "categories", "intervals"):
-            self.log_table(f"{side}_{name}", getattr(report, name))
+        for name, table in report.tables().items():
+            self.log_table(f"{side}_{name}", table)
         return metrics
 
     def log_table(self, name: str, table: pd.DataFrame) -> None:
