@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 from shelftalk.listings.tokens import atoms, has_digit
+from shelftalk.product.fact_check import faults
 from shelftalk.system import Row
 from shelftalk.text.clean import fold, one_line
 from shelftalk.text.lexicon import Lexicon
@@ -45,6 +46,7 @@ def score(rows: Sequence[Row], served: Sequence[Row], lexicon: Lexicon) -> dict[
         "exact": [title.split() == row["product_title"].split() for row, title in pairs],
         "invented_number": [any(map(has_digit, words)) for words in unlisted],
         "unlisted_word": [bool(words) for words in unlisted],
+        "fact_check_passed": [not faults(title, row["listings"], lexicon) for row, title in pairs],
     }
 
 

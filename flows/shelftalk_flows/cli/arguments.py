@@ -15,6 +15,7 @@ def make_parser() -> ArgumentParser:
     parser = ArgumentParser("shelftalk", description="Write spoken titles and product titles, and judge titles.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     _training(partial(_command, commands, "training", ""))
+    _evaluating(partial(_command, commands, "evaluating", ""))
     _using(partial(_command, commands, "using", ""))
     summary = "have people rate a model's titles"
     review = commands.add_parser("review", help=summary, description=summary, allow_abbrev=False)
@@ -62,11 +63,15 @@ def _training(command: Command) -> None:
     search.add_argument("--system", action="append", default=[], metavar="NAME", help="default: the profile's")
 
 
-def _using(command: Command) -> None:
-    evaluate = command("evaluate", "score a model on labelled rows", takes_task=True)
+def _evaluating(command: Command) -> None:
+    evaluate = command("evaluate", "score a model, or a file of predictions, on labelled rows", takes_task=True)
     evaluate.add_argument("--data", required=True, metavar="FILE")
-    evaluate.add_argument("--model", default="champion", metavar="REF", help=_REF)
+    evaluate.add_argument("--model", metavar="REF", help=f"{_REF}; default: champion")
+    evaluate.add_argument("--predictions", metavar="FILE", help="written elsewhere, with the id and the label column")
+    evaluate.add_argument("--json", action="store_true", help="print only the metrics, as one JSON object")
 
+
+def _using(command: Command) -> None:
     generate = command("generate", "write a title for every product of a file", takes_task=True)
     check = command("check", "judge every listing title of a file")
     for sub in (generate, check):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from shelftalk.model import Model
+from shelftalk.system import Task
 from shelftalk.tasks import TASKS
 from shelftalk.text.clean import one_line
 from shelftalk.workspace import Workspace
@@ -79,7 +79,7 @@ def _print_way_to_champion(outcome: "Outcome", best: "Trained", workspace: Works
         print(f"  {program} {words}{workspace.flag()}")
 
 
-def print_report(model: Model, report: "Report") -> None:
+def print_report(task: Task, scored: str, report: "Report") -> None:
     found = report.intervals.set_index("metric")
 
     def cell(name: str) -> str:
@@ -87,10 +87,15 @@ def print_report(model: Model, report: "Report") -> None:
             "{mean:.4f} ({low:.4f} to {high:.4f})".format_map(found.loc[name].to_dict()) if name in found.index else ""
         )
 
-    print(f"{model.name} on {report.metrics['rows']:,.0f} titles, with 95% intervals:")
+    print(f"{scored} on {report.metrics['rows']:,.0f} titles, with 95% intervals:")
     lines = [[name, cell(name), cell(f"raw_{name}")] for name in found.index if not name.startswith("raw_")]
-    print_table([["", "as served", "raw"], *lines] if model.task.fact_check else lines)
-    main = model.task.main_metric
+    has_raw = any(raw for _, _, raw in lines)
+    print_table([["", "as served", "raw"], *lines] if has_raw else lines)
+    if report.calibration is not None:
+        print("\nHow well the confidence predicts facts_kept:")
+        names = ("calibration_error", "facts_kept_in_surest_half")
+        print_table([[name, f"{report.metrics[name]:.4f}"] for name in names])
+    main = task.main_metric
     print("\nThe largest categories (MLflow has all, and the worst titles):")
     largest = report.categories.head(_CATEGORIES).to_dict("records")
     lines = [[one_line(row["category"])[:60], f"{row['rows']:,}", _number(row[main])] for row in largest]

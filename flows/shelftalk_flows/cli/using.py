@@ -18,7 +18,6 @@ from shelftalk.system import Task
 from shelftalk.tasks import get_task
 from shelftalk.workspace import Workspace
 from shelftalk_flows.cli.prefect_setup import prefect_running
-from shelftalk_flows.cli.printing import print_report
 from shelftalk_flows.config import Config
 from shelftalk_flows.cores import on_the_cores
 from shelftalk_flows.keys import model_key
@@ -33,7 +32,7 @@ def generate(arguments: Namespace, config: Config, workspace: Workspace) -> None
     if not task.fact_check:
         raise InputError(f"{task.name} models write no titles: use `shelftalk check`")
     source, count, output = _open(task, arguments, config)
-    model = _load(task, arguments.model, config, workspace)
+    model = load_model(task, arguments.model, config, workspace)
     if isinstance(output, Path):  # beside it, since `rules` needs no workspace
         unfinished = output.with_name(f".{output.name}.unfinished")
     else:
@@ -58,7 +57,7 @@ def check(arguments: Namespace, config: Config, workspace: Workspace) -> None:
         raise InputError("--precision takes a share over 0 and at most 1, such as 0.95")
     task = get_task("quality")
     source, count, output = _open(task, arguments, config)
-    model = _load(task, arguments.model, config, workspace)
+    model = load_model(task, arguments.model, config, workspace)
     if arguments.precision:
         cast("Judge", model.system).aim_for(arguments.precision)
     print(f"Wrote {output} with {model.name}: {write_titles(model, source, count, output)}")
@@ -75,7 +74,7 @@ def _open(task: Task, arguments: Namespace, config: Config) -> tuple[Source, int
 def say(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     task = get_task("voice")
     reference = arguments.model or best_reference(task, workspace)
-    model = _load(task, reference, config, workspace)
+    model = load_model(task, reference, config, workspace)
     [output] = model.predict([{column: getattr(arguments, column) for column in task.inputs}])
     if output["status"] == "rejected":
         raise InputError(output["reason"])
@@ -85,29 +84,7 @@ def say(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     tell(f"(by {alias}{model.name}{why})")
 
 
-def evaluate(arguments: Namespace, config: Config, workspace: Workspace) -> None:
-    from shelftalk.catalog.snapshot import read_snapshot, take_snapshot
-    from shelftalk.evaluation.report import evaluate_model
-    from shelftalk.registry.tracking import Tracker
-
-    task = get_task(arguments.task)
-    items = list(Source(arguments.data, config, [*task.required, task.label], table=task.table))
-    model = _load(task, arguments.model, config, workspace)
-    snapshot = take_snapshot(items, config.split, workspace.snapshots, task.table)
-    usable = read_snapshot(snapshot.path)
-    if not (rows := task.examples(usable)):
-        raise InputError(f"{arguments.data} has no usable row with a {task.label}")
-    if left_out := len(items) - sum(bool(row[task.label]) for row in usable):
-        tell(f"Leaving out {left_out:,} rows that are unusable or have no {task.label}")
-    with Tracker(workspace).start(f"evaluate {model.name}") as run:
-        run.log_settings({"system": model.system_name, "version": model.version, "file": arguments.data})
-        run.log_data("eval", snapshot.path.stem, str(snapshot.path))
-        report = evaluate_model(model, rows)
-        run.log_report("eval", report)
-    print_report(model, report)
-
-
-def _load(task: Task, reference: str, config: Config, workspace: Workspace) -> Model:
+def load_model(task: Task, reference: str, config: Config, workspace: Workspace) -> Model:
     own_words = config.lexicon(task) if (files := config.own_lists(task)) else None
     model = load_reference(task, reference, workspace, own_words)
     if own_words and own_words.model_dump() != model.lexicon.model_dump():
