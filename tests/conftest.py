@@ -1,8 +1,8 @@
+import contextlib
 import csv
 import os
 import shutil
 import sys
-from collections import Counter
 
 import absl.logging
 import pytest
@@ -12,6 +12,7 @@ from shelftalk.catalog.rows import SAMPLE
 from shelftalk.listings.synthetic import synthetic_listings
 from shelftalk.text.lexicon import default_lexicon
 from shelftalk.text.reading import Reader
+from tests.tiny_bert import save_tiny_bert
 
 os.environ.update(
     AWS_EC2_METADATA_DISABLED="true", AWS_ACCESS_KEY_ID="test", AWS_SECRET_ACCESS_KEY="test", HF_HUB_OFFLINE="1"
@@ -25,6 +26,18 @@ for name in list(os.environ):
         del os.environ[name]
 # When Prefect or uvicorn sets up logging, ROUGE's logger closes the stream that it holds, which would be pytest's.
 absl.logging.get_absl_handler().python_handler.stream = sys.__stderr__
+
+
+# The default workspace is ./.shelftalk, and `make run` fills the checkout's. So nothing runs in the checkout.
+@pytest.fixture(scope="session", autouse=True)
+def fixtures_run_outside_the_checkout(tmp_path_factory):
+    with contextlib.chdir(tmp_path_factory.mktemp("fixtures")):
+        yield
+
+
+@pytest.fixture(autouse=True)
+def each_test_runs_in_its_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture(scope="session")
@@ -51,22 +64,7 @@ def reader(lexicon):
 
 @pytest.fixture(scope="session")
 def tiny_bert(tmp_path_factory, sample):
-    """A random BERT with no pretraining heads, in a folder. The tests download nothing."""
-    import torch
-    from transformers import BertConfig, BertModel, BertTokenizer
-
-    from shelftalk.text.clean import loose_words
-
-    words = Counter(word for row in sample for word in loose_words(row["voice_title"] + " " + row["description"]))
-    signs = "abcdefghijklmnopqrstuvwxyz0123456789.,;'-&/()"
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *signs, *(f"##{sign}" for sign in signs[:36])]
-    pieces += [word for word, _ in words.most_common(600) if word not in pieces and word.isalnum()]
-    folder = tmp_path_factory.mktemp("bert")
-    BertTokenizer({piece: at for at, piece in enumerate(pieces)}).save_pretrained(folder)
-    torch.manual_seed(0)
-    size = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 64}
-    BertModel(BertConfig(vocab_size=len(pieces), max_position_embeddings=128, **size)).save_pretrained(folder)
-    return str(folder)
+    return save_tiny_bert(tmp_path_factory.mktemp("bert"), sample)
 
 
 @pytest.fixture(scope="module")
