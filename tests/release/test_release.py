@@ -1,0 +1,163 @@
+"""Today's code opens all that each earlier release stored. keep.py made the archives, with made-up ratings."""
+
+import contextlib
+import json
+import re
+import sqlite3
+import tarfile
+import warnings
+from pathlib import Path
+
+import mlflow
+import pandas as pd
+import pytest
+
+import shelftalk
+from shelftalk.catalog.snapshot import read_snapshot
+from shelftalk.gate.history import Champions
+from shelftalk.model import ChangedOutputsWarning
+from shelftalk.tasks import TASKS
+from shelftalk.workspace import Workspace
+from tests.helpers import read_csv, write_csv
+from tests.release.answers import BUILT_IN, best_candidates, command, status, stored_pins, stored_ratings
+
+HERE = Path(__file__).parent
+RELEASES = [path.stem for path in sorted(HERE.glob("*.json"))]
+
+
+def answers_of(release):
+    return json.loads((HERE / f"{release}.json").read_text(encoding="utf-8"))
+
+
+def every_version():
+    return [
+        pytest.param(release, version, id=f"{release}-{version['system']}:{version['version']}")
+        for release in RELEASES
+        for version in answers_of(release)["versions"]
+    ]
+
+
+def relocate(database, folder):
+    """A workspace cannot be moved, because MLflow records absolute paths. So a test's copy gets its own."""
+    columns = """SELECT tables.name, columns.name
+        FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns WHERE tables.type = 'table'"""
+    with contextlib.closing(sqlite3.connect(database)) as connection, connection:
+        for table, column in connection.execute(columns).fetchall():
+            update = f'UPDATE "{table}" SET "{column}" = replace("{column}", :old, :new) WHERE instr("{column}", :old)'
+            connection.execute(update, {"old": str(BUILT_IN), "new": str(folder)})
+
+
+def unpack(release, folder):
+    with tarfile.open(HERE / f"{release}.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    relocate(folder / "workspace" / "mlflow.db", folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def unpinned_shops(tmp_path_factory):
+    """Copies for the tests that only ask a model. A pyfunc serves no pins, so these have no reviews."""
+    folders = {release: unpack(release, tmp_path_factory.mktemp("release")) for release in RELEASES}
+    for folder in folders.values():
+        (folder / "workspace" / "reviews.db").unlink()
+    return folders
+
+
+@pytest.fixture(params=RELEASES)
+def answers(request, tmp_path, monkeypatch):
+    """The release's answers. The test runs in a fresh copy of its shop."""
+    monkeypatch.chdir(unpack(request.param, tmp_path))
+    return answers_of(request.param)
+
+
+@pytest.mark.parametrize(("release", "version"), every_version())
+def test_a_version_loads_and_answers_as_it_did(unpinned_shops, release, version, monkeypatch):
+    workspace = unpinned_shops[release] / "workspace"
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{workspace}/mlflow.db")
+    inputs = answers_of(release)["inputs"][version["inputs"]]
+    is_voice_network = "candidates" in version
+    with warnings.catch_warnings():
+        # A later fact check may serve another of a voice network's candidates. Nothing else may change.
+        warnings.simplefilter("ignore" if is_voice_network else "error", ChangedOutputsWarning)
+        model = shelftalk.load(version["task"], version["version"], workspace=workspace)
+        pyfunc = mlflow.pyfunc.load_model(f"models:/{model.task.model_name}/{version['version']}")
+
+    outputs = model.predict(inputs)
+    from_pyfunc = pyfunc.predict(pd.DataFrame(inputs)).to_dict("records")
+    assert from_pyfunc == [output | {"model": version["system"]} for output in outputs]
+
+    for now, then in zip(outputs, version["outputs"], strict=True):
+        if version["task"] != "voice":
+            # Another processor rounds int8 weights a little differently.
+            assert now == then | {"confidence": pytest.approx(then["confidence"], abs=0.01)}
+        elif is_voice_network:
+            assert now["voice_title"] and now["status"] in ("ok", "fallback")
+            assert (now["id"], now["model"]) == (then["id"], then["model"])
+        else:
+            # The confidence of `rules` is worked out by the installed code, which may get better at it.
+            assert now == then | {"confidence": now["confidence"]}
+    if is_voice_network:
+        assert best_candidates(model, inputs) == version["candidates"]
+
+
+def test_versions_aliases_rounds_and_history_are_there(answers):
+    assert status()["tasks"] == answers["status"]["tasks"]
+    assert stored_ratings() == answers["ratings"]
+    assert stored_pins() == answers["pins"]
+
+
+def test_a_version_keeps_the_users_own_words(answers):
+    asked = answers["own_words"]
+    [output] = shelftalk.load("voice", "challenger", workspace="workspace").predict([asked["input"]])
+    assert output["voice_title"] == asked["voice_title"]
+    # The file itself is still read, too.
+    said = command("say", asked["input"]["title"], "--model", "rules", "--set", "words=words.yaml")
+    assert said.strip() == asked["voice_title"]
+
+
+@pytest.mark.parametrize(("task", "file"), [("voice", "catalog.csv"), ("product", "listings.csv")])
+def test_the_champion_serves_the_pins(answers, task, file):
+    command("generate", task, file, "-o", "out.csv")
+    key, label = TASKS[task].outputs[0], TASKS[task].label
+    served = [[task, row[key], row[label]] for row in read_csv(Path("out.csv")) if row["status"] == "pinned"]
+    assert served
+    assert sorted(served) == [pin for pin in answers["pins"] if pin[0] == task]
+
+
+def test_the_open_round_can_be_finished(answers):
+    command("review", "export", "voice", "-o", "sheet.csv")
+    sheet = pd.read_csv("sheet.csv", dtype=str, keep_default_na=False).to_dict("records")
+    write_csv(Path("sheet.csv"), [row | {"score": "4"} for row in sheet])
+    assert "It is complete" in command("review", "import", "voice", "sheet.csv", "--rater", "bo")
+
+
+def test_every_versions_snapshots_are_read(answers):
+    for task in TASKS.values():
+        given = read_csv(Path(f"{task.table.name}.csv"))
+        for version in Champions(task, Workspace.at("workspace")).registry.versions():
+            assert {row["id"] for row in read_snapshot(version.dataset.data)} == {row["id"] for row in given}
+            assert all(version.dataset.labelled(task.label).values())
+
+
+def test_refresh_goes_on_from_its_state(answers):
+    first, *others = read_csv(Path("catalog.csv"))
+    write_csv(Path("catalog.csv"), [first | {"title": "Acme Rice 2 lb"}, *others])
+    command("refresh")
+
+    report = Path("titles/report.txt").read_text()
+    products = {row["product_id"] for row in read_csv(Path("listings.csv"))}
+    assert f"0 new, 1 changed, 0 removed, {len(others)} unchanged" in report
+    assert f"0 new, 0 changed, 0 removed, {len(products)} unchanged" in report
+    assert report.count("No reason to retrain") == len(TASKS)
+    [changed] = [row for row in read_csv(Path("titles/voice.csv")) if row["id"] == first["id"]]
+    assert changed["title"] == "Acme Rice 2 lb"
+    assert status()["tasks"] == answers["status"]["tasks"]
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_the_archive_holds_no_pickle_and_names_no_user(release):
+    with tarfile.open(HERE / f"{release}.tar.xz") as archive:
+        for entry in archive:
+            content = archive.extractfile(entry).read() if entry.isfile() else b""
+            assert not entry.uname and not entry.name.endswith((".pkl", ".pyc"))
+            assert not re.search(rb"/(?:home|root|Users)/|/\.venv/", content), entry.name
