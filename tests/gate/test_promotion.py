@@ -135,6 +135,22 @@ def test_good_ratings_do_not_outweigh_a_guard(shop, monkeypatch):
     assert "Tea (-0.143)" in verdict.text()  # one word too many: ROUGE-L is 6/7
 
 
+def test_one_validation_row_does_not_decide_a_guard(workspace, tmp_path, monkeypatch):
+    only_val, echo = ROWS[-1], Echo.predict
+
+    def wrong_for_that_row(self, rows):
+        return echo(self, [row | {"title": "5 ounces"} if row["title"] == only_val["title"] else row for row in rows])
+
+    monkeypatch.setattr(Echo, "predict", wrong_for_that_row)
+    shop = Shop(VOICE, Workspace.at(tmp_path))
+    shop.register("", train=ROWS[:5], val=[only_val])
+    shop.open(1, rows=[row | {"container": "", "size": ""} for row in ROWS[5:-1]])
+    shop.rate()
+    verdict = shop.promote()
+    assert "Fallbacks: 2.44%" in verdict.text()  # that row, and the round's 40 products
+    assert verdict.promoted
+
+
 def test_ratings_count_only_for_the_titles_and_champion_they_were_given_for(shop, monkeypatch):
     shop.open(1)
     shop.rate()
