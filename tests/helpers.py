@@ -27,14 +27,18 @@ class Curves(defaultdict):
     def log_ranking(self, name, values):
         self[name] = values
 
+    def log_rows(self, name, rows):
+        self[name] = list(rows)
 
-def job(train, encoder, seed=0, precision="32-true"):
+
+def job(train, encoder, seed=0, precision="32-true", bundled=()):
     return Job(
         Hardware(precision=precision),
         seed,
         Curves(),
         train=train,
-        val=train,
+        val=train or bundled,
+        bundled=bundled,
         lexicon=default_lexicon(),
         encoder=encoder,
     )

@@ -25,7 +25,7 @@ def fit(kind: type[System], job: Job, settings: Settings) -> System:
 
 def refuse_collapsed(task: Task, system: System, job: Job) -> None:
     """The fact check would hide such a model behind its fallbacks. A judge may well give one verdict to all."""
-    rows = list({row[task.label]: row for row in (*job.val, *job.train)}.values())[:_ROWS_TRIED]
+    rows = list({row[task.label]: row for row in (*job.val, *job.train, *job.bundled)}.values())[:_ROWS_TRIED]
     if task.fact_check and len(rows) >= _FEWEST_LABELS:
         [(text, count)] = Counter(found[0].text if found else "" for found in system.predict(rows)).most_common(1)
         if count >= _SHARE_ALIKE * len(rows):

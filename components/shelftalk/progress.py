@@ -3,7 +3,7 @@
 import logging
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 _LOG = logging.getLogger("shelftalk")  # which Prefect shows in its UI
@@ -14,12 +14,17 @@ class Logger(Protocol):
 
     def log_ranking(self, name: str, values: Mapping[str, float]) -> None: ...
 
+    def log_rows(self, name: str, rows: Sequence[Mapping[str, str]]) -> None: ...
+
 
 class NoLogger:
     def log_metrics(self, metrics: Mapping[str, float], step: int = 0) -> None:
         pass
 
     def log_ranking(self, name: str, values: Mapping[str, float]) -> None:
+        pass
+
+    def log_rows(self, name: str, rows: Sequence[Mapping[str, str]]) -> None:
         pass
 
 

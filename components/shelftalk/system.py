@@ -26,8 +26,9 @@ class Candidate(NamedTuple):
 class Job(Run):
     """What a system may learn from."""
 
-    train: Sequence[Row]
-    val: Sequence[Row]
+    train: Sequence[Row]  # the shop's own labels; there may be none for a system that `uses_bundled`
+    val: Sequence[Row]  # the shop's own too, or held-out bundled products if it has none
+    bundled: Sequence[Row] = ()  # labelled products to learn from beside `train`, for a system that `uses_bundled`
     lexicon: Lexicon
     encoder: str  # a Hugging Face name or a folder
     judge: Path | None = None  # a saved quality model, for a system that `uses_judge`
@@ -51,6 +52,7 @@ class System(ABC):
     uses_ebert: ClassVar[bool] = False  # the encoder after pretraining
     starts_from: ClassVar[str | None] = None  # another system of its task
     uses_judge: ClassVar[bool] = False
+    uses_bundled: ClassVar[bool] = False  # the bundled products, so that it needs no labels of the shop's
     space: ClassVar[Space] = {}  # the settings that a search draws; they need a `trials` setting beside them
 
     @classmethod
@@ -122,7 +124,8 @@ class Task:
     score: Scorer
     # From the means of the scores to the metrics, where those are no means themselves.
     summarize: Callable[[Mapping[str, float]], dict[str, float]] = dict
-    main_metric: str  # picks the challenger
+    main_metric: str  # ranks systems in reports, and a search's trials
+    chosen_by: tuple[str, ...] = ()  # metrics whose mean on validation picks the challenger; the main one if empty
     item_metric: str  # ranks single items
     headline: tuple[str, ...]
 

@@ -40,6 +40,7 @@ class Config(FileSettings):
     pretraining: Pretraining = Pretraining()
     train: dict[str, list[str]] = {}  # for a task, the systems to train when none is named; all by default
     systems: dict[str, dict[str, Any]] = {}
+    bundled_products: int | None = Field(default=None, ge=0)  # the most to learn from; all by default
     refuse_collapsed: bool = True  # a model that writes one title for every product
     folds: int = Field(default=3, ge=2)  # of a search's cross-validation
     synthetic_products: int = Field(default=600, ge=1)  # that get listings when `run` is given no file

@@ -38,8 +38,16 @@ class Context:
 
     def job(self, task: Task, sides: dict[str, Rows], lexicon: Lexicon, encoder: str, logger: Logger) -> Job:
         train, val = (task.examples(sides[side]) for side in ("train", "val"))
-        config = self.config
-        return Job(config.hardware, config.seed, logger, train=train, val=val, lexicon=lexicon, encoder=encoder)
+        return Job(
+            self.config.hardware,
+            self.config.seed,
+            logger,
+            train=train,
+            val=val,
+            bundled=sides.get("bundled", ()),
+            lexicon=lexicon,
+            encoder=encoder,
+        )
 
     def child(self, name: str, key: str = "") -> AbstractContextManager[Run]:
         """Work that has a `key` goes on with the run that a lost worker began."""

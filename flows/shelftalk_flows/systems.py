@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from shelftalk.catalog.bundled import Bundled
 from shelftalk.catalog.rows import Rows
 from shelftalk.catalog.sides import Dataset
 from shelftalk.evaluation.report import evaluate_model
@@ -27,6 +28,7 @@ from shelftalk_flows.pretrain import Encoder, base_encoder
 from shelftalk_flows.search import Found, search_system
 
 _EXAMPLES = 6
+BUNDLED = "bundled"  # where such rows are from, in MLflow
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class _Plan:
     task: str
     system: str
     dataset: Dataset
+    bundled: Bundled
     lexicon: Lexicon
     encoder: Encoder | None
     others: dict[str, Version]  # by their fields in a job
@@ -58,7 +61,13 @@ class _Plan:
 
 
 def begin_system(
-    context: Context, task: Task, name: str, dataset: Dataset, ebert: Encoder | None, start: int | None
+    context: Context,
+    task: Task,
+    name: str,
+    dataset: Dataset,
+    bundled: Bundled,
+    ebert: Encoder | None,
+    start: int | None,
 ) -> Callable[[], Trained]:
     """Gives the way to wait for it. `start` is the version that the system starts from."""
     kind, config = task.system(name), context.config
@@ -66,7 +75,10 @@ def begin_system(
     encoder = ebert if kind.uses_ebert else base_encoder(context) if kind.uses_bert else None
     judge = best_judge(context) if kind.uses_judge else None
     others = {"judge": judge, "start": Registry(context.tracker, task).get(start)}
-    plan = _Plan(task.name, name, dataset, config.lexicon(task), encoder, {r: v for r, v in others.items() if v}, found)
+    versions = {role: version for role, version in others.items() if version}
+    if not kind.uses_bundled:
+        bundled = replace(bundled, train=[])  # it is still validated on the same rows as the other systems
+    plan = _Plan(task.name, name, dataset, bundled, config.lexicon(task), encoder, versions, found)
     return context.begin(name, partial(_train, plan))
 
 
@@ -76,7 +88,7 @@ def _train(plan: _Plan, context: Context) -> Trained:
     settings, learns = config.system_settings(task, name), name not in task.untrained
     if found:
         settings = settings.parse(settings.model_dump() | found.values)
-    sides = dataset.labelled(task.label)
+    sides, sources = _rows_of(plan)
     scored = {side: sides[side] for side in ("val", "test") if sides[side]}
 
     lessons = {side: lessons_digest(task, rows) for side, rows in sides.items()}
@@ -87,7 +99,8 @@ def _train(plan: _Plan, context: Context) -> Trained:
         depends["encoder_digest"] = encoder.identity
     for role, other in plan.others.items():
         depends |= {role: other.name, f"{role}_digest": other.digest}
-    model_key = digest(depends, [lessons["train"], lessons["val"]] if learns else [], task_code(task))
+    learned = [lessons[side] for side in ("train", "val", "bundled")] if learns else []
+    model_key = digest(depends, learned, task_code(task))
     tested = {
         side: rows_digest(rows, ("id", "category", "true_brand")) + lessons[side] for side, rows in scored.items()
     }
@@ -106,7 +119,9 @@ def _train(plan: _Plan, context: Context) -> Trained:
         run.log_settings({**depends, "encoder": config.encoder if encoder else "none"})
         for side, rows in sides.items():
             if rows:
-                run.log_data(side, lessons[side], getattr(dataset, side, None) or dataset.data)
+                run.log_data(side, lessons[side], sources[side])
+        if plan.bundled.val:
+            run.tag("validated_on", BUNDLED)
         if version is None:
             job = context.job(task, sides, plan.lexicon, encoder.location(context.workspace) if encoder else "", run)
             folders: dict[str, Any] = {role: registry.folder(other) for role, other in plan.others.items()}
@@ -121,6 +136,19 @@ def _train(plan: _Plan, context: Context) -> Trained:
         trained = Trained(name, version.number, run.id, *_score(registry.load(version), scored, run))
     stages.run("score", score_key(), lambda _: asdict(trained), share=True)
     return trained
+
+
+def _rows_of(plan: _Plan) -> tuple[dict[str, Rows], dict[str, str]]:
+    """The labelled rows of each side and the bundled ones to learn from, and where each of those is from."""
+    dataset = plan.dataset
+    sides = dataset.labelled(TASKS[plan.task].label)
+    sources = {side: getattr(dataset, side, None) or dataset.data for side in sides}
+    sides["bundled"] = plan.bundled.train
+    sources["bundled"] = BUNDLED
+    if plan.bundled.val:
+        sides["val"] = plan.bundled.val
+        sources["val"] = BUNDLED
+    return sides, sources
 
 
 def _fit(task: Task, name: str, job: Job, settings: Settings, config: Config, folder: Path) -> dict[str, Any]:

@@ -8,7 +8,9 @@ from functools import partial
 
 from prefect import flow
 
+from shelftalk.catalog.bundled import Bundled
 from shelftalk.catalog.sides import Dataset
+from shelftalk.challenger import choose_challenger
 from shelftalk.errors import InputError
 from shelftalk.evaluation.leaderboard import leaderboard, plot
 from shelftalk.progress import tell
@@ -16,11 +18,12 @@ from shelftalk.registry.versions import Registry
 from shelftalk.storage.outage import raise_outage
 from shelftalk.system import Task
 from shelftalk.tasks import TaskName, get_task
+from shelftalk.trainable import find_trainable
 from shelftalk_flows.config import DEFAULT, Setup
 from shelftalk_flows.context import Context, flow_run
 from shelftalk_flows.ingest import ingest_all
 from shelftalk_flows.pretrain import Encoder, pretrain
-from shelftalk_flows.systems import Trained, begin_system, best_judge
+from shelftalk_flows.systems import BUNDLED, Trained, begin_system, best_judge
 
 
 @dataclass(frozen=True)
@@ -56,20 +59,26 @@ def train_task(
     catalog: Dataset | None = None,
 ) -> Outcome:
     """Pretraining reads the file `descriptions`, or else `catalog`, or else `dataset`."""
-    names = _trainable(task, dataset, context.config.chosen_systems(task, named), insist=bool(named))
+    chosen = context.config.chosen_systems(task, named)
+    trainable = find_trainable(task, dataset.sides(), chosen, context.config.bundled_products, insist=bool(named))
+    for note in trainable.notes:
+        tell(note)
+    if trainable.bundled.val:
+        context.parent.tag(f"{task.name}_validated_on", BUNDLED)
+    names = trainable.systems
     if (judged := [name for name in names if task.system(name).uses_judge]) and not best_judge(context):
         why = "there is no quality model to pick titles: run `shelftalk train quality` first"
         if named or judged == names:
             raise InputError(f"cannot train {judged[0]}: {why}")
         tell(f"Skipping {' and '.join(judged)}, as {why}")
         names = [name for name in names if name not in judged]
-    systems, failures = _train_each(
-        context, task, names, dataset, partial(pretrain, context, descriptions, catalog or dataset)
-    )
+    make_ebert = partial(pretrain, context, descriptions, catalog or dataset)
+    systems, failures = _train_each(context, task, names, dataset, trainable.bundled, make_ebert)
     if not systems:
         return Outcome(task.name, [], None, failures)
-    # A model that always falls back ties with the baseline, and must not win.
-    best = max(systems, key=lambda t: (t.metrics.get(f"val_{task.main_metric}", 0), -t.metrics.get("val_fallback", 0)))
+    metrics = {trained.system: trained.metrics for trained in systems}
+    winner = choose_challenger(task, metrics)
+    best = next(trained for trained in systems if trained.system == winner)
     Registry(context.tracker, task).set_challenger(best.version)
     # A reused system has no child in this run, so the parent says where each one is.
     for trained in systems:
@@ -77,14 +86,19 @@ def train_task(
     context.parent.tag(f"{task.name}_challenger", f"{best.system}:{best.version}")
     for side in ("val", "test"):
         if f"{side}_rows" in best.metrics:
-            table = leaderboard(task, {trained.system: trained.metrics for trained in systems}, side)
+            table = leaderboard(task, metrics, side)
             context.parent.log_table(f"{task.name}_{side}_leaderboard", table)
             context.parent.log_figure(f"{task.name}_{side}_leaderboard", plot(task, table, side))
     return Outcome(task.name, systems, best, failures)
 
 
 def _train_each(
-    context: Context, task: Task, names: Sequence[str], dataset: Dataset, make_ebert: Callable[[], Encoder]
+    context: Context,
+    task: Task,
+    names: Sequence[str],
+    dataset: Dataset,
+    bundled: Bundled,
+    make_ebert: Callable[[], Encoder],
 ) -> tuple[list[Trained], dict[str, Exception]]:
     """A failure costs only the systems that depend on it."""
     begun: dict[str, Callable[[], Trained]] = {}
@@ -107,7 +121,7 @@ def _train_each(
             return
         with attempt(name):
             start = done[kind.starts_from].version if kind.starts_from else None
-            begun[name] = begin_system(context, task, name, dataset, ebert, start)
+            begun[name] = begin_system(context, task, name, dataset, bundled, ebert, start)
 
     ebert = None
     if any(task.system(name).uses_ebert for name in names):
@@ -133,18 +147,6 @@ def _without_frames(error: Exception) -> Exception:
     error.add_note("".join(traceback.format_exception(error)))
     error.__cause__ = error.__context__ = None
     return error.with_traceback(None)
-
-
-def _trainable(task: Task, dataset: Dataset, names: list[str], insist: bool) -> list[str]:
-    counts = {side: len(task.examples(rows)) for side, rows in dataset.labelled(task.label).items()}
-    tell(f"Labelled for {task.name}: {', '.join(f'{count:,} {side}' for side, count in counts.items())}")
-    if set(names) <= set(task.untrained) or (counts["train"] and counts["val"]):
-        return names
-    why = f"training needs rows with a {task.label} on both the train and val sides"
-    if insist or not task.untrained:
-        raise InputError(f"{why}; there are {counts['train']} and {counts['val']}")
-    tell(f"Only {task.untrained[0]} can be registered: {why}")
-    return [task.untrained[0]]
 
 
 @flow(name="train")

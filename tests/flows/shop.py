@@ -15,6 +15,8 @@ class Shop:
         return MlflowClient(f"sqlite:///{self.workspace}/mlflow.db", f"sqlite:///{self.workspace}/mlflow.db")
 
     def runs(self):
+        if not (self.workspace / "mlflow.db").exists():
+            return []
         return self.client.search_runs([self.client.get_experiment_by_name("shelftalk").experiment_id])[::-1]
 
     def stages_run_by(self, *command):

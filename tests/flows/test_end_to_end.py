@@ -67,7 +67,8 @@ def test_systems_can_be_compared_by_the_same_names(shop):
 
 
 def test_the_best_on_validation_is_the_challenger_and_there_is_no_champion(shop):
-    scores = {name: shop.children[name].data.metrics["val_rougeL"] for name in SYSTEMS}
+    metrics = {name: shop.children[name].data.metrics for name in SYSTEMS}
+    scores = {name: found["val_rougeL"] + found["val_facts_kept"] for name, found in metrics.items()}
     assert scores[shop.challenger.tags["system"]] == max(scores.values())
     assert shop.children[shop.challenger.tags["system"]].data.metrics["val_fallback"] < 1
     with pytest.raises(shelftalk.InputError, match="To use the challenger now"):
@@ -138,12 +139,3 @@ def test_ingest_and_pretrain_alone(shop, capsys):
     assert Path(capsys.readouterr().out.partition("Snapshot: ")[2].strip()).is_file()
     assert shop.stages_run_by("pretrain", "--data", shop.catalog) == ["pretrain"]
     assert "masked words" in capsys.readouterr().err
-
-
-def test_a_shop_without_labels_gets_rules(tmp_path, tiny_bert, capsys):
-    shop = Shop(tmp_path, [{"title": "Acme Rice 2lb"}], tiny_bert)
-    assert main(["train", "voice", "--data", shop.catalog, "--system", "ebert", *shop.flags]) == 2
-    assert "needs rows with a voice_title" in capsys.readouterr().err
-    assert shop.runs()[0].info.status == "FAILED"
-    assert shop.stages_run_by("run", "--catalog", shop.catalog) == ["rules"]
-    assert shelftalk.load("voice", "challenger", workspace=shop.workspace).name == "rules:1"

@@ -1,1 +1,1 @@
-"""Reading, screening, splitting and storing catalogs. `sample.csv` is a synthetic, model-written one."""
+"""Reading, screening, splitting and storing catalogs. `sample.csv` and `general.csv` are model-written ones."""

@@ -6,7 +6,7 @@ import os
 import sys
 import time
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -71,6 +71,11 @@ class Run:
         # MLflow would append to the one that a lost worker has logged.
         if f"{name}.json" not in [file.path for file in self.client.list_artifacts(self.id)]:
             self.client.log_table(self.id, table.round(4), f"{name}.json")
+
+    def log_rows(self, name: str, rows: Sequence[Mapping[str, str]]) -> None:
+        """As a table. With no rows there are no columns either, so nothing is logged."""
+        if rows:
+            self.log_table(name, pd.DataFrame([dict(row) for row in rows]))
 
     def log_text(self, name: str, text: str) -> None:
         self.client.log_text(self.id, text, name)

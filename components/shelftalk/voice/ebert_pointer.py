@@ -54,6 +54,7 @@ class PointerSettings(Settings):
 class EbertPointer(System):
     settings_type = PointerSettings
     uses_ebert = True
+    uses_bundled = True
 
     def __init__(
         self,
@@ -80,11 +81,12 @@ class EbertPointer(System):
         encoder, tokenizer = load_encoder(job.encoder, settings.encoder_dropout, settings.encoder_layers)
         maker = _maker(tokenizer, encoder.config.max_position_embeddings, closed_list(job.lexicon), settings)
         reader = reader_of(job.lexicon)
-        lessons = [(row, lesson) for row in job.train if (lesson := _faithful_example(row, maker, reader))]
+        labelled = [*job.train, *job.bundled]
+        lessons = [(row, lesson) for row in labelled if (lesson := _faithful_example(row, maker, reader))]
         if not (rows := [row for row, _ in lessons]):
             raise InputError("no training label passes the fact check: is `voice_title` the right column?")
-        job.logger.log_metrics({"labels_left_out": len(job.train) - len(rows)})
-        tell(f"  learning from {len(rows):,} of {len(job.train):,} labels; the rest fail the fact check")
+        job.logger.log_metrics({"labels_left_out": len(labelled) - len(rows)})
+        tell(f"  learning from {len(rows):,} of {len(labelled):,} labels; the rest fail the fact check")
         variation = Variation(rows, settings.vary, job.lexicon)
 
         def draw_epoch(rng: random.Random) -> list[PointerExample]:

@@ -27,8 +27,18 @@ VOICE = Task(
     outputs=("id", "title", "voice_title", "confidence", "status", "reason", "model"),
     shown=PRODUCT_COLUMNS,
     main_metric="rougeL",
+    chosen_by=("rougeL", "facts_kept"),  # ROUGE-L alone hardly notices one dropped fact
     item_metric="rougeL",
-    headline=("rougeL", "raw_rougeL", "exact", "same_numbers", "brand_kept", "invented_number", "fallback"),
+    headline=(
+        "rougeL",
+        "facts_kept",
+        "raw_rougeL",
+        "exact",
+        "same_numbers",
+        "brand_kept",
+        "invented_number",
+        "fallback",
+    ),
     probes=(
         {"title": "Harrow Lane Pizza Sauce, 14 oz", "brand": "Harrow Lane", "container": "jar"},
         {"title": "Nimbo Sparkling Water, Lime - 8pk/12 fl oz Cans"},

@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 def run(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     catalog, listings = arguments.catalog, arguments.listings
     if not catalog and not listings:
-        tell("Using the bundled sample: 2,000 synthetic products with model-written labels, and synthetic listings")
+        # The other bundled products join in as they do for any catalog, and training says how many.
+        tell("Using the bundled sample as the catalog: 2,000 model-written products and labels, and synthetic listings")
         catalog, listings = str(SAMPLE), _write_sample_listings(config, workspace)
     for task in TASKS.values():
         if file := catalog if task.table == CATALOG else listings:
