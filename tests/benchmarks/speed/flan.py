@@ -1,7 +1,6 @@
 """flan-t5-small, fine-tuned on the same labels as our model, and converted for CTranslate2."""
 
 import torch
-from ctranslate2.converters import TransformersConverter
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from shelftalk.nn.batches import Data
@@ -49,4 +48,9 @@ def train(job, epochs, folder):
     fine_tune(network, network.t5.encoder, (_RATE, _RATE), data, training, job)
     for part in (network.t5, tokenizer):
         part.save_pretrained(folder / "transformers")
+
+
+def convert(folder):
+    from ctranslate2.converters import TransformersConverter  # only `make bench` installs it
+
     TransformersConverter(str(folder / "transformers")).convert(str(folder / "ctranslate2"), quantization="int8")

@@ -48,6 +48,7 @@ class Trainings:
 
             started = time.perf_counter()
             flan.train(self._job, epochs, folder)
+            flan.convert(folder)
             return {"seconds": time.perf_counter() - started, "val_losses": self._job.logger["val_loss"]}
 
         return self._run("flan", epochs, train)
