@@ -2,6 +2,7 @@
 format: 1
 encoder: google/bert_uncased_L-2_H-128_A-2
 pretraining: {head_steps: 2, steps: 3, examples_per_batch: 4, max_tokens: 32, max_held_out: 8}
+hardware: {precision: 32-true}  # the same on every machine
 synthetic_products: 60
 bundled_products: 64
 refuse_collapsed: false  # a few steps teach nothing

@@ -124,9 +124,18 @@ class _AlreadyStarted(LightningEnvironment):
         return place()[0]
 
 
+def _fastest_precision(accelerator: str) -> str:
+    """bf16 halves a step on a CPU that has instructions for it, and is slower on any other."""
+    has_gpu = torch.cuda.is_available() or torch.backends.mps.is_available()
+    on_cpu = accelerator == "cpu" or (accelerator == "auto" and not has_gpu)
+    return "bf16-mixed" if on_cpu and torch.cpu.get_capabilities().get("avx512_bf16") else "32-true"
+
+
 def _trainer(**options: Any) -> lightning.Trainer:
     for name in ("lightning.pytorch", "lightning.fabric"):
         logging.getLogger(name).setLevel(logging.WARNING)
+    if options["precision"] == "auto":
+        options["precision"] = _fastest_precision(options["accelerator"])
     try:
         return lightning.Trainer(
             **options, logger=False, enable_checkpointing=False, enable_progress_bar=False, enable_model_summary=False

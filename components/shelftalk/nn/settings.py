@@ -22,7 +22,7 @@ class Hardware(Settings):
     accelerator: str = "auto"
     devices: int | str | list[int] = 1
     strategy: str = "auto"
-    precision: str = "32-true"
+    precision: str = "auto"  # bf16-mixed on a CPU that has the instructions for it, and 32-true anywhere else
 
 
 class Training(Settings):
