@@ -11,7 +11,7 @@ import shelftalk  # noqa: F401  (turns telemetry off before any library is impor
 from shelftalk.catalog.rows import SAMPLE
 from shelftalk.listings.synthetic import synthetic_listings
 from shelftalk.text.lexicon import default_lexicon
-from shelftalk.text.reading import Reader
+from shelftalk.text.reader import Reader
 from tests.tiny_bert import save_tiny_bert
 
 os.environ.update(

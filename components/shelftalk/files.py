@@ -99,6 +99,7 @@ def remove(path: Place) -> None:
         path.unlink(missing_ok=True)
 
 
-def check_format(found: object, supported: int, what: object) -> None:
-    if str(found) != str(supported):
-        raise InputError(f"{what} has format {found}, and this Shelftalk reads format {supported}: upgrade it")
+def check_format(found: object, newest: int, what: object) -> None:
+    """Every format since the first stays readable."""
+    if str(found) not in map(str, range(1, newest + 1)):
+        raise InputError(f"{what} has format {found}, and this Shelftalk reads up to format {newest}: upgrade it")

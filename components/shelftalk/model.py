@@ -15,11 +15,11 @@ from shelftalk.crew import Crew, Served
 from shelftalk.files import check_format
 from shelftalk.memo import Memo
 from shelftalk.progress import Counter
-from shelftalk.settings import Settings
+from shelftalk.settings import Settings, merge
 from shelftalk.system import Row, System, Task, Untrained
-from shelftalk.text.lexicon import Lexicon
+from shelftalk.text.lexicon import Lexicon, default_lexicon
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "shelftalk.json"
 
 
@@ -30,7 +30,16 @@ class ChangedOutputsWarning(UserWarning):
 def read_manifest(folder: Path) -> dict[str, Any]:
     manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_text())
     check_format(manifest["format"], FORMAT, f"the model in {folder}")
-    return manifest
+    return _from_format_1(manifest) if manifest["format"] == 1 else manifest
+
+
+def _from_format_1(manifest: dict[str, Any]) -> dict[str, Any]:
+    """Its word lists lack those that the readings need, and its pointer follows no plan."""
+    stored = manifest["words"]
+    words = merge(default_lexicon().model_dump(), stored, extend_lists=True)
+    words["terms"] = stored["terms"]  # a user's own replace the built-in ones
+    no_plan = {"cover": None} if manifest["system"] == "ebert-pointer" else {}
+    return manifest | {"words": words, "settings": manifest["settings"] | no_plan}
 
 
 def status_of(output: Row) -> str:

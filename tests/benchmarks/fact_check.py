@@ -11,7 +11,7 @@ from statistics import fmean
 from shelftalk.catalog.read import Source
 from shelftalk.catalog.settings import FileSettings
 from shelftalk.text.lexicon import default_lexicon
-from shelftalk.text.reading import Reader
+from shelftalk.text.reader import Reader
 from shelftalk.voice.fact_check import faults
 
 UNITS = ["fluid ounce", "ounce", "pound", "gallon", "quart", "liter", "milliliter", "gram", "kilogram", "milligram"]

@@ -54,7 +54,7 @@ def test_the_metric_is_true_where_nothing_is_lost(lexicon):
     assert score(rows, served, lexicon)["facts_kept"] == [True, False]
 
 
-def test_it_stands_apart_from_the_normalizer():
+def test_it_stands_apart_from_the_reader():
     code = "import sys, shelftalk.voice.lost_facts; print(*(m for m in sys.modules if m.startswith('shelftalk.text.')))"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert sorted(loaded.split()) == ["shelftalk.text.clean", "shelftalk.text.grammar"]

@@ -10,7 +10,7 @@ from shelftalk.review.questions import Answer
 from shelftalk.review.ratings import rate
 from shelftalk.review.rounds import open_round
 from shelftalk.voice.ebert_pointer import EbertPointer
-from shelftalk.voice.rules import Rules
+from shelftalk.voice.rules.system import Rules
 from shelftalk.voice.task import VOICE
 from shelftalk.workspace import Workspace
 from shelftalk_flows.cli import main

@@ -10,7 +10,7 @@ import time
 import psutil
 import pytest
 
-from shelftalk.voice.rules import Rules
+from shelftalk.voice.rules.system import Rules
 from shelftalk_flows.cli import main
 from tests.helpers import wait_for, write_csv
 

@@ -3,6 +3,8 @@
 import random
 import subprocess
 import sys
+from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import onnx
@@ -12,9 +14,9 @@ import torch
 from onnx import TensorProto
 
 from shelftalk.model import Model
-from shelftalk.nn.exported import ExportedPointer
+from shelftalk.nn.covering_pointer import CoveringPointer, collate_encoded
+from shelftalk.nn.exported import ExportedCoveringPointer
 from shelftalk.nn.int8 import quantize
-from shelftalk.nn.pointer import Pointer, collate
 from shelftalk.tasks import TASKS
 from shelftalk.voice.ebert_pointer import EbertPointer, PointerSettings
 from shelftalk_flows.cores import on_the_cores
@@ -23,7 +25,7 @@ from tests.helpers import TINY_DECODER, job, messy_title
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory, tiny_bert, sample, lexicon):
-    settings = PointerSettings.parse({"decoder": TINY_DECODER, "training": {"steps": 60}, "decoder_rate": 5e-3})
+    settings = PointerSettings.parse({"decoder": TINY_DECODER, "training": {"steps": 120}, "decoder_rate": 5e-3})
     system, folder = EbertPointer.fit(job(sample[:200], tiny_bert), settings), tmp_path_factory.mktemp("model")
     Model(TASKS["voice"], "ebert-pointer", system, settings, lexicon).save(folder)
     return folder
@@ -34,7 +36,7 @@ def fast(folder):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("shelftalk.nn.pointer_files.has_gpu", bool)
         model = Model.load(folder, TASKS)
-    assert isinstance(model.system.network, ExportedPointer)
+    assert isinstance(model.system.writer.network, ExportedCoveringPointer)
     return model
 
 
@@ -62,13 +64,20 @@ def test_an_int8_layer_is_close_to_the_product_and_clips_what_is_out_of_range(tm
 @torch.no_grad()
 def test_it_gives_its_titles_the_probability_that_the_plain_network_does(folder, fast, rows, monkeypatch):
     monkeypatch.setenv("SHELFTALK_PLAIN", "1")
-    plain = Model.load(folder, TASKS, probe=False).system.network
-    assert isinstance(plain, Pointer)
-    examples = [fast.system.maker.make(fast.system.reader.read(row)) for row in rows]
-    for example, found in zip(examples, fast.system.network.generate(examples, fast.settings.search), strict=True):
+    plain = Model.load(folder, TASKS, probe=False).system.writer.network
+    assert isinstance(plain, CoveringPointer)
+    network, search = fast.system.writer.network, fast.settings.search
+    examples = [given.example for given in fast.system.writer.inputs(rows)]
+    assessed = zip(network.assess(examples, search), plain.assess(examples, search), strict=True)
+    for example, found, (quick, exact) in zip(examples, network.generate(examples, search), assessed, strict=True):
+        assert quick.kept == pytest.approx(exact.kept, abs=0.03)
+        if not found:  # an odd title may have more to cover than there is room for
+            continue
         tokens, score = found[0]
         path = torch.tensor([plain.start_token, *tokens, plain.end_token])
-        scores = plain.cpu().step(path[None, :-1], plain.start(collate([example])))[0][0]
+        scores = plain.cpu().step(
+            path[None, :-1], plain.start(collate_encoded([replace(example, encoded=exact.encoded)]))
+        )[0][0]
         assert score == pytest.approx(scores.gather(1, path[1:, None]).sum().item(), abs=0.1, rel=0.03)
 
 
@@ -78,13 +87,16 @@ def test_a_title_does_not_depend_on_its_batch_to_the_last_bit(fast, rows):
 
 
 def test_a_greedy_title_that_fails_the_check_gives_way_to_the_beam(fast, rows, monkeypatch):
-    monkeypatch.setattr(fast.system, "settings", fast.settings.model_copy(update={"sure": 0}))
+    monkeypatch.setattr(fast.system, "writer", replace(fast.system.writer, sure=0))
     found = fast.system.predict(rows[:80])
-    passed = [
-        not TASKS["voice"].fact_check(c[0].text, [row], fast.lexicon) for c, row in zip(found, rows, strict=False)
-    ]
-    assert {len(c) for c in found} == {1, fast.settings.search.beam}
-    assert all(fine for fine, candidates in zip(passed, found, strict=True) if len(candidates) == 1)
+    greedy_search = fast.settings.search.model_copy(update={"beam": 1})
+    monkeypatch.setattr(fast.system, "writer", replace(fast.system.writer, search=greedy_search))
+    outcomes = Counter()
+    for row, greedy, candidates in zip(rows, fast.system.predict(rows[:80]), found, strict=False):
+        passes = bool(greedy) and not TASKS["voice"].fact_check(greedy[0].text, [row], fast.lexicon)
+        assert candidates == greedy or not passes
+        outcomes[passes, len(candidates)] += 1
+    assert outcomes[True, 1] and outcomes[False, fast.settings.search.beam]
 
 
 def test_a_loaded_model_can_be_saved_again(fast, rows, tmp_path, monkeypatch):

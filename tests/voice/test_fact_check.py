@@ -27,6 +27,15 @@ def check(reader, product, title):
         ("Acme Canned Soup, 19 oz", "a 19 ounce can of acme soup"),
         ("Acme Cookies, No Artificial Colors", "acme cookies"),
         ("365 Rice 2 lb Bag", "a 2 pound bag of 365 rice"),
+        ("Acme Needle 36G", "an acme 36g needle"),
+        ("Acme Needle 36G", "an acme 36 gauge needle"),
+        ("Acme Glitter 36G", "36 grams of acme glitter"),
+        ("Acme Bloom Qt.", "1 quart of acme bloom"),
+        ("Acme Tee, L", "an acme size large tee"),
+        ("Acme Zoom 5 - Black", "an acme zoom 5 in black"),
+        ("Acme Table 120/180 cm", "an acme 120 to 180 centimeter table"),
+        ("Acme Charger 6V/12V", "an acme 6 and 12 volt charger"),
+        ("Acme Men Shoe", "a pair of acme men's shoes"),
     ],
 )
 def test_a_faithful_title_passes(reader, product, title):
@@ -44,7 +53,7 @@ def test_a_faithful_title_passes(reader, product, title):
         (SODA, GOOD.replace("nimbo ", ""), "loses the brand nimbo"),
         (SODA, GOOD.replace("12 fluid ounce ", ""), "loses the amount 12 fluid ounce"),
         (SODA, GOOD.replace("a 6 pack of ", ""), "loses the amount 6 pack"),
-        (SODA, GOOD.replace("diet ", ""), "loses the diet word 'diet'"),
+        (SODA, GOOD.replace("diet ", ""), "loses the word 'diet'"),
         (SODA, GOOD.replace("no caffeine ", ""), "loses the negation of 'caffeine'"),
         (SODA, "", "says nothing"),
         ("Acme Starter Kit", "a 4 count acme starter kit", "invents the number 4"),
@@ -61,6 +70,14 @@ def test_a_faithful_title_passes(reader, product, title):
         ("Acme Chips, 1 oz Bags, 9 ct", "a 1 ounce bag of 9 acme chips", "gives all 9 the size of one"),
         ("Acme No Bake Pie", "acme bake pie", "loses the negation of 'bake'"),
         ("Acme Gluten Free Sugar Pie", "acme gluten sugar free pie", "invents a negation of 'sugar'"),
+        ("Acme Needle 36G", "an acme 36 ounce needle", "gives 36 the wrong unit"),
+        ("Acme Puree 120 g (4 x 30 g)", "a 4 pack of 120 gram acme puree", "gives each of 4 the weight of them all"),
+        ("Acme Ladder, supports 300 lb", "300 pounds of acme ladder", "says 300 pound as the amount bought"),
+        ("Acme Socks 6 Pairs", "a pack of 6 acme socks", "gives 6 the wrong unit"),
+        ("Acme Drill", "a pair of acme drills", "invents the word 'pair'"),
+        ("Acme Phone (Refurb)", "an acme phone", "loses the word 'refurbished'"),
+        ("Acme Eggs 6 ct", "an of 6 acme eggs", "is no phrase at 'an of'"),
+        ("Acme Case for Phones", "an acme case for", "is no phrase at 'for'"),
         ("Acme Salsa", "salsa", "loses 'acme', which may be the brand"),
         ("Salsa - 4oz - Good Co™", "4 ounces of salsa", "loses 'good co', which may be the brand"),
         ({"title": "Salsa 4oz", "brand": "Acme"}, "4 ounces of acme", "does not name the product"),
@@ -88,6 +105,18 @@ def test_then_to_rules(lexicon):
     [output] = serve([SODA], [[Candidate(GOOD.replace("12", "16"), 0.7)]], lexicon)
     assert (output["voice_title"], output["status"]) == (GOOD, "fallback")
     assert "invents the number 16" in output["reason"]
+
+
+def test_no_title_passes_22_words_unless_its_facts_need_more(lexicon):
+    talk = " ".join(first + second for first in ("soft", "warm", "snug") for second in "abcdefghij")
+    wordy = {"title": f"Acme Gum {talk}, 2pk, 3pk, 4pk, 1oz"}
+    all_facts = {"title": "Acme Gum " + ", ".join(f"{count}pk" for count in range(2, 15))}
+    too_long = Candidate(f"acme gum {talk} 2 pack 3 pack 4 pack 1 ounce", 0.9)
+    short, long = serve([wordy, all_facts], [[too_long], []], lexicon)
+    assert short["voice_title"].endswith("2 pack 3 pack 4 pack 1 ounce")
+    assert (len(short["voice_title"].split()), short["status"]) == (22, "fallback")
+    assert "the limit is 22" in short["reason"]
+    assert len(long["voice_title"].split()) == 28
 
 
 def test_and_last_to_the_inputs_own_words(lexicon):

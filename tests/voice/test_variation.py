@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from shelftalk.text.clean import loose_words, plain
-from shelftalk.voice.variation import Chances, Variation
+from shelftalk.voice.pointer.variation import Chances, Variation
 
 NEVER = dict.fromkeys(Chances.model_fields, 0)
 

@@ -1,7 +1,7 @@
 """Which side of the split a product is on.
 
 It depends on nothing but the product's title, or for listings its id. The pattern and words below are apart from
-the normalizer on purpose: changing them would move products from the test side into training.
+the reader on purpose: changing them would move products from the test side into training.
 """
 
 import hashlib

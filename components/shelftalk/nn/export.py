@@ -1,4 +1,4 @@
-"""Traces a pointer network's `start`, `step` and `styles` into the graphs that `exported.py` runs."""
+"""Traces a pointer network's `encode`, `start`, `step` and `styles` into the graphs that `exported.py` runs."""
 
 import copy
 import warnings
@@ -9,7 +9,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from shelftalk.nn.exported import NEXT, SCORES, START_FILE, STEP_FILE, STYLES, STYLES_FILE, TARGET, TOKENS
+from shelftalk.nn.covering_pointer import CoveringPointer
+from shelftalk.nn.exported import ENCODE_FILE, NEXT, SCORES, START_FILE, STEP_FILE, STYLES, STYLES_FILE, TARGET, TOKENS
 from shelftalk.nn.int8 import quantize
 from shelftalk.nn.pointer import Pointer
 from shelftalk.nn.styled_pointer import StyledPointer
@@ -31,6 +32,9 @@ def export(network: Pointer, typical: Sequence[Batch], folder: Path) -> None:
         scores, state = network.step(given[TOKENS], given)
         return {SCORES: scores} | {NEXT + name: value for name, value in state.items() if name.startswith(_GROWING)}
 
+    if isinstance(network, CoveringPointer):
+        _trace(network, network.encode, batch, folder / ENCODE_FILE)
+        batch |= network.encode(batch)
     _trace(network, network.start, batch, folder / START_FILE)
     # After one step, as a tensor of no length would be traced as a special case.
     tokens = torch.full((len(batch["pieces"]), 1), network.start_token)

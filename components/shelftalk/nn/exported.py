@@ -10,11 +10,22 @@ import numpy as np
 import onnxruntime
 
 from shelftalk.batching import batched
-from shelftalk.nn.pointer_example import END, IGNORE, START, Arrays, PointerExample, StyledHypothesis, padded
+from shelftalk.nn.pointer_example import (
+    END,
+    IGNORE,
+    START,
+    Arrays,
+    Assessment,
+    PointerExample,
+    StyledHypothesis,
+    assessments,
+    padded,
+    padded_plans,
+)
 from shelftalk.nn.search import Choices, Hypothesis, search
 from shelftalk.nn.settings import Search
 
-START_FILE, STEP_FILE, STYLES_FILE = "start.onnx", "step.onnx", "styles.onnx"
+ENCODE_FILE, START_FILE, STEP_FILE, STYLES_FILE = "encode.onnx", "start.onnx", "step.onnx", "styles.onnx"
 TOKENS, SCORES, NEXT, TARGET, STYLES = "tokens", "scores", "next_", "target", "styles"  # names in the graphs
 _PAD_TO, _PAD_FEW_TO = 4, 16
 _PIECES_AT_ONCE = 512  # the encoder's sums for more no longer fit a core's cache
@@ -43,19 +54,46 @@ class ExportedPointer:
         self, examples: Sequence[PointerExample], settings: Search, pad_to: int = _PAD_TO
     ) -> Iterator[tuple[list[int], Arrays, list[list[Hypothesis]]]]:
         """For each batch: its examples' places, their state before the first token, and their hypotheses."""
-        for words, alike in _by_padded_size((len(example.features) for example in examples), pad_to).items():
-            for members in batched(sorted(alike, key=lambda at: len(examples[at])), settings.examples_per_batch):
-                state = self._read([examples[at] for at in members], words)
-                yield members, state, search(_Rows(self._step, state), len(members), settings)
+        for members, words in _batches(examples, settings, pad_to):
+            state = self._read([examples[at] for at in members], words)
+            yield members, state, search(_Rows(self._step, state), len(members), settings)
 
     def _read(self, examples: Sequence[PointerExample], words: int) -> Arrays:
-        """The encoder is most of the work, so it gets no padding: only examples of one length at a time."""
-        states = [
-            self._start(padded(batch, pieces, words))
-            for pieces, alike in groupby(examples, len)
-            for batch in batched(alike, max(1, _PIECES_AT_ONCE // pieces))
-        ]
-        return {name: np.concatenate([state[name] for state in states]) for name in states[0]}
+        return _encode(self._start, examples, words)
+
+
+def _encode(graph: "_Graph", examples: Sequence[PointerExample], words: int) -> Arrays:
+    """The encoder is most of the work, so it gets no padding: only examples of one length at a time."""
+    states = [
+        graph(padded(batch, pieces, words))
+        for pieces, alike in groupby(examples, len)
+        for batch in batched(alike, max(1, _PIECES_AT_ONCE // pieces))
+    ]
+    return {name: np.concatenate([state[name] for state in states]) for name in states[0]}
+
+
+def _batches(examples: Sequence[PointerExample], settings: Search, pad_to: int) -> Iterator[tuple[list[int], int]]:
+    """Each batch's places among `examples`, and the number of words that it is padded to."""
+    for words, alike in _by_padded_size((len(example.features) for example in examples), pad_to).items():
+        for members in batched(sorted(alike, key=lambda at: len(examples[at])), settings.examples_per_batch):
+            yield members, words
+
+
+class ExportedCoveringPointer(ExportedPointer):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self._encoder = _Graph(folder / ENCODE_FILE)
+
+    def assess(self, examples: Sequence[PointerExample], settings: Search) -> list[Assessment]:
+        found: dict[int, Assessment] = {}
+        for members, words in _batches(examples, settings, _PAD_TO):
+            some = [examples[at] for at in members]
+            outputs = _encode(self._encoder, some, words)
+            found.update(zip(members, assessments(some, outputs["encoded"], outputs["chances"]), strict=True))
+        return [found[at] for at in range(len(examples))]
+
+    def _read(self, examples: Sequence[PointerExample], words: int) -> Arrays:
+        return self._start(padded_plans(examples, words))  # type: ignore[arg-type]
 
 
 class ExportedStyledPointer(ExportedPointer):

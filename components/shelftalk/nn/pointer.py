@@ -60,7 +60,9 @@ class Pointer(Network):
         return generate(self, examples, collate, settings)
 
     def start(self, batch: Batch) -> Batch:
-        words, word_mask = self._encode(batch)
+        return self._begin(*self._encode(batch), batch)
+
+    def _begin(self, words: Tensor, word_mask: Tensor, batch: Batch) -> Batch:
         rows, count, width = words.shape
         closed = torch.arange(self.closed.num_embeddings, device=words.device).expand(rows, -1)
         routes = torch.cat([closed, batch["as_is"], batch["as_other"]], dim=1)
@@ -108,12 +110,12 @@ class Pointer(Network):
         beside its output."""
         closed, routes = self.closed.num_embeddings, state["routes"]
         hits = (routes[:, None, closed:] == tokens[..., None]) & (tokens[..., None] != NO_CHOICE)
-        at = torch.logical_or(*hits.chunk(2, dim=-1)).float()  # the words that each token may have come from
+        at = self._sources(torch.logical_or(*hits.chunk(2, dim=-1)).float(), state)
         share = at / at.sum(-1, keepdim=True).clamp(min=1)
         inputs = share @ state["words"] + self.closed(tokens.clamp(max=closed - 1)) * (tokens < closed)[..., None]
-        states, state = self.decoder(inputs, state)
         written = state["written"] + share.cumsum(1)
-        hints = torch.stack([_shift(at, 1), _shift(at, 2), written.clamp(max=1)], dim=-1)
+        states, state = self.decoder(self._with_progress(inputs, written, state), state)
+        hints = torch.stack(self._hints(at, written, state), dim=-1)
         bonus = (hints * self.hints(states).unsqueeze(2)).sum(-1).repeat(1, 1, 2)
         pointing = self.queries(states) @ state["keys"].transpose(1, 2) / math.sqrt(states.size(-1)) + bonus
         scores = torch.cat([self.pick(states), pointing], dim=-1).float()
@@ -121,14 +123,25 @@ class Pointer(Network):
         by_choice = torch.zeros_like(by_route).scatter_add(2, routes[:, None].expand_as(by_route), by_route)
         return by_choice, written, torch.cat([inputs, states], dim=-1), state | {"written": written[:, -1:]}
 
+    def _sources(self, matching: Tensor, state: Batch) -> Tensor:
+        """[rows, steps, words]: the words that each token may have come from."""
+        return matching
+
+    def _with_progress(self, inputs: Tensor, written: Tensor, state: Batch) -> Tensor:
+        return inputs
+
+    def _hints(self, at: Tensor, written: Tensor, state: Batch) -> list[Tensor]:
+        """Each is [rows, steps, words]. `at` marks the word that the step has just read."""
+        return [_shift(at, 1), _shift(at, 2), written.clamp(max=1)]
+
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         return self.follow(batch)[0]
 
-    def follow(self, batch: Batch) -> tuple[dict[str, Tensor], Tensor]:
+    def follow(self, batch: Batch, state: Batch | None = None) -> tuple[dict[str, Tensor], Tensor]:
         """The losses for the batch's targets, and [rows, steps, 2 * width] of what precedes each target."""
         target = batch["target"]
         previous = preceding(target, START)
-        state = self.start(batch)
+        state = state or self.start(batch)
         probabilities, _, read, _ = self._read(previous, state)
         log_probabilities = probabilities.clamp(min=1e-12).log()
         loss = nn.functional.nll_loss(log_probabilities.transpose(1, 2), target)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,6 +36,29 @@ class StyledExample(PointerExample):
     styles: list[tuple[int, ...]]  # for each target, END included, a class of each set or IGNORE
 
 
+class Plan(IntEnum):
+    """What a title must do with a word of its input."""
+
+    FREE = 0
+    SAY = 1
+    SAY_AS_AMOUNT = 2  # as how much the shopper gets
+
+
+@dataclass(frozen=True)
+class PlannedExample(PointerExample):
+    plan: list[int]  # for each word
+    truth: list[int]  # in training, what the label does with each word; IGNORE for one that no plan is made for
+    encoded: np.ndarray | None = None  # in use, [words, width] from the encoder
+
+
+class Assessment(NamedTuple):
+    """What the encoder makes of each word of one example."""
+
+    encoded: np.ndarray  # [words, width]
+    kept: list[float]  # the chance that a right title says it
+    bought: list[float]  # the chance that it says it as the amount
+
+
 StyledHypothesis = tuple[Hypothesis, list[list[int]]]  # for each of its tokens and for END, a class of each set
 
 
@@ -54,3 +79,25 @@ def padded(examples: Sequence[PointerExample], pieces: int, words: int) -> Array
         "as_is": pad((example.as_is for example in examples), is_word, NO_CHOICE),
         "as_other": pad((example.as_other for example in examples), is_word, NO_CHOICE),
     }
+
+
+def padded_plans(examples: Sequence[PlannedExample], words: int) -> Arrays:
+    """What a covering pointer's decoder starts from. Every example is encoded already."""
+    arrays: Arrays = {name: np.zeros((len(examples), words), np.int64) for name in ("as_is", "as_other", "plan")}
+    encodings = [example.encoded for example in examples if example.encoded is not None]
+    arrays["encoded"] = np.zeros((len(examples), words, encodings[0].shape[1]), np.float32)
+    arrays["word_mask"] = np.arange(words) < np.array([[len(example.plan)] for example in examples])
+    for row, example in enumerate(examples):
+        for name in ("as_is", "as_other", "plan", "encoded"):
+            arrays[name][row, : len(example.plan)] = getattr(example, name)
+    return arrays
+
+
+def assessments(examples: Sequence[PointerExample], encoded: np.ndarray, chances: np.ndarray) -> list[Assessment]:
+    """From a batch's outputs. `chances` is [rows, words, plans]."""
+    kept, bought = 1 - chances[..., Plan.FREE], chances[..., Plan.SAY_AS_AMOUNT]
+    counts = [len(example.features) for example in examples]
+    return [
+        Assessment(encoded[row, :count], kept[row, :count].tolist(), bought[row, :count].tolist())
+        for row, count in enumerate(counts)
+    ]

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from shelftalk.catalog.snapshot import snapshot_rows
 from shelftalk.refresh.products import product_of
 from shelftalk.storage.s3 import Place
+from shelftalk.text.brands import brand_key
 from shelftalk.text.clean import loose_words, one_line, plain
-from shelftalk.text.reading import brand_key
 
 # Nearly every new product has one new word.
 _UNSEEN_SHARE_OF_TITLE = 1 / 3

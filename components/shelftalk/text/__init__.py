@@ -1,1 +1,1 @@
-"""One normalizer of words, amounts and units, and the facts that a title states."""
+"""The spans of a title, their possible readings, the facts that they state, and the English word lists."""

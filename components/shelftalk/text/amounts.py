@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from shelftalk.text.grammar import is_plural, plural
 from shelftalk.text.lexicon import Lexicon
-from shelftalk.text.normalize import Kind, Token
+from shelftalk.text.spans import Kind, Token
 
 
 class Role(IntEnum):
@@ -25,8 +25,12 @@ class Role(IntEnum):
 COUNTING = (Role.PACK, Role.COUNT, Role.LIKELY_COUNT)
 _UNIT_ROLES = {"size": Role.SIZE, "pack": Role.PACK, "count": Role.COUNT, "measure": Role.MEASURE}
 _OUTER_PACKS = ("pack", "case", "lot", "bundle", "multipack")
+_OTHER_CONTAINERS = (*_OUTER_PACKS, "bar", "bars", "kit", "pair", "roll", "rolls", "stick", "sticks", "strip")
 # A number after one of these names or grades the product: "size 4 diapers".
 _LABELS = ("size", "number", "stage", "step", "spf", "omega", "series", "type", "by", "in", "makes", "fits", "holds")
+# A weight or volume after or before one of these is a limit or a dose, and not what the shopper gets.
+_BEFORE_A_LIMIT = ("per", "over", "under", "holds", "makes", "supports", "fits", "max", "maximum", "load", "capacity")
+_AFTER_A_LIMIT = ("capacity", "serving", "test", "load", "limit", "thrust", "rated", "engine", "engines")
 
 
 class Amount(NamedTuple):
@@ -45,6 +49,18 @@ def find_amounts(tokens: Sequence[Token], lexicon: Lexicon) -> list[Amount]:
     return [_amount(tokens, at, lexicon) for at, token in enumerate(tokens) if token.kind == Kind.NUMBER]
 
 
+def amounts_bought(tokens: Sequence[Token], amounts: Sequence[Amount], lexicon: Lexicon) -> list[Amount]:
+    """Those that a spoken title opens with, as how much there is: "a 4 pack of 5 ounce cans of", "a box of 6"."""
+
+    def opens(token: Token) -> bool:
+        is_container = token.text in lexicon.container_forms or token.text in _OTHER_CONTAINERS
+        return token.kind in (Kind.NUMBER, Kind.UNIT) or token.text in ("a", "an", "of") or is_container
+
+    opening = [token.text for token in takewhile(opens, tokens)]
+    end = max((at for at, text in enumerate(opening) if text == "of"), default=-1)
+    return [amount for amount in amounts if amount.span.start < end]
+
+
 def _amount(tokens: Sequence[Token], at: int, lexicon: Lexicon) -> Amount:
     number = tokens[at].text
     unit = tokens[at + 1].text if at + 1 < len(tokens) and tokens[at + 1].kind == Kind.UNIT else ""
@@ -57,7 +73,7 @@ def _amount(tokens: Sequence[Token], at: int, lexicon: Lexicon) -> Amount:
             role = Role.MEASURE
     elif shared := _shared_unit(tokens, at):
         unit, role = shared, Role.MEASURE
-    elif not number.replace(" to ", "").isdigit() or before[1] in _LABELS:
+    elif not _can_count(number) or before[1] in _LABELS:
         role = Role.BARE
     elif before[1] == "of" and (before[0] in lexicon.container_forms or before[0] in _OUTER_PACKS):
         start, role = at - 2, Role.PACK if before[0] in _OUTER_PACKS else Role.COUNT
@@ -66,6 +82,12 @@ def _amount(tokens: Sequence[Token], at: int, lexicon: Lexicon) -> Amount:
     else:
         role = Role.LIKELY_COUNT if any(map(is_plural, words)) or "total" in words else Role.BARE
     return Amount(number, unit, role, range(start, end), tokens[end].text if end < len(tokens) else "")
+
+
+def _can_count(number: str) -> bool:
+    """A whole number or a range of them, and no ratio such as "40 to 1"."""
+    ends = number.split(" to ")
+    return all(end.isdecimal() for end in ends) and (len(ends[0]), ends[0]) <= (len(ends[-1]), ends[-1])
 
 
 def _unit_role(unit: str, words: list[str], lexicon: Lexicon) -> Role:
@@ -81,17 +103,18 @@ def _measures_something_else(tokens: Sequence[Token], at: int, words: list[str])
     return (
         (" to " in tokens[at].text and any(word in ("for", "size", "stage") for word in before))
         or before[-2:] in (["up", "to"], ["milligram", "/"], ["microgram", "/"])
-        or before[-1:] in (["per"], ["over"], ["under"], ["holds"], ["makes"])
-        or words[:1] in (["capacity"], ["serving"])
+        or any(word in _BEFORE_A_LIMIT for word in before[-1:])
+        or any(word in _AFTER_A_LIMIT for word in words[:1])
     )
 
 
 def _shared_unit(tokens: Sequence[Token], at: int) -> str:
     """In "4 by 6 inch", the inch is the 4's too."""
-    rest = tokens[at + 1 : at + 6]
-    if len(rest) < 3 or rest[0].text != "by" or rest[1].kind != Kind.NUMBER:
-        return ""
-    return rest[2].text if rest[2].kind == Kind.UNIT else _shared_unit(tokens, at + 2)
+    while len(rest := tokens[at + 1 : at + 4]) == 3 and rest[0].text == "by" and rest[1].kind == Kind.NUMBER:
+        if rest[2].kind == Kind.UNIT:
+            return rest[2].text
+        at += 2
+    return ""
 
 
 def _counts_what_follows(tokens: Sequence[Token], at: int, words: list[str], lexicon: Lexicon) -> bool:

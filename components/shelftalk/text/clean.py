@@ -10,8 +10,9 @@ _NOT_PLAIN = re.compile("[&<`]")
 _TAG = re.compile(r"<[a-zA-Z/!][^<>]*>")
 _BLOCK_TAG = re.compile(r"(?=</?(?:br|div|h\d|li|ol|p|td|tr|ul)\b)", re.IGNORECASE)
 _TERMINAL_COLOR = re.compile(r"\x1b\[[\d;]*m")
-_VULGAR_FRACTION = re.compile("(?=[¼-¾⅐-⅞])")
-_LOOKALIKES = str.maketrans(dict.fromkeys("’‘`´′", "'") | dict.fromkeys("“”″", '"') | {"™": TRADEMARK, "º": "°"})
+_RAISED_NUMBER = re.compile(r"(?=[¼-¾⅐-⅞])|(?<=\d)(?=[¹²³⁴-⁹])")
+_LOOKALIKES = str.maketrans(dict.fromkeys("’‘`´′", "'") | dict.fromkeys("“”″˝", '"'))
+_LOOKALIKES |= str.maketrans(dict.fromkeys("º⁰˚", "°") | {"™": TRADEMARK})
 _AFTER_NFKC = str.maketrans({"⁄": "/", "×": "x"} | dict.fromkeys("‐‑–−", "-"))
 WORD = re.compile(r"[^\W_]+(?:(?:'|(?<=\d)\.(?=\d))[^\W_]+)*")
 
@@ -27,8 +28,8 @@ def plain(text: str) -> str:
 
         text = BeautifulSoup(_BLOCK_TAG.sub("\n", text), "html.parser").get_text()
     if not text.isascii():
-        # The space keeps "1½" from turning into eleven halves.
-        text = _VULGAR_FRACTION.sub(" ", text).translate(_LOOKALIKES)
+        # The space keeps "1½" from turning into eleven halves, and "10³" into 103.
+        text = _RAISED_NUMBER.sub(" ", text).translate(_LOOKALIKES)
         text = unicodedata.normalize("NFKC", text).translate(_AFTER_NFKC)
     if not text.isprintable():
         text = "".join(c for c in _TERMINAL_COLOR.sub("", text) if c.isprintable() or c.isspace())

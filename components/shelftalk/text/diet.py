@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from shelftalk.text.clean import token_words
 from shelftalk.text.lexicon import Lexicon
-from shelftalk.text.normalize import Kind, Token
+from shelftalk.text.spans import Kind, Token
 
 _NEGATING_AFFIX = re.compile("^non|free$|less$")
 _NEGATORS = ("no", "non", "not", "without", "zero")

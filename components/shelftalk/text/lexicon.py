@@ -3,11 +3,12 @@
 import re
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import field_validator
 
 from shelftalk.settings import Settings, merge, read_yaml
+from shelftalk.text.clean import WORD
 from shelftalk.text.grammar import plural
 from shelftalk.text.terms import BUILT_IN as BUILT_IN_TERMS
 from shelftalk.text.terms import Terms
@@ -19,25 +20,38 @@ class Unit(Settings):
     kind: Literal["size", "count", "pack", "measure"] = "measure"
     written: list[str] = []
     attached: list[str] = []
+    possible: list[str] = []
 
 
 class Lexicon(Settings):
     format: Literal["1"] = "1"
     units: dict[str, Unit] = {}
+    unit_lookalikes: list[str] = []
+    spoken_measures: list[str] = []
+    lengths: list[str] = []
     strengths: list[str] = []
     not_amounts: list[str] = []
     abbreviations: dict[str, str] = {}
+    other_readings: dict[str, list[str]] = {}
     containers: list[str] = []
     container_products: list[str] = []
     empty_container_words: list[str] = []
     pieces: list[str] = []
     mass_nouns: list[str] = []
+    used_up: list[str] = []
+    durables: list[str] = []
+    sets: list[str] = []
+    garments: list[str] = []
+    pairs: list[str] = []
+    money_products: list[str] = []
+    colors: list[str] = []
     never_plural: list[str] = []
     nutrients: list[str] = []
     function_words: list[str] = []
     diet_words: dict[str, list[str]] = {}
     avoided: dict[str, list[str]] = {}
     marketing: list[str] = []
+    filler: list[str] = []
     openers: list[str] = []
     blanks: list[str] = []
     terms: Terms = Terms()
@@ -52,6 +66,11 @@ class Lexicon(Settings):
                 raise ValueError(f"'{pattern}' is not a regular expression: {error}") from None
         return patterns
 
+    @field_validator("abbreviations", "other_readings")
+    @classmethod
+    def _lower_keys(cls, entries: dict[str, Any]) -> dict[str, Any]:
+        return {written.lower(): said for written, said in entries.items() if written}
+
     def other_number(self, noun: str) -> str:
         """The plural, or the singular of a plural container. Other singulars cannot be guessed safely."""
         if self.container_forms.get(noun, noun) != noun:
@@ -63,6 +82,33 @@ class Lexicon(Settings):
     def container_forms(self) -> dict[str, str]:
         """Each container's singular and plural, to its singular."""
         return {form: name for name in self.containers for form in (name, plural(name))}
+
+    @cached_property
+    def not_amounts_pattern(self) -> re.Pattern[str]:
+        return re.compile(rf"(?:{'|'.join(self.not_amounts) or '(?!)'})(?![^\W_])")
+
+    @cached_property
+    def signed_abbreviations_pattern(self) -> re.Pattern[str]:
+        """Those that hold a slash, a dot or a space, the longest first."""
+        signed = [key for key in self.abbreviations if not WORD.fullmatch(key.replace("-", ""))]
+        forms = [re.escape(key) + (r"(?![^\W_]|/)" if key[-1].isalnum() else "") for key in signed]
+        return re.compile("|".join(sorted(forms, key=len, reverse=True)) or "(?!)", re.IGNORECASE)
+
+    @cached_property
+    def used_up_forms(self) -> frozenset[str]:
+        return _both_numbers(self.mass_nouns + self.used_up + self.never_plural + self.pieces)
+
+    @cached_property
+    def durable_forms(self) -> frozenset[str]:
+        return _both_numbers(self.durables + self.garments + self.sets)
+
+    @cached_property
+    def garment_forms(self) -> frozenset[str]:
+        return _both_numbers(self.garments)
+
+    @cached_property
+    def pair_forms(self) -> frozenset[str]:
+        return _both_numbers(self.pairs)
 
     @cached_property
     def counted_nouns(self) -> frozenset[str]:
@@ -79,6 +125,10 @@ class Lexicon(Settings):
     @cached_property
     def avoided_forms(self) -> dict[str, str]:
         return {form: name for name, others in self.avoided.items() for form in (name, *others)}
+
+
+def _both_numbers(nouns: list[str]) -> frozenset[str]:
+    return frozenset(form for noun in nouns for form in (noun, plural(noun)))
 
 
 @cache

@@ -1,30 +1,39 @@
 """The part of the fact check that is about numbers and units."""
 
+import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
-from shelftalk.text.amounts import COUNTING, Amount, Role
-from shelftalk.text.reading import Reading
+from shelftalk.text.amounts import COUNTING, Amount, Role, amounts_bought
+from shelftalk.text.reader import Parse
+from shelftalk.text.spans import Kind, spoken
 
 # From these weights up, "16 oz, 6 count" is the whole package's weight in 98 of 100 labels.
 _PACKAGE_WEIGHT = {"ounce": 7, "gram": 200, "pound": 0.45, "kilogram": 0.2}
+_BETWEEN_NUMBERS = ("and", "or", "by", "/")
+_DIGITS = re.compile(r"\d+(?:\.\d+)?")
 _OUTER_CONTAINERS = ("bag", "box", "case", "loaf", "pack", "package", "set", "tray")
 
 
-def amount_faults(said: Reading, given: Reading) -> list[str]:
+def amount_faults(said: Parse, given: Parse) -> list[str]:
     if not said.amounts and not given.amounts:
         return []
-    return [*_wrong_amounts(said, given), *_lost_amounts(said, given), *_each_or_all(said, given)]
+    return [
+        *_wrong_amounts(said, given),
+        *_lost_amounts(said, given),
+        *_false_amounts(said, given),
+        *_each_or_all(said, given),
+    ]
 
 
-def _wrong_amounts(said: Reading, given: Reading) -> Iterator[str]:
+def _wrong_amounts(said: Parse, given: Parse) -> Iterator[str]:
     for amount in said.amounts:
-        sources = [source for source in given.amounts if source.number == amount.number]
+        sources = [source for source in _possible_amounts(given) if source.number == amount.number]
+        in_a_word = not amount.unit and amount.role not in (Role.PACK, Role.COUNT) and _in_a_word(amount.number, given)
         if not sources:
-            # The 12 of "b-12" may be said apart from its word.
-            if not (amount.role in (Role.BARE, Role.LIKELY_COUNT) and amount.number in given.words()):
+            if not in_a_word and not _joins_neighbors(amount, given):
                 yield f"invents the number {amount.number}"
-        elif not any(_supports(source, amount) for source in sources):
+        elif not in_a_word and not any(_supports(source, amount, said, given) for source in sources):
             yield f"gives {amount.number} the wrong unit"
         elif _times(amount.number, said) > 1 and _times(amount.number, said) > _times_given(amount.number, given):
             yield f"says {amount.number} more often than the input"
@@ -34,21 +43,45 @@ def _wrong_amounts(said: Reading, given: Reading) -> Iterator[str]:
         yield "swaps the number of packs and the count"
 
 
-def _times_given(number: str, given: Reading) -> int:
-    return max(_times(number, given), given.words().count(number))
+def _possible_amounts(given: Parse) -> list[Amount]:
+    return given.amounts + given.other_amounts
 
 
-def _times(number: str, reading: Reading) -> int:
-    return [amount.number for amount in reading.amounts].count(number)
+def _in_a_word(number: str, given: Parse) -> bool:
+    """The 12 of "b-12" or "b12" may be said apart from its word."""
+    names = (token.text for token in given.tokens if token.kind in (Kind.WORD, Kind.BRAND))
+    return any(number in _DIGITS.findall(name) for name in names)
 
 
-def _supports(source: Amount, amount: Amount) -> bool:
+def _joins_neighbors(amount: Amount, given: Parse) -> bool:
+    """Is it "120 to 180 centimeter" for "120/180 cm"?"""
+    return any(
+        (f"{low.number} to {high.number}", high.unit) == (amount.number, amount.unit)
+        and high.span.start - low.span.stop <= 1
+        for low, high in pairwise(given.amounts)
+    )
+
+
+def _times_given(number: str, given: Parse) -> int:
+    in_words = sum(number in _DIGITS.findall(token.text) for token in given.tokens if token.kind == Kind.WORD)
+    return _times(number, given) + in_words
+
+
+def _times(number: str, parse: Parse) -> int:
+    return [amount.number for amount in parse.amounts].count(number)
+
+
+def _supports(source: Amount, amount: Amount, said: Parse, given: Parse) -> bool:
+    if amount.unit and not source.unit and amount.unit == _next_unit(source, given) and amount.next_word == "by":
+        return True
     if amount.unit and amount.role not in COUNTING:
         return source.unit == amount.unit and not (source.role == Role.CLAIM and amount.role == Role.SIZE)
     if amount.role in COUNTING and source.role in COUNTING:
         return True
     if amount.unit:
         return source.unit == amount.unit
+    if source.unit and source.unit == _next_unit(amount, said):
+        return True
     # A number with no unit is fine before its own word ("a bag of 365 organic rice"), or where it counts nothing.
     unitless = not source.unit or source.role in COUNTING
     same_place = source.next_word == amount.next_word
@@ -57,12 +90,40 @@ def _supports(source: Amount, amount: Amount) -> bool:
     )
 
 
-def _lost_amounts(said: Reading, given: Reading) -> Iterator[str]:
-    measured = {(amount.number, amount.unit) for amount in said.amounts}
+def _next_unit(amount: Amount, parse: Parse) -> str:
+    """In "6 and 12 volt", the volt is the 6's too."""
+    rest = parse.tokens[amount.span.stop :]
+    first = next(dropwhile(lambda token: token.kind == Kind.NUMBER or token.text in _BETWEEN_NUMBERS, rest), None)
+    return first.text if first and first.kind == Kind.UNIT else ""
+
+
+def _read_otherwise(amount: Amount, said: Parse, given: Parse) -> bool:
+    """Does the title say another reading of its span, as "36g" for "36 gram"?"""
+    at = next(at for at in amount.span if given.tokens[at].kind == Kind.NUMBER)
+    others = (spoken(reading) for reading in given.owners[at].readings[1:])
+    return any(other and f" {other} " in f" {spoken(tuple(said.tokens))} " for other in others)
+
+
+def _false_amounts(said: Parse, given: Parse) -> Iterator[str]:
+    """A limit or a dose, said as how much the shopper gets: "300 pounds of" a ladder."""
+    for amount in amounts_bought(said.tokens, said.amounts, said.lexicon):
+        roles = {each.role for each in given.amounts if (each.number, each.unit) == (amount.number, amount.unit)}
+        if amount.role == Role.SIZE and roles == {Role.MEASURE} and amount.next_word == "of":
+            yield f"says {amount.number} {amount.unit} as the amount bought"
+
+
+def _lost_amounts(said: Parse, given: Parse) -> Iterator[str]:
+    measured = {(amount.number, amount.unit or _next_unit(amount, said)) for amount in said.amounts}
+    measured.add(("1", "pair"))  # "a pair of" says it, and so does a plain plural
+
+    def is_kept(amount: Amount) -> bool:
+        return (amount.number, amount.unit) in measured or _read_otherwise(amount, said, given)
+
     for amounts in ([amount for amount in given.amounts if amount.role == Role.SIZE], given.strengths):
-        if amounts and not any((amount.number, amount.unit) in measured for amount in amounts):
+        if amounts and not any(map(is_kept, amounts)):
             yield f"loses the amount {amounts[0].number} {amounts[0].unit}"
     counted = {amount.number for amount in said.amounts if amount.role in (*COUNTING, Role.BARE)}
+    counted |= {a.number for a in given.amounts if a.role in COUNTING and _read_otherwise(a, said, given)}
     for claim in given.amounts:
         # "3g sugar yogurt" is not "sugar yogurt".
         if claim.role == Role.CLAIM and claim.next_word in given.lexicon.avoided_forms:
@@ -76,33 +137,42 @@ def _lost_amounts(said: Reading, given: Reading) -> Iterator[str]:
         yield f"loses the amount {min(counts)} count"
 
 
-def _each_or_all(said: Reading, given: Reading) -> Iterator[str]:
+def _each_or_all(said: Parse, given: Parse) -> Iterator[str]:
     """Six of 16 ounces is not 16 ounces of six. Only where the input leaves no real doubt is one of them wrong."""
     for first, second in pairwise(said.amounts):
         between = [token.text for token in said.tokens[first.span.stop : second.span.start]]
         if first.unit == "pack" and between == ["of"] and second.role == Role.SIZE:
-            if _is_total(second, first.number, given):
+            if _is_total(second, first.number, given) or _has_another_size(first, second, given):
                 yield f"gives each of {first.number} the weight of them all"
         elif first.role == Role.SIZE and not between and len(second.span) == 3 and _is_each(first, given):
             yield f"gives all {second.number} the size of one"
 
 
-def _is_each(size: Amount, given: Reading) -> bool:
+def _has_another_size(packs: Amount, size: Amount, given: Parse) -> bool:
+    """Does the input say "4 x 30 g" where the title has "a 4 pack of 120 gram"?"""
+    for span in given.spans:
+        tokens = [token.text for token in span.readings[0] if token.kind != Kind.BREAK]
+        if len(tokens) == 4 and tokens[:2] == [packs.number, "pack"] and tokens[3] == size.unit:
+            return tokens[2] != size.number
+    return False
+
+
+def _is_each(size: Amount, given: Parse) -> bool:
     forms = given.lexicon.container_forms
     after = {a.next_word for a in given.amounts if (a.number, a.unit) == (size.number, size.unit)}
     return any(word == "each" or forms.get(word, word) != word for word in after)
 
 
-def _is_total(size: Amount, count: str, given: Reading) -> bool:
+def _is_total(size: Amount, count: str, given: Parse) -> bool:
     counts = [amount for amount in given.amounts if amount.number == count and amount.role in COUNTING]
     if not counts or any(amount.role == Role.PACK for amount in counts) or _is_each(size, given):
         return False
-    if all(amount.unit == "piece" or amount.next_word == "slices" for amount in counts):
+    if size.unit in _PACKAGE_WEIGHT and all(a.unit == "piece" or a.next_word == "slices" for a in counts):
         return True
     forms = given.lexicon.container_forms
     in_own_containers = any(forms.get(token.text, "pack") not in _OUTER_CONTAINERS for token in given.tokens)
     return not in_own_containers and size.is_at_least(_PACKAGE_WEIGHT)
 
 
-def _numbers(reading: Reading, role: Role) -> set[str]:
-    return {amount.number for amount in reading.amounts if amount.role == role}
+def _numbers(parse: Parse, role: Role) -> set[str]:
+    return {amount.number for amount in parse.amounts if amount.role == role}

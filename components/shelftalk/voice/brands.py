@@ -4,22 +4,33 @@ from itertools import pairwise
 
 from shelftalk.text.amounts import Role
 from shelftalk.text.clean import TRADEMARK
-from shelftalk.text.normalize import Kind
-from shelftalk.text.reading import Reading
+from shelftalk.text.lexicon import Lexicon
+from shelftalk.text.reader import Parse
+from shelftalk.text.spans import Kind, spoken
+
+_MOST_DIGITS = 2
 
 
-def likely_brand(given: Reading) -> str:
-    """A last part with a trademark sign ("Rice - 1lb - Acme™"), or else the first word."""
+def likely_brand(given: Parse) -> list[str]:
+    """The ways to say it: a last part with a trademark sign ("Rice - 1lb - Acme™"), or else the first word."""
     marked = trademarked(given)
     if marked:
-        return " ".join(given.tokens[at].text for at in marked)
+        return [" ".join(given.tokens[at].text for at in marked)]
     in_amounts = {at for amount in given.amounts if amount.unit or amount.role == Role.PACK for at in amount.span}
-    skipped = given.lexicon.openers + given.lexicon.function_words
-    words = (t.text for at, t in enumerate(given.tokens) if at not in in_amounts and t.kind == Kind.WORD)
-    return next((word for word in words if word not in skipped), "")
+    for at, (text, kind) in enumerate(given.tokens):
+        if kind == Kind.WORD and at not in in_amounts and text not in given.lexicon.function_words:
+            others = [spoken(reading) for reading in given.owners[at].readings[1:]]
+            return [text, *filter(None, others)] if _may_be_a_brand(text, given.lexicon) else []
+    return []
 
 
-def trademarked(given: Reading) -> range:
+def _may_be_a_brand(word: str, lexicon: Lexicon) -> bool:
+    """A title that opens with a stock number, sales talk or the kind of product has its brand elsewhere, or none."""
+    is_stock_number = sum(map(str.isdigit, word)) > _MOST_DIGITS
+    return not is_stock_number and word not in lexicon.durable_forms and word not in lexicon.openers
+
+
+def trademarked(given: Parse) -> range:
     """The tokens of a short later part of the title that ends in a trademark sign."""
     breaks = [at for at, token in enumerate(given.tokens) if token.kind == Kind.BREAK]
     for before, after in reversed(list(pairwise(breaks))):

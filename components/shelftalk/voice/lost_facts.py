@@ -1,6 +1,6 @@
 """What a spoken title loses or misreads, judged by its reference.
 
-It uses neither the normalizer nor the fact check, so that it can show their mistakes.
+It uses neither the reader nor the fact check, so that it can show their mistakes.
 """
 
 import html

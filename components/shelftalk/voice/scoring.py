@@ -1,12 +1,13 @@
-"""The metrics of voice titles. Those about facts stand apart from the normalizer, so they can show its mistakes."""
+"""The metrics of voice titles. Those about facts stand apart from the reader, so they can show its mistakes."""
 
 import math
 from collections.abc import Sequence
 
 from shelftalk.system import Row
+from shelftalk.text.brands import brand_key
 from shelftalk.text.clean import plain
 from shelftalk.text.lexicon import Lexicon
-from shelftalk.text.reading import Reader, brand_key
+from shelftalk.text.reader import Reader
 from shelftalk.voice.fact_check import faults
 from shelftalk.voice.lost_facts import invented_numbers, lost_facts, numbers
 

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from shelftalk.system import Candidate, Row
+from shelftalk.text.brands import find_brand
+from shelftalk.text.language import foreign_language
 from shelftalk.text.lexicon import Lexicon
-from shelftalk.text.reading import Reader, reader_of
-from shelftalk.voice import rules
-from shelftalk.voice.fact_check import faults
+from shelftalk.text.reader import Parse, Reader, reader_of
+from shelftalk.voice.fact_check import MAX_WORDS, faults
+from shelftalk.voice.own_words import as_written, own_words
+from shelftalk.voice.rules import system as rules
 
 
 def serve(rows: Sequence[Row], candidates: Sequence[Sequence[Candidate]], lexicon: Lexicon) -> list[dict[str, Any]]:
@@ -21,21 +24,37 @@ def check(title: str, rows: Sequence[Row], lexicon: Lexicon) -> list[str]:
 
 
 def _choose(row: Row, candidates: Sequence[Candidate], reader: Reader) -> dict[str, Any]:
-    reading = reader.read(row)
+    parse = reader.read(row)
+    if language := foreign_language(row["title"], row.get("brand", "")):
+        reason = f"the title is not English, and seems to be {language}; these are the input's own words"
+        return _output(_in_its_own_language(row, parse), 0.0, "fallback", reason)
     why = ""
     for candidate in candidates:
-        found = faults(candidate.text, reading, reader)
+        found = _objections(candidate.text, parse, reader)
         if not found:
             return _output(candidate.text, round(candidate.confidence, 4), "ok", "")
         why = why or "; ".join(found)
     why = f"the model's title {why or 'is missing'}"
-    by_rules = rules.say(reading)
-    if not faults(by_rules, reading, reader):
+    by_rules = rules.say(parse).title
+    if not _objections(by_rules, parse, reader):
         return _output(by_rules, 0.0, "fallback", f"{why}; written by rules")
     # The input itself is what every title is checked against, so it needs no check.
-    if own_words := rules.own_words(reading):
-        return _output(own_words, 0.0, "fallback", f"{why}; these are the input's own words")
+    if words := own_words(parse):
+        return _output(words, 0.0, "fallback", f"{why}; these are the input's own words")
     return _output("", 0.0, "rejected", "the title has no words to say")
+
+
+def _objections(title: str, parse: Parse, reader: Reader) -> list[str]:
+    found = faults(title, parse, reader)
+    # The input's own words pass the limit only where their facts need it.
+    if (count := len(title.split())) > MAX_WORDS and count > len(own_words(parse).split()):
+        found.append(f"has {count} words, and the limit is {MAX_WORDS}")
+    return found
+
+
+def _in_its_own_language(row: Row, parse: Parse) -> str:
+    missing_brand = "" if find_brand(row["title"], parse.brand) else parse.brand
+    return as_written(missing_brand, row["title"], row.get("size", ""))
 
 
 def _output(title: str, confidence: float, status: str, reason: str) -> dict[str, Any]:

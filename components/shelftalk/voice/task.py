@@ -6,7 +6,7 @@ from shelftalk.voice.scoring import score
 from shelftalk.voice.serve import check, serve
 
 SYSTEMS = {
-    "rules": "shelftalk.voice.rules:Rules",
+    "rules": "shelftalk.voice.rules.system:Rules",
     "seq2seq": "shelftalk.voice.seq2seq:Seq2Seq",
     "ptrnet": "shelftalk.voice.ptrnet:PtrNet",
     "ptrnet-coverage": "shelftalk.voice.ptrnet_coverage:PtrNetCoverage",

@@ -1,4 +1,4 @@
-"""The same lesson as another shop would teach it. A small encoder needs these to carry over to other shops' titles."""
+"""The same product as another shop would write it. These help a model to carry over to other shops' titles."""
 
 import random
 import re
@@ -8,10 +8,10 @@ from pydantic import Field
 
 from shelftalk.settings import Settings
 from shelftalk.system import Row
+from shelftalk.text.brands import find_brand
 from shelftalk.text.clean import loose_words, plain
 from shelftalk.text.lexicon import Lexicon
-from shelftalk.text.normalize import name_words
-from shelftalk.text.reading import find_brand
+from shelftalk.text.readings.words import name_words
 
 _BETWEEN_PARTS = re.compile(r", | [-|] ")
 _SEPARATORS = (", ", ", ", " - ")
@@ -23,9 +23,10 @@ class Chances(Settings):
     """For each product, in each epoch."""
 
     swap_brand: float = Field(default=0.2, ge=0, le=1)
-    hide_brand: float = Field(default=0.3, ge=0, le=1)  # its column
-    move_variety: float = Field(default=0.5, ge=0, le=1)  # "Acme Mint Herbal Tea" becomes "Acme Herbal Tea, Mint"
-    add_aside: float = Field(default=0.1, ge=0, le=1)  # a part that another product's label leaves out
+    hide_brand: float = Field(default=0.5, ge=0, le=1)  # its column
+    move_variety: float = Field(default=0.25, ge=0, le=1)  # "Acme Mint Herbal Tea" becomes "Acme Herbal Tea, Mint"
+    add_aside: float = Field(default=0.05, ge=0, le=1)  # a part that another product's label leaves out
+    capitals: float = Field(default=0.05, ge=0, le=1)  # for the whole title
 
 
 class Variation:
@@ -58,6 +59,8 @@ class Variation:
         if self._asides and rng.random() < self._chances.add_aside:
             at = rng.choice([*(found.start() for found in _BETWEEN_PARTS.finditer(title)), len(title)])
             title = title[:at] + rng.choice(_SEPARATORS) + rng.choice(self._asides) + title[at:]
+        if rng.random() < self._chances.capitals:
+            title = title.upper()
         return {**row, "title": title, "voice_title": label, "brand": brand}
 
     def _variety_last(self, written: str, said: str, rng: random.Random) -> str:

@@ -9,8 +9,8 @@ from shelftalk.text.amounts import Role
 from shelftalk.text.clean import plain
 from shelftalk.text.grammar import article, plural
 from shelftalk.text.lexicon import load_lexicon
-from shelftalk.text.normalize import Kind
-from shelftalk.text.reading import Reader
+from shelftalk.text.reader import Reader
+from shelftalk.text.spans import Kind
 from tests.helpers import messy_title
 
 

@@ -1,0 +1,51 @@
+"""What a class of spans is made of."""
+
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from shelftalk.text.lexicon import Lexicon
+from shelftalk.text.spans import Reading
+from shelftalk.text.units import Units
+
+DIGIT = r"[\d.]"
+NUMBER_WORD = "[efhnoqst]"  # the first letters of "one", "half" and so on
+Match = re.Match[str]
+
+
+class Context(NamedTuple):
+    text: str
+    title_words: frozenset[str]
+    lexicon: Lexicon
+    units: Units
+
+    def mentions(self, words: Collection[str]) -> bool:
+        return any(word in words for word in self.title_words)
+
+    def follows(self, pattern: str, at: int) -> Match | None:
+        return re.compile(pattern, re.IGNORECASE).match(self.text, at)
+
+
+class Found(NamedTuple):
+    end: int
+    readings: Sequence[Reading]  # the likeliest first
+
+
+ReadSpan = Callable[[Match, Context], Found | None]
+
+
+@dataclass(frozen=True)
+class SpanClass:
+    name: str
+    opens: str  # matches the first character of its spans, which spares most words most patterns
+    pattern: re.Pattern[str]
+    read: ReadSpan  # may read on past the pattern, or decline
+    examples: Mapping[str, str]  # a text, and how it is read. Several readings of a span are written [this|that].
+
+
+def span_class(opens: str, pattern: str, examples: Mapping[str, str]) -> Callable[[ReadSpan], SpanClass]:
+    def make(read: ReadSpan) -> SpanClass:
+        return SpanClass(read.__name__, opens, re.compile(pattern, re.IGNORECASE), read, examples)
+
+    return make

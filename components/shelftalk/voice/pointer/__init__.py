@@ -1,0 +1,1 @@
+"""The parts of `ebert-pointer` that are particular to spoken titles."""
