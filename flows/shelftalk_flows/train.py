@@ -32,6 +32,7 @@ class Outcome:
     systems: list[Trained]
     challenger: Trained | None
     failures: dict[str, Exception]  # by what failed
+    validated_on_bundled: bool = False
 
 
 class PartlyFailedError(Exception):
@@ -89,7 +90,7 @@ def train_task(
             table = leaderboard(task, metrics, side)
             context.parent.log_table(f"{task.name}_{side}_leaderboard", table)
             context.parent.log_figure(f"{task.name}_{side}_leaderboard", plot(task, table, side))
-    return Outcome(task.name, systems, best, failures)
+    return Outcome(task.name, systems, best, failures, validated_on_bundled=bool(trainable.bundled.val))
 
 
 def _train_each(

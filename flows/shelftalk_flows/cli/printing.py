@@ -42,13 +42,15 @@ def print_outcomes(outcomes: Sequence["Outcome"], workspace: Workspace) -> None:
 
 def _print_outcome(outcome: "Outcome", best: "Trained") -> None:
     task = TASKS[outcome.task]
+    validation = "bundled validation" if outcome.validated_on_bundled else "validation"
     if best.examples:
-        print(f"\nHeld-out titles for {task.name}, before and after {best.system}:")
+        held_out = "Held-out bundled" if outcome.validated_on_bundled else "Held-out"
+        print(f"\n{held_out} titles for {task.name}, before and after {best.system}:")
     for example in best.examples:
         given = " | ".join(one_line(example[column]) for column in task.shown if example[column])
         output = {0: f"bad {example.get('issues', '')}", 1: "good"}.get(example["output"], example["output"])
         print(f"  {given[:160]}\n    -> {one_line(output)}")
-    for side, heading in (("val", "validation"), ("test", "test")):
+    for side, heading in (("val", validation), ("test", "test")):
         if f"{side}_rows" in best.metrics:
             note = " (raw: before the fact check)" if task.fact_check else ""
             print(f"\nScores on {best.metrics[f'{side}_rows']:,.0f} {heading} titles{note}:")
