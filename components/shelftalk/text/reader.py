@@ -13,7 +13,7 @@ from shelftalk.text.diet import Mention, Words, find_diet_words, find_negations
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.readings.words import name_words
 from shelftalk.text.scanner import Scanner
-from shelftalk.text.spans import Kind, Span, Token
+from shelftalk.text.spans import Kind, Span, Token, words
 from shelftalk.text.units import LETTER
 
 FIELD_BREAK = Token(";", Kind.BREAK)
@@ -114,7 +114,10 @@ class Reader:
 
     def read_spoken(self, title: str, given: Parse) -> Parse:
         """A finished title for the product `given`. Its `brand` is empty unless it says that product's."""
-        spans, spoken_brand = self._with_brand(plain(title), given.brand)
+        # In lower case, a name such as "5W-30" would read as watts.
+        names = {span.written.lower(): span.written for span in given.spans if span.readings[0] == words(span.written)}
+        title = " ".join(names.get(word, word) if word[0].isdigit() else word for word in plain(title).split())
+        spans, spoken_brand = self._with_brand(title, given.brand)
         return Parse([_as_given(span, given) for span in spans], " ".join(spoken_brand), "", self.lexicon)
 
     def _field(self, text: str) -> str:
@@ -128,9 +131,9 @@ class Reader:
             return self._scanner.spans(title), []
         start, end = found
         written = title[start:end]
-        words = name_words(brand if written.isascii() and not "".join(name_words(brand)).isascii() else written)
+        said = name_words(brand if written.isascii() and not "".join(name_words(brand)).isascii() else written)
         before, after = (self._scanner.spans(piece, title) for piece in (title[:start], title[end:]))
-        return [*before, _brand_span(written, words), *after], words
+        return [*before, _brand_span(written, said), *after], said
 
 
 def reader_of(lexicon: Lexicon) -> Reader:
@@ -144,8 +147,8 @@ def _span(token: Token) -> Span:
     return Span("", ((token,),))
 
 
-def _brand_span(written: str, words: list[str]) -> Span:
-    return Span(written, (tuple(Token(word, Kind.BRAND) for word in words),))
+def _brand_span(written: str, said: list[str]) -> Span:
+    return Span(written, (tuple(Token(word, Kind.BRAND) for word in said),))
 
 
 def _said_once(brand: str) -> str:

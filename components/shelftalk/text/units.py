@@ -47,7 +47,8 @@ class Units:
             return None
         gap, form = match.groups()
         key = _key(form)
-        likeliest = (not gap and self._attached.get(form)) or self._written.get(key)
+        attached = self._attached.get(form) if not gap or form.islower() else None
+        likeliest = attached or self._written.get(key)
         names = [likeliest] if likeliest else []
         names += [name for name in self._possible.get(key, []) if name != likeliest]
         if not names:

@@ -3,7 +3,7 @@ format: 1
 
 # The spoken singular, and how it is written after a number. The name and its plural always count.
 #   kind: size (how much product there is), count, pack, or measure (anything else; the default)
-#   written: any letter case, with or without dots     attached: this very case, touching the number
+#   written: any letter case, with or without dots     attached: this very case, and a capital must touch the number
 #   possible: letters that are now and then this unit, which a model may choose
 units:
   ounce: {kind: size, written: [oz, ozs, onz], attached: [Z, z]}
@@ -36,7 +36,7 @@ units:
   yard: {written: [yd, yds]}
   millimeter: {written: [mm, millimetre, millimetres]}
   centimeter: {written: [cm, cms, centimetre, centimetres]}
-  meter: {written: [metre, metres, mtr, mtrs, m]}
+  meter: {written: [metre, metres, mtr, mtrs], attached: [m], possible: [m]}
   kilometer: {written: [km]}
   mile per hour: {possible: [mph]}
   gallon per hour: {possible: [gph]}
@@ -222,16 +222,16 @@ durables: [adapter, alarm, anchor, aquarium, armchair, backpack, ball, barbell, 
   hammer, handbag, handle, harness, hat, headphone, headset, heater, helmet, hinge, hoist, holder, hook, hose,
   humidifier, jack, jersey, kettle, kettlebell, keyboard, knife, knob, ladder, lamp, laptop, leash, lens, lift, line,
   lock, lure, machine, magnet, maker, mallet, mat, mattress, microwave, mirror, mixer, monitor, motor, mouse, mower,
-  mug, nail, necklace, nozzle, organizer, ottoman, oven, pan, panel, pen, pencil, pendant, phone, pillow, pipe, pitcher,
+  mug, nail, necklace, needle, nozzle, organizer, ottoman, oven, pan, panel, pen, pencil, pendant, phone, pillow, pipe, pitcher,
   planter, plate, pool, pot, printer, processor, projector, protector, pump, purifier, rack, racket, reel, refrigerator,
-  reservoir, rod, rope, router, rucksack, rug, saucepan, saw, scale, scarf, scoop, screw, screwdriver, sensor, shelf,
+  reservoir, ring, rod, rope, router, rucksack, rug, saucepan, saw, scale, scarf, scoop, screw, screwdriver, sensor, shelf,
   sink, skillet, socket, sofa, speaker, sprayer, spreader, stand, steamer, stockpot, stool, stove, strap, suitcase,
   switch, syringe, table, tank, tarp, teapot, tent, thermometer, thermos, tile, tire, toilet, toothbrush, tote, towel,
   toy, tripod, trolley, tumbler, tv, tyre, umbrella, vac, vacuum, valve, vase, wallet, wardrobe, washer, watch, weight,
   wheel, winch, wok, wrench]
 
 # Things that are made of pieces, so that "10 piece" is no multipack.
-sets: [bikini, jigsaw, kit, outfit, playset, puzzle, sectional, set, suit, swimsuit]
+sets: [bikini, building, jigsaw, kit, outfit, playset, puzzle, sectional, set, suit, swimsuit]
 
 # Beside these, a letter after a number is part of the size: "36G", "42L".
 garments: [bikini, blazer, blouse, boot, bra, bralette, cardigan, chino, cleat, dress, glove, hoodie, jacket, jean,

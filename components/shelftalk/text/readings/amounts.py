@@ -3,7 +3,7 @@
 from shelftalk.text import numbers
 from shelftalk.text.readings.base import DIGIT, NUMBER_WORD, Context, Found, Match, span_class
 from shelftalk.text.readings.quantity import Quantity, read_quantity, read_size
-from shelftalk.text.spans import COMMA, DASH, Reading, Token, number, unit
+from shelftalk.text.spans import COMMA, DASH, Reading, Token, number, unit, words
 from shelftalk.text.units import LETTER, WORD_END
 
 _NUMBER = r"\.?\d"
@@ -12,7 +12,8 @@ _ENDS_A_NUMBER = rf"{WORD_END}(?!'s|\.\d|-0|-{LETTER}{{1,2}}{WORD_END}(?!-))"
 _ENDS_A_PART = r"\.? *(?:$|[,;)]|- )"
 _FEWEST_THREADS = 8
 _SCALES = {"c": "celsius", "f": "fahrenheit"}
-_CURRENCIES = {"$": "dollar", "£": "pound", "€": "euro"}
+_MONEY = r"\d{1,3},\d\d?(?!\d)|\d+(?:,\d{3})*(?:\.\d+)?"
+_CURRENCIES = {"$": "dollar", "£": "british pound", "€": "euro"}
 _SOLD_BY_ONE = {"gallon": "gallon", "gal": "gallon", "quart": "quart", "qt": "quart", "pint": "pint"}
 _SOLD_BY_ONE |= {"liter": "liter", "litre": "liter", "ltr": "liter"}
 
@@ -117,19 +118,24 @@ def _rises(low: Quantity, high: Quantity) -> bool:
     return len(high.number) <= 4 and int(low.number) < int(high.number)
 
 
-@span_class(DIGIT, r"(\d+(?:\.\d+)?) ?° ?([cf])\b", {"450°C": "450 degree celsius"})
+@span_class(
+    r"[\d-]",
+    r"((?<!\w)-)?(\d+(?:\.\d+)?) ?° ?([cf])\b",
+    {"450°C": "450 degree celsius", "Rated -40°F": "rated minus 40 degree fahrenheit"},
+)
 def temperature(match: Match, context: Context) -> Found:
-    return Found(match.end(), [(number(match[1]), unit("degree"), Token(_SCALES[match[2].lower()]))])
+    sign = words("minus" if match[1] else "")
+    return Found(match.end(), [(*sign, number(match[2]), unit("degree"), Token(_SCALES[match[3].lower()]))])
 
 
 @span_class(
-    "[$£€]",
-    r"([$£€]) ?(\d{1,3},\d\d?(?!\d)|\d+(?:,\d{3})*(?:\.\d+)?)(?: ?/ ?[a-z]+)?",
-    {"Chips $3.99": "chips [|3.99 dollar]", "$50 Gift Card": "[50 dollar|] gift card"},
+    r"[$£€\d]",
+    rf"([$£€]) ?({_MONEY})(?: ?/ ?[a-z]+)?|({_MONEY}) ?([$£€])(?! ?\d)",
+    {"Chips $3.99": "chips [|3.99 dollar]", "$50 Gift Card": "[50 dollar|] gift card", "Tea 2,50 €": "tea [|2.5 euro]"},
 )
 def price(match: Match, context: Context) -> Found:
     """It is left out, unless money is what the product holds."""
-    value = (number(numbers.say_number(match[2])), Token(_CURRENCIES[match[1]]))
+    value = (number(numbers.say_number(match[2] or match[3])), Token(_CURRENCIES[match[1] or match[4]]))
     holds_money = any(context.title_words.issuperset(name.split()) for name in context.lexicon.money_products)
     return Found(match.end(), [value, (COMMA,)] if holds_money else [(COMMA,), value])
 
@@ -162,6 +168,8 @@ def word_before_size(match: Match, context: Context) -> Found | None:
     return Found(match.end(), [(Token(match[0].lower()),)])
 
 
-@span_class(DIGIT, r"\d[\d.,/]*-?(?<!\.\.)\.{3,} ?$", {"Dog Food, 2...": "dog food"})
+@span_class(
+    DIGIT, r"\d[\d.,/]*[ -]?[a-z]?(?<!\.\.)\.{3,} ?$", {"Dog Food, 2...": "dog food", "Dog Food 5 l...": "dog food"}
+)
 def cut_off_number(match: Match, context: Context) -> Found:
     return Found(match.end(), [(COMMA,)])

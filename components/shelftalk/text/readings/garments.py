@@ -28,6 +28,7 @@ def lettered_size(match: Match, context: Context) -> Found | None:
     on_a_garment = context.mentions(context.lexicon.garment_forms)
     # "Family Size 2L" is liters.
     is_size = on_a_garment or (named and match[2] not in "GL")
+    is_size = is_size or (match[2] == "G" and context.mentions(context.lexicon.durable_forms))  # or a gauge
     if not is_size or float(match[1]) > _LARGEST_SIZE:
         return None
     letter = match[2].lower()

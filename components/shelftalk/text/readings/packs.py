@@ -38,12 +38,16 @@ def count_in_brackets(match: Match, context: Context) -> Found | None:
     return Found(match.end(), [(COMMA, *_packs(match[1]), COMMA)]) if read_size(context, match.end()) else None
 
 
-@span_class(DIGIT, r"(\d+)-(?=\d)", {"2-12oz Cans": "[2 pack 12 ounce|2 to 12 ounce] cans"})
+@span_class(
+    DIGIT,
+    r"(\d+-|(?<=\()\d+ - )(?=\d)",
+    {"2-12oz Cans": "[2 pack 12 ounce|2 to 12 ounce] cans", "(6 - 1.7 oz Bars)": "6 pack 1.7 ounce bars"},
+)
 def count_before_size(match: Match, context: Context) -> Found | None:
     size = read_size(context, match.end())
     if not size or not _before_plural_noun(context, size.end):
         return None
-    return Found(size.end, [(*_packs(match[1]), COMMA, *size.tokens())])
+    return Found(size.end, [(*_packs(match[1].rstrip(" -")), COMMA, *size.tokens())])
 
 
 @span_class(
