@@ -8,7 +8,7 @@ from shelftalk.voice.task import VOICE
 from tests.benchmarks.speed import flan
 from tests.benchmarks.speed.peers import flan_in_transformers
 from tests.benchmarks.speed.trainings import read_examples
-from tests.helpers import job, write_csv
+from tests.helpers import job, read_csv, write_csv
 
 
 def read_all(paths):
@@ -20,18 +20,19 @@ def main():
     parser.add_argument("--train", nargs="+", type=Path, required=True)
     parser.add_argument("--val", nargs="+", type=Path, required=True)
     parser.add_argument("--write", nargs="+", type=Path, required=True, help="files to write titles for")
-    parser.add_argument("--out", type=Path, required=True, help="a folder for the model and the titles")
+    parser.add_argument("--out", type=Path, required=True, help="for the titles and the model, which is reused")
     parser.add_argument("--epochs", type=int, default=3)
     parser.add_argument("--precision", default="32-true")
     arguments = parser.parse_args()
 
-    training = job(read_all(arguments.train), encoder="", precision=arguments.precision)
-    training = replace(training, val=read_all(arguments.val))
-    flan.train(training, arguments.epochs, arguments.out)
-    print("validation losses:", training.logger["val_loss"])
+    if not (arguments.out / "transformers").exists():
+        training = job(read_all(arguments.train), encoder="", precision=arguments.precision)
+        training = replace(training, val=read_all(arguments.val))
+        flan.train(training, arguments.epochs, arguments.out)
+        print("validation losses:", training.logger["val_loss"])
     write = flan_in_transformers(arguments.out)
     for path in arguments.write:
-        rows = read_all([path])
+        rows = read_csv(path)
         titles = [{"id": row["id"], "voice_title": title} for row, title in zip(rows, write(rows), strict=True)]
         write_csv(arguments.out / f"{path.parent.name}-{path.stem}.csv", titles)
 
