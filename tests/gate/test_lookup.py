@@ -22,7 +22,7 @@ def shop(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(SYSTEMS, "echo", "tests.gate.shop:Echo")
         shop = Shop(VOICE, Workspace.at(tmp_path_factory.mktemp("a shop's ü")))
-        for ending in ("", "and", "with"):
+        for ending in ("", "plus", "on"):
             shop.register(ending)
         shop.crown(1)
         yield shop

@@ -27,9 +27,9 @@ def workspace(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(SYSTEMS, "echo", "tests.gate.shop:Echo")
         shop = Shop(VOICE, Workspace.at(tmp_path_factory.mktemp("gate")))
-        for ending in ("", "and", "with", "in 5 ounces"):
+        for ending in ("", "plus", "on", "in 5 ounces"):
             shop.register(ending)
-        shop.register("of", train=ROWS[:65], val=ROWS[65:])
+        shop.register("at", train=ROWS[:65], val=ROWS[65:])
         yield shop.workspace
 
 
@@ -155,7 +155,7 @@ def test_ratings_count_only_for_the_titles_and_champion_they_were_given_for(shop
     shop.open(1)
     shop.rate()
     with monkeypatch.context() as patch, pytest.warns(UserWarning, match="review it again"):
-        patch.setattr(Echo, "__init__", lambda self, _: setattr(self, "ending", "and"))
+        patch.setattr(Echo, "__init__", lambda self, _: setattr(self, "ending", "plus"))
         assert (shop.promote().outcome, shop.champion) == ("outdated", None)
     shop.open(1)
     shop.rate()

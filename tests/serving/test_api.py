@@ -42,7 +42,7 @@ def empty(tmp_path):
 def shop(tmp_path, monkeypatch):
     monkeypatch.setitem(SYSTEMS, "echo", "tests.gate.shop:Echo")
     shop = Shop(VOICE, Workspace.at(tmp_path))
-    for ending in ("", "and"):
+    for ending in ("", "plus"):
         shop.register(ending)
     shop.crown(1)
     return shop
@@ -124,7 +124,7 @@ def test_a_request_ends_on_its_own_model_through_a_promotion_and_a_rollback(shop
             assert api.get("/health").json()["models"]["voice"] == "echo:2"
         finally:
             go_on.set()
-    assert (slow.result(), said(api)) == (("slow", "echo:1", 1), ("tea and", "echo:2", 2))
+    assert (slow.result(), said(api)) == (("slow", "echo:1", 1), ("tea plus", "echo:2", 2))
     shop.roll_back("ann", "")
     api.look()
     assert said(api) == ("tea", "echo:1", 1)

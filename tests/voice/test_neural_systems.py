@@ -8,10 +8,13 @@ import torch
 
 from shelftalk.errors import InputError
 from shelftalk.model import MANIFEST, ChangedOutputsWarning, Model
-from shelftalk.nn import pairs, pointer
+from shelftalk.nn import pairs
+from shelftalk.nn.covering_pointer import collate_encoded
 from shelftalk.nn.generator import beam_search
 from shelftalk.nn.settings import Search
+from shelftalk.nn.tensors import pad
 from shelftalk.tasks import TASKS
+from shelftalk.voice.pointer.examples import align
 from shelftalk.voice.seq2seq import Seq2Seq
 from shelftalk.voice.task import VOICE
 from tests.helpers import TINY_DECODER, job
@@ -78,11 +81,18 @@ def model(request, lessons, tiny_bert, tmp_path_factory):
     return model
 
 
+def network_of(model):
+    return model.system.writer.network if model.system_name == "ebert-pointer" else model.system.network
+
+
 def batch_of(model, rows):
     system = model.system
     if model.system_name == "ebert-pointer":
-        examples = [system.maker.make(system.reader.read(row), row["voice_title"]) for row in rows]
-        return system.network.on_device(pointer.collate(examples))
+        # With few words to cover, so that a short title can end.
+        examples = [given.example for given in system.writer.inputs(rows)]
+        examples = [replace(each, plan=[*each.plan[:2], *[0] * (len(each.plan) - 2)]) for each in examples]
+        targets = [align(row["voice_title"], each.choices) for row, each in zip(rows, examples, strict=True)]
+        return network_of(model).on_device(collate_encoded(examples) | {"target": pad(targets)})
     made = [system._pair(row, row["voice_title"]) for row in rows]
     return system.network.on_device(pairs.collate([pair for pair, _ in made] if isinstance(system, Seq2Seq) else made))
 
@@ -93,7 +103,7 @@ def test_it_memorizes_32_labels_with_decimals_apostrophes_accents_and_plurals(mo
 
 @torch.no_grad()
 def test_cached_steps_equal_reading_the_whole_prefix(model, sample):
-    network, batch = model.system.network, batch_of(model, sample[:5])
+    network, batch = network_of(model), batch_of(model, sample[:5])
     tokens = batch["target"].clamp(min=0).roll(1, dims=1)
     tokens[:, 0] = network.start_token
     whole, _ = network.step(tokens, network.start(batch))
@@ -105,7 +115,7 @@ def test_cached_steps_equal_reading_the_whole_prefix(model, sample):
 
 @torch.no_grad()
 def test_beam_1_equals_greedy_decoding_without_a_cache(model, sample):
-    network, limit = model.system.network, 12
+    network, limit = network_of(model), 12
     found = beam_search(network, batch_of(model, sample[:8]), Search(beam=1, min_length=0, max_length=limit))
     for row, [hypothesis] in zip(sample, found, strict=False):
         batch, tokens = batch_of(model, [row]), [network.start_token]
@@ -121,8 +131,11 @@ def test_a_title_does_not_depend_on_its_batch(model, sample):
     together = model.system.predict(sample[:12])
     for row, found in zip(sample, together, strict=False):
         [alone] = model.system.predict([row])
-        assert alone[0].text == found[0].text
-        assert alone[0].confidence == pytest.approx(found[0].confidence, rel=1e-3)
+        assert [each.text for each in alone[:1]] == [each.text for each in found[:1]]
+        assert [each.confidence for each in alone[:1]] == pytest.approx(
+            [each.confidence for each in found[:1]], rel=1e-3
+        )
+    assert sum(map(bool, together)) > 6
 
 
 def test_a_title_too_long_for_the_encoder_keeps_its_amount(model):
@@ -152,7 +165,7 @@ def test_loading_warns_of_changed_outputs_and_refuses_a_newer_format(model, tmp_
 @pytest.mark.parametrize("name", NETWORKS)
 def test_the_seed_decides_the_weights(name, tiny_bert):
     def weights(seed):
-        network = fit(name, tiny_bert, ROWS, seed, training={"steps": 2}).system.network
+        network = network_of(fit(name, tiny_bert, ROWS, seed, training={"steps": 2}))
         return torch.cat([parameter.flatten() for parameter in network.parameters()]).cpu()
 
     torch.testing.assert_close(weights(1), weights(1))

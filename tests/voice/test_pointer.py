@@ -1,3 +1,4 @@
+import copy
 import random
 from collections import Counter
 from dataclasses import replace
@@ -10,9 +11,10 @@ from shelftalk.nn.covering_pointer import collate_encoded
 from shelftalk.nn.pointer_example import END, Assessment, Plan
 from shelftalk.text.grammar import plural
 from shelftalk.voice.ebert_pointer import EbertPointer, PointerSettings
+from shelftalk.voice.pointer.cover import Cover
 from shelftalk.voice.pointer.examples import align
 from shelftalk.voice.pointer.inputs import all_words
-from shelftalk.voice.pointer.plans import Cover, chances_to_keep, labelled, make_plan, with_extra_words
+from shelftalk.voice.pointer.plans import chances_to_keep, labelled, make_plan, with_extra_words
 from shelftalk.voice.pointer.writer import with_article
 from tests.helpers import TINY_DECODER, job, messy_title
 
@@ -176,3 +178,23 @@ def test_a_plan_can_hold_a_word_and_its_plural(untrained):
     [given] = untrained.inputs([{"title": "Acme Pepper Sauce Peppers"}])
     [beam] = untrained.network.generate([replace(given.example, plan=[Plan.SAY] * 4)], untrained.search)
     assert {"pepper", "peppers"} <= {given.example.choices[token] for token in beam[0].tokens}
+
+
+def test_the_sides_of_a_thing_stay_together(reader):
+    assert list(planned(reader, "Acme Desk 120x40x75", {"120": 0.9})) == ["acme", "120", "40", "75"]
+
+
+@pytest.mark.parametrize(("labels", "expected"), [(0, (0.001, 2)), (50, (0.01, 1)), (100, (0.1, 0)), (900, (0.1, 0))])
+def test_the_fewer_labels_the_more_caution(labels, expected):
+    without = {"drop_below_without_labels": 0.001, "keep_order_without_labels": 2}
+    cover = Cover(drop_below=0.1, keep_order=0, enough_labels=100, **without).for_labels(labels)
+    assert (cover.drop_below, cover.keep_order) == pytest.approx(expected)
+
+
+def test_favoring_the_inputs_order_enough_gives_that_order(untrained):
+    network = copy.deepcopy(untrained.network)
+    network.favor_input_order(30)
+    [given] = untrained.inputs([{"title": "Acme Mint Herbal Tea"}])
+    [beam] = network.generate([replace(given.example, plan=[Plan.SAY] * 4)], untrained.search)
+    said = [given.example.choices[token].removesuffix("s") for token in beam[0].tokens]
+    assert said[:4] == ["acme", "mint", "herbal", "tea"]

@@ -4,7 +4,6 @@ A head on the encoder gives each word's chance to be kept, and to be the amount 
 plan, so it decides how sure the head must be to drop a word. The decoder is left with order and shape.
 """
 
-import math
 from collections.abc import Sequence
 
 import torch
@@ -28,6 +27,7 @@ from shelftalk.nn.settings import DecoderSize, Search
 from shelftalk.nn.tensors import IGNORE, Batch, accuracy, pad
 
 _WHOLLY_WRITTEN = 0.99  # shares such as three thirds need not add up to 1 exactly
+_HINTS_OF_ORDER = (1, 0, 0, 0, 1, 2 / 3)  # how much each of `_hints` speaks for the order of the input
 _HEAD_WEIGHT = 2.0  # of its loss, beside the decoder's
 
 
@@ -55,6 +55,10 @@ class CoveringPointer(pointer.Pointer):
         self.hints = nn.Linear(width, 6)
         self.hints.bias.data = torch.tensor([1.5, 0.5, -2.0, 2.0, 1.0, 0.5])
 
+    def favor_input_order(self, strength: float) -> None:
+        """After training. It then cuts fewer names in two, and moves fewer words that it should."""
+        self.hints.bias.data += strength * self.hints.bias.new_tensor(_HINTS_OF_ORDER)
+
     def encode(self, batch: Batch) -> Batch:
         words, word_mask = self._encode(batch)
         return {"encoded": words, "word_mask": word_mask, "chances": self.head(words).float().softmax(-1)}
@@ -76,12 +80,11 @@ class CoveringPointer(pointer.Pointer):
         words = (batch["encoded"] + self.plans(batch["plan"])) * batch["word_mask"][..., None]
         return self._begin(words, batch["word_mask"], batch) | {"required": (batch["plan"] != Plan.FREE).float()}
 
-    def step(self, tokens: Tensor, state: Batch) -> tuple[Tensor, Batch]:
-        """It cannot end while a word is pending."""
-        scores, state = super().step(tokens, state)
-        is_end = torch.arange(scores.size(-1), device=scores.device) == END
-        unfinished = _pending(state["written"], state).sum(-1, keepdim=True) > 0
-        return scores.masked_fill(is_end & unfinished, -math.inf), state
+    def _ruled_out(self, probabilities: Tensor, written: Tensor, state: Batch) -> Tensor:
+        """Also the end, while a word is pending."""
+        is_end = torch.arange(probabilities.size(-1), device=written.device) == END
+        unfinished = _pending(written, state).sum(-1, keepdim=True) > 0
+        return super()._ruled_out(probabilities, written, state) | (is_end & unfinished)
 
     def _sources(self, matching: Tensor, state: Batch) -> Tensor:
         """A word that the input has twice comes from its places in the plan, and each of them needs it said once."""

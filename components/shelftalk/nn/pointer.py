@@ -94,16 +94,18 @@ class Pointer(Network):
         return words * (sizes > 0), sizes.squeeze(-1) > 0
 
     def step(self, tokens: Tensor, state: Batch) -> tuple[Tensor, Batch]:
-        """A word can be copied only as often as the input has it, in either number."""
         probabilities, written, _, state = self._read(tokens, state)
+        return probabilities.log().masked_fill(self._ruled_out(probabilities, written, state), -math.inf), state
+
+    def _ruled_out(self, probabilities: Tensor, written: Tensor, state: Batch) -> Tensor:
+        """A word can be copied only as often as the input has it, in either number."""
         closed = self.closed.num_embeddings
         used = written.new_zeros(probabilities.shape)
         for route in state["routes"][:, closed:].chunk(2, dim=1):
             used = torch.maximum(
                 used, torch.zeros_like(used).scatter_add(2, route[:, None].expand_as(written), written)
             )
-        spent = used > state["uses"][:, None] - 0.01
-        return probabilities.log().masked_fill(spent, -math.inf), state
+        return used > state["uses"][:, None] - 0.01
 
     def _read(self, tokens: Tensor, state: Batch) -> tuple[Tensor, Tensor, Tensor, Batch]:
         """For each row and step: every choice's probability, how far each word is written, and the decoder's input

@@ -23,8 +23,8 @@ from shelftalk.text.reader import reader_of
 from shelftalk.voice.confidence import Confidence
 from shelftalk.voice.fact_check import faults
 from shelftalk.voice.lost_facts import lost_facts
+from shelftalk.voice.pointer.cover import Cover
 from shelftalk.voice.pointer.examples import ExampleMaker, closed_list
-from shelftalk.voice.pointer.plans import Cover
 from shelftalk.voice.pointer.variation import Chances
 from shelftalk.voice.pointer.writer import Draft, Writer
 
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
     from shelftalk.nn.pointer import Pointer
 
-CLOSED_LIST, CONFIDENCE = "closed-list.json", "confidence.json"
+CLOSED_LIST, CONFIDENCE, COVER = "closed-list.json", "confidence.json", "cover.json"
 # What the fit on the validation titles starts from, and stays near if they are few.
 _USUAL_CONFIDENCE = Confidence(bias=1.0, weights={"dropped": -0.4, "amount": -3.0, "order": -1.0, "length": 0.0})
 
@@ -67,10 +67,12 @@ class EbertPointer(System):
         save_network: pointer_files.Saver,
         maker: ExampleMaker,
         settings: PointerSettings,
+        cover: Cover | None,
         lexicon: Lexicon,
     ) -> None:
+        """`cover` is that of the settings, suited to the number of labels."""
         self._save_network = save_network
-        self.writer = Writer(network, maker, reader_of(lexicon), settings.cover, settings.search, settings.sure)
+        self.writer = Writer(network, maker, reader_of(lexicon), cover, settings.search, settings.sure)
         self.confidence = _USUAL_CONFIDENCE
 
     @classmethod
@@ -78,7 +80,7 @@ class EbertPointer(System):
         import torch
 
         from shelftalk.nn.batches import Data
-        from shelftalk.nn.covering_pointer import collate
+        from shelftalk.nn.covering_pointer import CoveringPointer, collate
         from shelftalk.nn.encoder import load_encoder
         from shelftalk.nn.pruning import narrow
         from shelftalk.nn.training import fine_tune
@@ -92,9 +94,11 @@ class EbertPointer(System):
         examples = TrainingSet(job, maker, settings.vary, settings.cover.extra_words)
         data = Data(examples.draw_epoch, len(examples), examples.val, collate)
         narrow(encoder, settings.encoder_feed_forward, typical := data.typical_batches())
-        network = _network(maker, settings, encoder)
+        network = CoveringPointer(encoder, settings.decoder, len(maker.closed), settings.label_smoothing)
         fine_tune(network, encoder, (settings.encoder_rate, settings.decoder_rate), data, settings.training, job)
-        system = cls(network, pointer_files.exporting(network, tokenizer, typical), maker, settings, job.lexicon)
+        cover = settings.cover.for_labels(len(job.train))
+        network.favor_input_order(cover.keep_order)
+        system = cls(network, pointer_files.exporting(network, tokenizer, typical), maker, settings, cover, job.lexicon)
         system.calibrate(job.val)
         return system
 
@@ -118,7 +122,9 @@ class EbertPointer(System):
     def save(self, folder: Path) -> None:
         self._save_network(folder)
         (folder / CLOSED_LIST).write_text(json.dumps(self.writer.maker.closed))
-        (folder / CONFIDENCE).write_text(self.confidence.model_dump_json())
+        if self.writer.cover:
+            (folder / COVER).write_text(self.writer.cover.model_dump_json())
+            (folder / CONFIDENCE).write_text(self.confidence.model_dump_json())
 
     @classmethod
     def load(cls, folder: Path, settings: PointerSettings, lexicon: Lexicon) -> Self:
@@ -126,8 +132,9 @@ class EbertPointer(System):
         maker = _maker(*pointer_files.load_tokenizer(folder), closed, settings)
         fast = ExportedCoveringPointer if settings.cover else ExportedPointer
         network = pointer_files.load_network(folder, fast, partial(_network, maker, settings))
-        system = cls(network, pointer_files.copying(folder), maker, settings, lexicon)
-        if settings.cover:
+        cover = Cover.model_validate_json((folder / COVER).read_text()) if settings.cover else None
+        system = cls(network, pointer_files.copying(folder), maker, settings, cover, lexicon)
+        if cover:
             system.confidence = Confidence.model_validate_json((folder / CONFIDENCE).read_text())
         return system
 

@@ -7,24 +7,15 @@ from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
-from pydantic import Field
-
 from shelftalk.nn.pointer_example import IGNORE, NO_CHOICE, Assessment, Plan, PlannedExample, PointerExample
-from shelftalk.settings import Settings
 from shelftalk.text.reader import Parse
 from shelftalk.text.spans import Kind
 from shelftalk.voice.brands import likely_brand
+from shelftalk.voice.pointer.cover import Cover
 from shelftalk.voice.pointer.inputs import Word
 
 _LONGEST_EXTRA = 3  # words
 _SURE_REPEAT = 0.5  # a word is said a second time only from this chance up
-
-
-class Cover(Settings):
-    drop_below: float = Field(default=0.2, ge=0, le=1)  # a word is said unless its chance to be kept is under this
-    amount_from: float = Field(default=0.55, ge=0, le=1)  # a number is the amount bought from this chance up
-    # In training, the share of titles that must also say a few words which their label drops.
-    extra_words: float = Field(default=0.3, ge=0, le=1)
 
 
 def is_planned(word: Word, parse: Parse) -> bool:
@@ -46,6 +37,10 @@ def chances_to_keep(words: Sequence[Word], assessment: Assessment, parse: Parse)
         places = list(group)
         if len(words[places[0]].span.readings) > 1:
             _pool_readings(words, places, kept)
+        elif any(words[at].token.text == "by" for at in places):  # the sides of a thing stay or go together
+            likeliest = max(kept[at] for at in places)
+            for at in places:
+                kept[at] = likeliest * is_planned(words[at], parse)
     by_text = defaultdict(list)
     for at, word in enumerate(words):
         if kept[at]:

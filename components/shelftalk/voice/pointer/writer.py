@@ -15,9 +15,10 @@ from shelftalk.text.reader import Parse, Reader
 from shelftalk.text.spans import Kind
 from shelftalk.voice.confidence import Risks
 from shelftalk.voice.fact_check import MAX_WORDS, faults
+from shelftalk.voice.pointer.cover import Cover
 from shelftalk.voice.pointer.examples import ExampleMaker
 from shelftalk.voice.pointer.inputs import Word, all_words, likeliest_words
-from shelftalk.voice.pointer.plans import Cover, chances_to_keep, make_plan, with_distinct_forms
+from shelftalk.voice.pointer.plans import chances_to_keep, make_plan, with_distinct_forms
 
 _LINKING_WORDS = 4  # that a plan leaves room for
 _LEAST_RISK = 1e-3
