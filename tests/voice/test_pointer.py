@@ -1,4 +1,3 @@
-import copy
 import random
 from collections import Counter
 from dataclasses import replace
@@ -11,7 +10,7 @@ from shelftalk.nn.covering_pointer import collate_encoded
 from shelftalk.nn.pointer_example import END, Assessment, Plan
 from shelftalk.text.grammar import plural
 from shelftalk.voice.ebert_pointer import EbertPointer, PointerSettings
-from shelftalk.voice.pointer.cover import Cover
+from shelftalk.voice.pointer.cover import Caution, Cover
 from shelftalk.voice.pointer.examples import align
 from shelftalk.voice.pointer.inputs import all_words
 from shelftalk.voice.pointer.plans import chances_to_keep, labelled, make_plan, with_extra_words
@@ -19,6 +18,7 @@ from shelftalk.voice.pointer.writer import with_article
 from tests.helpers import TINY_DECODER, job, messy_title
 
 NO_LEARNING = {"training": {"steps": 1}, "encoder_rate": 1e-12, "decoder_rate": 1e-12}
+CAUTION = Caution(drop_below=0.2)
 SETTINGS = PointerSettings.parse({"decoder": TINY_DECODER, "max_pieces": 32} | NO_LEARNING)
 
 
@@ -110,7 +110,13 @@ def planned(reader, title, chances, room=18, bought=0.0):
     parse = reader.read({"title": title})
     words = all_words(parse)
     assessment = Assessment(None, [chances.get(word.token.text, 0.01) for word in words], [bought] * len(words))
-    plan = make_plan(words, chances_to_keep(words, assessment, parse), assessment.bought, Cover(drop_below=0.2), room)
+    plan = make_plan(
+        words,
+        chances_to_keep(words, assessment, parse),
+        assessment.bought,
+        Cover(with_amount=CAUTION, without_amount=CAUTION),
+        room,
+    )
     return {word.token.text: each for word, each in zip(words, plan, strict=True) if each}
 
 
@@ -186,15 +192,15 @@ def test_the_sides_of_a_thing_stay_together(reader):
 
 @pytest.mark.parametrize(("labels", "expected"), [(0, (0.001, 2)), (50, (0.01, 1)), (100, (0.1, 0)), (900, (0.1, 0))])
 def test_the_fewer_labels_the_more_caution(labels, expected):
-    without = {"drop_below_without_labels": 0.001, "keep_order_without_labels": 2}
-    cover = Cover(drop_below=0.1, keep_order=0, enough_labels=100, **without).for_labels(labels)
-    assert (cover.drop_below, cover.keep_order) == pytest.approx(expected)
+    usual, most = Caution(drop_below=0.1, keep_order=0), Caution(drop_below=0.001, keep_order=2)
+    cover = Cover(with_amount=usual, without_amount=most, without_labels=most, enough_labels=100).for_labels(labels)
+    caution = cover.caution(bought=[0.0, 0.9])
+    assert (caution.drop_below, caution.keep_order) == pytest.approx(expected)
+    assert cover.caution(bought=[0.0, 0.5]) == most
 
 
 def test_favoring_the_inputs_order_enough_gives_that_order(untrained):
-    network = copy.deepcopy(untrained.network)
-    network.favor_input_order(30)
     [given] = untrained.inputs([{"title": "Acme Mint Herbal Tea"}])
-    [beam] = network.generate([replace(given.example, plan=[Plan.SAY] * 4)], untrained.search)
+    [beam] = untrained.network.generate([replace(given.example, plan=[Plan.SAY] * 4, keep_order=30)], untrained.search)
     said = [given.example.choices[token].removesuffix("s") for token in beam[0].tokens]
     assert said[:4] == ["acme", "mint", "herbal", "tea"]

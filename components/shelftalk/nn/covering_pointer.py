@@ -34,7 +34,7 @@ _HEAD_WEIGHT = 2.0  # of its loss, beside the decoder's
 def collate(examples: Sequence[PlannedExample]) -> Batch:
     """For training."""
     plans = {"plan": pad([each.plan for each in examples]), "truth": pad([each.truth for each in examples], IGNORE)}
-    return pointer.collate(examples) | plans
+    return pointer.collate(examples) | plans | {"keep_order": torch.zeros(len(examples), 1)}
 
 
 def collate_encoded(examples: Sequence[PlannedExample]) -> Batch:
@@ -55,10 +55,6 @@ class CoveringPointer(pointer.Pointer):
         self.hints = nn.Linear(width, 6)
         self.hints.bias.data = torch.tensor([1.5, 0.5, -2.0, 2.0, 1.0, 0.5])
 
-    def favor_input_order(self, strength: float) -> None:
-        """After training. It then cuts fewer names in two, and moves fewer words that it should."""
-        self.hints.bias.data += strength * self.hints.bias.new_tensor(_HINTS_OF_ORDER)
-
     def encode(self, batch: Batch) -> Batch:
         words, word_mask = self._encode(batch)
         return {"encoded": words, "word_mask": word_mask, "chances": self.head(words).float().softmax(-1)}
@@ -78,7 +74,9 @@ class CoveringPointer(pointer.Pointer):
 
     def start(self, batch: Batch) -> Batch:
         words = (batch["encoded"] + self.plans(batch["plan"])) * batch["word_mask"][..., None]
-        return self._begin(words, batch["word_mask"], batch) | {"required": (batch["plan"] != Plan.FREE).float()}
+        order_bonus = batch["keep_order"] * batch["keep_order"].new_tensor(_HINTS_OF_ORDER)
+        plan = {"required": (batch["plan"] != Plan.FREE).float(), "order_bonus": order_bonus}
+        return self._begin(words, batch["word_mask"], batch) | plan
 
     def _ruled_out(self, probabilities: Tensor, written: Tensor, state: Batch) -> Tensor:
         """Also the end, while a word is pending."""
@@ -97,6 +95,10 @@ class CoveringPointer(pointer.Pointer):
         share = pending / pending.sum(-1, keepdim=True).clamp(min=1).sqrt()
         informed: Tensor = inputs + self.progress(share @ state["words"])
         return informed
+
+    def _hint_weights(self, states: Tensor, state: Batch) -> Tensor:
+        """With `keep_order` it cuts fewer names in two, and moves fewer of the words that it should."""
+        return super()._hint_weights(states, state) + state["order_bonus"][:, None]
 
     def _hints(self, at: Tensor, written: Tensor, state: Batch) -> list[Tensor]:
         """Also: it is pending, it is the next pending word after the last one written, and it is the first of all."""

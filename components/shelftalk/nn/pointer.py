@@ -118,7 +118,7 @@ class Pointer(Network):
         written = state["written"] + share.cumsum(1)
         states, state = self.decoder(self._with_progress(inputs, written, state), state)
         hints = torch.stack(self._hints(at, written, state), dim=-1)
-        bonus = (hints * self.hints(states).unsqueeze(2)).sum(-1).repeat(1, 1, 2)
+        bonus = (hints * self._hint_weights(states, state).unsqueeze(2)).sum(-1).repeat(1, 1, 2)
         pointing = self.queries(states) @ state["keys"].transpose(1, 2) / math.sqrt(states.size(-1)) + bonus
         scores = torch.cat([self.pick(states), pointing], dim=-1).float()
         by_route = scores.masked_fill(routes[:, None] == NO_CHOICE, -math.inf).softmax(-1)
@@ -131,6 +131,10 @@ class Pointer(Network):
 
     def _with_progress(self, inputs: Tensor, written: Tensor, state: Batch) -> Tensor:
         return inputs
+
+    def _hint_weights(self, states: Tensor, state: Batch) -> Tensor:
+        weights: Tensor = self.hints(states)
+        return weights
 
     def _hints(self, at: Tensor, written: Tensor, state: Batch) -> list[Tensor]:
         """Each is [rows, steps, words]. `at` marks the word that the step has just read."""

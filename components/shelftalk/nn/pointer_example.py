@@ -49,6 +49,7 @@ class PlannedExample(PointerExample):
     plan: list[int]  # for each word
     truth: list[int]  # in training, what the label does with each word; IGNORE for one that no plan is made for
     encoded: np.ndarray | None = None  # in use, [words, width] from the encoder
+    keep_order: float = 0.0  # added to the score of the word that comes next in the input
 
 
 class Assessment(NamedTuple):
@@ -87,6 +88,7 @@ def padded_plans(examples: Sequence[PlannedExample], words: int) -> Arrays:
     encodings = [example.encoded for example in examples if example.encoded is not None]
     arrays["encoded"] = np.zeros((len(examples), words, encodings[0].shape[1]), np.float32)
     arrays["word_mask"] = np.arange(words) < np.array([[len(example.plan)] for example in examples])
+    arrays["keep_order"] = np.array([[example.keep_order] for example in examples], np.float32)
     for row, example in enumerate(examples):
         for name in ("as_is", "as_other", "plan", "encoded"):
             arrays[name][row, : len(example.plan)] = getattr(example, name)

@@ -37,6 +37,8 @@ if TYPE_CHECKING:
 CLOSED_LIST, CONFIDENCE, COVER = "closed-list.json", "confidence.json", "cover.json"
 # What the fit on the validation titles starts from, and stays near if they are few.
 _USUAL_CONFIDENCE = Confidence(bias=1.0, weights={"dropped": -0.4, "amount": -3.0, "order": -1.0, "length": 0.0})
+# The chance that parting two neighbors of the input cuts no name in two. The fit cannot see that: it ignores order.
+_HARMLESS_CUT = 0.97
 
 
 class PointerSettings(Settings):
@@ -80,7 +82,7 @@ class EbertPointer(System):
         import torch
 
         from shelftalk.nn.batches import Data
-        from shelftalk.nn.covering_pointer import CoveringPointer, collate
+        from shelftalk.nn.covering_pointer import collate
         from shelftalk.nn.encoder import load_encoder
         from shelftalk.nn.pruning import narrow
         from shelftalk.nn.training import fine_tune
@@ -94,10 +96,9 @@ class EbertPointer(System):
         examples = TrainingSet(job, maker, settings.vary, settings.cover.extra_words)
         data = Data(examples.draw_epoch, len(examples), examples.val, collate)
         narrow(encoder, settings.encoder_feed_forward, typical := data.typical_batches())
-        network = CoveringPointer(encoder, settings.decoder, len(maker.closed), settings.label_smoothing)
+        network = _network(maker, settings, encoder)
         fine_tune(network, encoder, (settings.encoder_rate, settings.decoder_rate), data, settings.training, job)
         cover = settings.cover.for_labels(len(job.train))
-        network.favor_input_order(cover.keep_order)
         system = cls(network, pointer_files.exporting(network, tokenizer, typical), maker, settings, cover, job.lexicon)
         system.calibrate(job.val)
         return system
@@ -117,7 +118,9 @@ class EbertPointer(System):
         return [[self._candidate(draft) for draft in drafts] for drafts in self.writer.write(rows)]
 
     def _candidate(self, draft: Draft) -> Candidate:
-        return Candidate(draft.text, self.confidence.of(draft.risks) if draft.risks else draft.probability)
+        if not draft.risks:
+            return Candidate(draft.text, draft.probability)
+        return Candidate(draft.text, self.confidence.of(draft.risks) * _HARMLESS_CUT ** draft.risks["cuts"])
 
     def save(self, folder: Path) -> None:
         self._save_network(folder)

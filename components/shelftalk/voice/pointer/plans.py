@@ -75,15 +75,14 @@ def _pool_readings(words: Sequence[Word], places: list[int], kept: list[float]) 
         kept[at] = min(kept[at] + rival, 1.0)
 
 
-def make_plan(
-    words: Sequence[Word], kept: Sequence[float], bought: Sequence[float], cover: Cover, room: int
-) -> list[int]:
+def make_plan(words: Sequence[Word], kept: Sequence[float], bought: list[float], cover: Cover, room: int) -> list[int]:
     """The likeliest words first, for as long as there is `room`, in spoken words."""
     plan: list[int] = [Plan.FREE] * len(words)
+    drop_below = cover.caution(bought).drop_below
     for at in sorted(range(len(words)), key=lambda at: -kept[at]):
         token = words[at].token
         room -= len(token.text.split()) + (token.kind == Kind.NUMBER)  # a number brings its unit
-        if not kept[at] or kept[at] < cover.drop_below or (room < 0 and kept[at] < 1):
+        if not kept[at] or kept[at] < drop_below or (room < 0 and kept[at] < 1):
             break
         as_amount = sum(chance for word, chance in zip(words, bought, strict=True) if word.token == token)
         plan[at] = Plan.SAY_AS_AMOUNT if token.kind == Kind.NUMBER and as_amount >= cover.amount_from else Plan.SAY

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from shelftalk.nn.pointer_example import Assessment, PlannedExample, PointerExample
@@ -94,16 +95,28 @@ class Writer:
             "dropped": math.log(dropped + _LEAST_RISK),
             "amount": 1 - min([1.0, *bought.values()]),
             "order": math.log1p(-hypothesis.log_probability + _LEAST_RISK),
+            "cuts": _cuts(given, hypothesis.tokens),
             "length": math.log(len(given.words)),
         }
+
+
+def _cuts(given: _Input, written: Sequence[int]) -> int:
+    """How many neighbors of the input are both said, but no longer side by side."""
+    forms = [set(pair) for pair in zip(given.example.as_is, given.example.as_other, strict=True)]
+    said = [not each.isdisjoint(written) for each in forms]
+    return sum(
+        not any(first in forms[at] and second in forms[at + 1] for first, second in pairwise(written))
+        for at in range(len(forms) - 1)
+        if said[at] and said[at + 1]
+    )
 
 
 def _planned(given: _Input, assessment: Assessment, cover: Cover) -> _Input:
     kept = chances_to_keep(given.words, assessment, given.parse)
     plan = make_plan(given.words, kept, assessment.bought, cover, MAX_WORDS - _LINKING_WORDS)
-    example = PlannedExample(
-        **vars(with_distinct_forms(given.example)), plan=plan, truth=[], encoded=assessment.encoded
-    )
+    order = cover.caution(assessment.bought).keep_order
+    fields = vars(with_distinct_forms(given.example))
+    example = PlannedExample(**fields, plan=plan, truth=[], encoded=assessment.encoded, keep_order=order)
     return given._replace(example=example, kept=kept, bought=assessment.bought)
 
 
