@@ -11,7 +11,7 @@ from shelftalk.text.spans import Kind, spoken
 # From these weights up, "16 oz, 6 count" is the whole package's weight in 98 of 100 labels.
 _PACKAGE_WEIGHT = {"ounce": 7, "gram": 200, "pound": 0.45, "kilogram": 0.2}
 _BETWEEN_NUMBERS = ("and", "or", "by", "/")
-_DIGITS = re.compile(r"\d+(?:\.\d+)?")
+_ENDING_DIGITS = re.compile(r"\d+(?:\.\d+)?(?!\w)")
 _OUTER_CONTAINERS = ("bag", "box", "case", "loaf", "pack", "package", "set", "tray")
 
 
@@ -28,14 +28,15 @@ def amount_faults(said: Parse, given: Parse) -> list[str]:
 
 def _wrong_amounts(said: Parse, given: Parse) -> Iterator[str]:
     for amount in said.amounts:
-        sources = [source for source in _possible_amounts(given) if source.number == amount.number]
-        in_a_word = not amount.unit and amount.role not in (Role.PACK, Role.COUNT) and _in_a_word(amount.number, given)
-        if not sources:
-            if not in_a_word and not _joins_neighbors(amount, given):
+        sources = [source for source in given.amounts + given.other_amounts if source.number == amount.number]
+        in_words = _times_in_words(amount, said, given)
+        times = _times(amount.number, said)
+        if not sources and not in_words:
+            if not _joins_neighbors(amount, given):
                 yield f"invents the number {amount.number}"
-        elif not in_a_word and not any(_supports(source, amount, said, given) for source in sources):
+        elif not in_words and not any(_supports(source, amount, said, given) for source in sources):
             yield f"gives {amount.number} the wrong unit"
-        elif _times(amount.number, said) > 1 and _times(amount.number, said) > _times_given(amount.number, given):
+        elif times > 1 and times > _times(amount.number, given) + in_words:
             yield f"says {amount.number} more often than the input"
     packs, counts = (_numbers(given, role) for role in (Role.PACK, Role.COUNT))
     said_packs = {amount.number for amount in said.amounts if amount.unit == "pack"}
@@ -43,14 +44,13 @@ def _wrong_amounts(said: Parse, given: Parse) -> Iterator[str]:
         yield "swaps the number of packs and the count"
 
 
-def _possible_amounts(given: Parse) -> list[Amount]:
-    return given.amounts + given.other_amounts
-
-
-def _in_a_word(number: str, given: Parse) -> bool:
-    """The 12 of "b-12" or "b12" may be said apart from its word."""
-    names = (token.text for token in given.tokens if token.kind in (Kind.WORD, Kind.BRAND))
-    return any(number in _DIGITS.findall(name) for name in names)
+def _times_in_words(amount: Amount, said: Parse, given: Parse) -> int:
+    """The 12 of "b-12" or "b12" may be said apart, in place of its word, but not as a measure or a count."""
+    if amount.unit or amount.role in (Role.PACK, Role.COUNT):
+        return 0
+    whole = {token.text for token in said.tokens}
+    names = (text for text, kind in given.tokens if kind in (Kind.WORD, Kind.BRAND) and text not in whole)
+    return sum(_ENDING_DIGITS.findall(name).count(amount.number) for name in names)
 
 
 def _joins_neighbors(amount: Amount, given: Parse) -> bool:
@@ -62,13 +62,9 @@ def _joins_neighbors(amount: Amount, given: Parse) -> bool:
     )
 
 
-def _times_given(number: str, given: Parse) -> int:
-    in_words = sum(number in _DIGITS.findall(token.text) for token in given.tokens if token.kind == Kind.WORD)
-    return _times(number, given) + in_words
-
-
 def _times(number: str, parse: Parse) -> int:
-    return [amount.number for amount in parse.amounts].count(number)
+    """Alone, or as the end of a range."""
+    return sum(number == amount.number or number in amount.number.split(" to ") for amount in parse.amounts)
 
 
 def _supports(source: Amount, amount: Amount, said: Parse, given: Parse) -> bool:
