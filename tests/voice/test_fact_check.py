@@ -73,6 +73,7 @@ def test_a_faithful_title_passes(reader, product, title):
         ("Acme 850 SSD 250GB MZ-250BW", "an acme 250 250 gigabyte ssd", "says 250 more often than the input"),
         ("Acme Caster 21-R 21 x 75 mm", "an acme 21 by 21 millimeter caster", "says 21 more often than the input"),
         ("Acme Case for Nix 1 V2", "an acme case for nix 2 v2", "invents the number 2"),
+        ("Acme Padlock 4PCS 40 MM", "an acme padlock 4 40 millimeter", "gives 4 the wrong unit"),
         ("Acme Needle 36G", "an acme 36 ounce needle", "gives 36 the wrong unit"),
         ("Acme Puree 120 g (4 x 30 g)", "a 4 pack of 120 gram acme puree", "gives each of 4 the weight of them all"),
         ("Acme Ladder, supports 300 lb", "300 pounds of acme ladder", "says 300 pound as the amount bought"),

@@ -78,6 +78,8 @@ def _supports(source: Amount, amount: Amount, said: Parse, given: Parse) -> bool
         return source.unit == amount.unit
     if source.unit and source.unit == _next_unit(amount, said):
         return True
+    if source.unit and source.role in COUNTING and amount.next_word[:1].isdigit():
+        return False  # "4 40 millimeter" no longer says what the 4 counts
     # A number with no unit is fine before its own word ("a bag of 365 organic rice"), or where it counts nothing.
     unitless = not source.unit or source.role in COUNTING
     same_place = source.next_word == amount.next_word
