@@ -33,8 +33,8 @@ def test_the_yaml_examples(tmp_path):
     assert "your" in load_lexicon(tmp_path / "words.yaml").function_words
     (tmp_path / "shop.yaml").write_text(*blocks("docs/schedule.md", "yaml"))
     assert load_config(str(tmp_path / "shop.yaml")).refresh.output == "titles"
-    (tmp_path / "deep.yaml").write_text(*blocks("docs/results.md", "yaml"))
-    assert load_config(str(tmp_path / "deep.yaml")).system_settings(VOICE, "ebert-pointer").encoder_layers is None
+    (tmp_path / "small.yaml").write_text(*blocks("docs/performance.md", "yaml"))
+    assert load_config(str(tmp_path / "small.yaml")).system_settings(VOICE, "ebert-pointer").encoder_layers == 2
 
 
 def test_every_command_parses():
