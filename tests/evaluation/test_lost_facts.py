@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from shelftalk.voice.lost_facts import lost_facts
+from shelftalk.voice.lost_facts import invented_numbers, lost_facts
 from shelftalk.voice.scoring import score
 
 
@@ -58,3 +58,17 @@ def test_it_stands_apart_from_the_reader():
     code = "import sys, shelftalk.voice.lost_facts; print(*(m for m in sys.modules if m.startswith('shelftalk.text.')))"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert sorted(loaded.split()) == ["shelftalk.text.clean", "shelftalk.text.grammar"]
+
+
+@pytest.mark.parametrize(
+    ("given", "title", "invented"),
+    [
+        ("Acme Primer Quart", "1 quart of acme primer", set()),
+        ("Acme Primer 5 Quart", "1 quart of acme primer", {1}),
+        ("Acme Drops Twin Pack", "a 2 pack of acme drops", set()),
+        ("Acme Drops Twin Pack", "a 3 pack of acme drops", {3}),
+        ("Acme Two Piece Suit", "an acme 2 piece suit", set()),
+    ],
+)
+def test_a_number_that_the_input_gives_in_words_is_not_invented(given, title, invented):
+    assert invented_numbers(title, "", {"title": given}) == invented

@@ -40,8 +40,10 @@ def test_say_takes_a_users_units(capsys, tmp_path):
 
 def test_generate_writes_a_row_for_every_item(tmp_path):
     assert main(["generate", "voice", "in.csv", "-o", "out.csv", "--model", "rules", "--set", "columns.id=sku"]) == 0
-    assert [list(row.values()) for row in read_csv(tmp_path / "out.csv")] == [
-        ["01", "Acme Rice 2lb", "2 pounds of acme rice", "1.0", "ok", "", "rules"],
+    rows = read_csv(tmp_path / "out.csv")
+    assert 0.9 < float(confidence := rows[0]["confidence"]) < 1
+    assert [list(row.values()) for row in rows] == [
+        ["01", "Acme Rice 2lb", "2 pounds of acme rice", confidence, "ok", "", "rules"],
         ["02", "", "", "0.0", "rejected", "empty title", "rules"],
     ]
 

@@ -54,6 +54,7 @@ def rules(tmp_path_factory):
         ("Aurel 18G Nose Ring", "an aurel 18g nose ring"),
         ("Marlow £25 eGift Card", "a marlow 25 british pound egift card"),
         ("Petto Flea Collar Cats over 4kg", "a petto flea collar cats over 4 kilogram"),
+        ("Zorb Whatsit Quart", "1 quart of zorb whatsit"),
         ("Zorb 40 lb Whatsit", "a zorb 40 pound whatsit"),
         ("Stridex Air Zoom 1 - Black", "a stridex air zoom 1 black"),
         ("Ringlet Cake Pan, 10 Cup|Ringlet", "a ringlet 10 cup cake pan"),

@@ -27,8 +27,8 @@ units:
   percent: {written: ["%", pct]}
   inch: {written: [in], attached: ['"', "''"]}
   foot: {written: [ft], attached: ["'"]}
-  square foot: {written: [sq ft, sq feet, square ft]}
-  square inch: {written: [sq in]}
+  square foot: {written: [sq ft, ft2, sq feet, square ft]}
+  square inch: {written: [sq in, in2]}
   square meter: {written: [sq m, m2, square metre, square metres]}
   square millimeter: {written: [sq mm, mm2]}
   cubic foot: {written: [cu ft, cu feet], possible: [cf]}

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 _NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?|\.\d+")
 _LONGEST_COMPOUND = 4  # words that another title may write as one: "tea bags" and "teabags"
+_CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_NUMBER_WORDS = {word: value for value, word in enumerate(_CARDINALS, start=1)} | {"twin": 2, "triple": 3}
+_LONE_UNIT = re.compile(r"(?<!\d )(?<![\w-])(?:gal|gallon|qt|quart|pint|liter|litre|ltr)\b", re.IGNORECASE)  # is one
 _SAME_WORD = {"small": "s", "medium": "m", "large": "l", "extra": "x", "count": "pack", "litre": "liter"}
 
 
@@ -71,10 +74,14 @@ def numbers(text: str) -> list[float]:
 
 def invented_numbers(title: str, reference: str, row: "Row") -> set[float]:
     """Those in neither the reference nor the input, where a comma or a point may be a decimal sign or punctuation."""
-    given = html.unescape(" ".join(row.get(column, "") for column in ("title", "brand", "size")))
+    written = " ".join(row.get(column, "") for column in ("title", "brand", "size"))
+    given = f"{html.unescape(written)} {plain(written)}"
+    in_words = {_NUMBER_WORDS[word] for word in loose_words(given) if word in _NUMBER_WORDS}
+    if _LONE_UNIT.search(given):
+        in_words.add(1)
     as_decimals = re.sub(r"(?<=\d),(?=\d)", ".", given)
-    as_punctuation = re.sub(r",|(?<!\d)\.", " ", given)
-    return set(numbers(title)) - set(numbers(f"{given} {as_decimals} {as_punctuation} {reference}"))
+    as_punctuation = re.sub(r",|(?<!\d)\.|\.(?=\d+/)", " ", given)
+    return set(numbers(title)) - set(numbers(f"{given} {as_decimals} {as_punctuation} {reference}")) - in_words
 
 
 def _missing_words(reference: str, said: Sequence[str]) -> list[str]:

@@ -86,6 +86,8 @@ def _is_bought(size: Amount, parse: Parse, head: HeadNoun) -> bool:
         return bool(parse.container) and size.unit in _PACKAGE_UNITS and not _is_sold_empty(parse, head)
     if head.goods == Goods.USED_UP or parse.container or size.next_word in parse.lexicon.container_forms:
         return True
+    if parse.owners[size.span.start].written.isalpha():
+        return True  # a lone "Quart" is the package
     after_name = not _rest_of_part(parse, size.span.stop)
     return size.unit == "fluid ounce" or (after_name and size.unit in _PACKAGE_UNITS)
 
