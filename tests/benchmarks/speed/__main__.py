@@ -31,7 +31,7 @@ def main():
     parser.add_argument("--listings", type=Path, help="the same, of listings; without it, only voice titles are timed")
     parser.add_argument("--titles", type=int, default=100_000)
     parser.add_argument("--flan-epochs", type=int, default=2)
-    parser.add_argument("--shorter", type=float, nargs="*", default=[8, 12], help="epochs to try for ROUGE-L 0.95")
+    parser.add_argument("--shorter", type=float, nargs="*", default=[4], help="epochs to try for ROUGE-L 0.95")
     parser.add_argument("--kept", type=Path, default=Path(".bench"), help="for the trained models and the plot")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="as in `shelftalk train`")
     arguments = parser.parse_args()
