@@ -1,5 +1,7 @@
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+# It runs the servers of `up` for minutes, so it goes with the tests of the stack.
+SCHEDULE_TEST := tests/flows/test_up.py
 
 .PHONY: install run test test-stack bench lint pins
 
@@ -13,9 +15,10 @@ run: install
 	$(BIN)/shelftalk run
 
 test: install
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --ignore $(SCHEDULE_TEST)
 
 test-stack: install
+	OMP_NUM_THREADS=1 $(BIN)/pytest $(SCHEDULE_TEST)
 	bash infra/test-stack.sh
 
 bench: install

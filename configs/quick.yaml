@@ -3,7 +3,7 @@ format: 1
 train:
   voice: [rules, ebert-pointer]
   quality: [majority, rf-bow-features, ebert-judge]
-  product: [slot-values, most-frequent, stack, select, ebert-fusion]
+  product: [consensus, slot-values, most-frequent, stack, select, ebert-fusion]
 pretraining: {head_steps: 60, steps: 20, max_tokens: 64, max_held_out: 128}
 synthetic_products: 400
 systems:

@@ -104,7 +104,9 @@ services:
     <<: *shelftalk
     depends_on:
       scheduler: {condition: service_healthy}
-    command: [dask, worker, "tcp://scheduler:8786", --nthreads, "1", --no-nanny, --dashboard-address, "127.0.0.1:8787"]
+    # With one thread, Dask's own limit would be one core's share of the memory.
+    command: >-
+      dask worker tcp://scheduler:8786 --nthreads 1 --no-nanny --memory-limit 0 --dashboard-address 127.0.0.1:8787
     environment: *store
     deploy: {replicas: 2}
     healthcheck: *dask-health

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs PostgreSQL, SeaweedFS and Compose from conda-forge, and runs the tests that start them.
+# Installs PostgreSQL, SeaweedFS and Compose from conda-forge and PgBouncer from Debian, and runs the tests that start them.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -16,5 +16,16 @@ if [[ $(cat "$tools/.installed" 2>/dev/null) != "${packages[*]}" ]]; then
     echo "Installing ${packages[*]} into $tools"
     "$installer" create --yes --prefix "$tools" --override-channels --channel conda-forge "${packages[@]}" >/dev/null
     echo "${packages[*]}" >"$tools/.installed"
+fi
+# conda-forge does not have it.
+if ! PATH=$PATH:/usr/sbin command -v pgbouncer >/dev/null; then
+    command -v apt-get >/dev/null || {
+        echo "make test-stack needs pgbouncer on the PATH" >&2
+        exit 2
+    }
+    echo "Installing pgbouncer with apt-get"
+    as_root=$([[ $EUID == 0 ]] || echo sudo)
+    $as_root apt-get update -qq
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends pgbouncer >/dev/null
 fi
 STACK_TOOLS=$tools OMP_NUM_THREADS=1 .venv/bin/pytest "${@:-tests/stack}"

@@ -1,5 +1,12 @@
+from shelftalk.terminal import escape_codes
+
+
 class InputError(ValueError):
     """A file, setting or argument that the user can mend. The message names the cause."""
+
+    def __str__(self) -> str:
+        # It quotes the input, and is also shown where our own printing is not: in Prefect's states, or by a program.
+        return escape_codes(super().__str__())
 
 
 class OutageError(Exception):

@@ -42,6 +42,10 @@ def code_version(*parts: str) -> str:
 @contextmanager
 def whole(path: Place) -> Iterator[Path]:
     """A place to write a file or folder, which becomes `path` only if the block finishes."""
+    if isinstance(path, Path) and path.is_symlink():
+        path = Path(os.path.realpath(path))  # the link stays, and what it points to is replaced
+        if path.exists() and not (path.is_file() or path.is_dir()):
+            raise InputError(f"cannot write through a link to {path}, which is a device or a pipe")
     with draft_in(path if isinstance(path, S3Path) else path.parent) as draft:
         yield draft
         publish(draft, path)

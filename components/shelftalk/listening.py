@@ -1,13 +1,14 @@
-"""What the review page and the API share as servers."""
+"""What the review page, the API and Prefect share as servers."""
 
 import ipaddress
+import re
 import socket
 from typing import TYPE_CHECKING
 
 from shelftalk.errors import InputError
 
 if TYPE_CHECKING:
-    from fastapi import Request
+    from starlette.requests import HTTPConnection
 
 
 def listen(host: str, port: int) -> tuple[socket.socket, str]:
@@ -29,7 +30,17 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def is_local(request: "Request") -> bool:
+def is_local(request: "HTTPConnection") -> bool:
     """Another site can make its own name resolve to this machine, and a proxy brings strangers to loopback."""
     proxied = "forwarded" in request.headers or "x-forwarded-for" in request.headers
-    return not proxied and is_loopback(request.url.hostname or "")
+    # Not `request.url`, which puts the server's own address in place of a name with odd characters.
+    host = re.sub(r":\d+$", "", request.headers.get("host", ""))
+    return not proxied and is_loopback(host.strip("[]").lower())
+
+
+def is_from_this_site(request: "HTTPConnection") -> bool:
+    # Browsers send the first header only to loopback and HTTPS. A request with neither is not from another site's page.
+    if site := request.headers.get("sec-fetch-site"):
+        return site in ("same-origin", "none")
+    origin = request.headers.get("origin")
+    return origin is None or origin.partition("://")[2] == request.headers.get("host")

@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any, Self
 
 from shelftalk import __version__
-from shelftalk.batching import ROWS_AT_ONCE, batched
-from shelftalk.catalog.rows import screened
+from shelftalk.batching import Gathered, shards_of
+from shelftalk.catalog.rows import find_pin, screened
 from shelftalk.crew import Crew, Served
 from shelftalk.files import check_format
 from shelftalk.memo import Memo
 from shelftalk.progress import Counter
 from shelftalk.settings import Settings, merge
+from shelftalk.spool import in_order
 from shelftalk.system import Row, System, Task, Untrained
 from shelftalk.text.lexicon import Lexicon, default_lexicon
 
@@ -37,7 +38,8 @@ def _from_format_1(manifest: dict[str, Any]) -> dict[str, Any]:
     """Its word lists lack those that the readings need, and its pointer follows no plan."""
     stored = manifest["words"]
     words = merge(default_lexicon().model_dump(), stored, extend_lists=True)
-    words["terms"] = stored["terms"]  # a user's own replace the built-in ones
+    # A user's own terms replace the built-in ones, except for the lists that format 1 did not have.
+    words["terms"] = default_lexicon().terms.model_dump() | stored["terms"]
     no_plan = {"cover": None} if manifest["system"] == "ebert-pointer" else {}
     return manifest | {"words": words, "settings": manifest["settings"] | no_plan}
 
@@ -59,13 +61,13 @@ class Model:
     version: int | None = None  # in the registry
     run_id: str = ""  # that registered it, which tells it from another workspace's version of that number
     folder: Path | None = None  # that it was loaded from
-    provisional: bool = False  # champion after a trial round only
+    marks: tuple[str, ...] = ()  # how a champion falls short of a full review, such as "provisional"
     pins: Mapping[str, str] = field(default_factory=dict)  # a source's digest, to a person's own title
 
     @property
     def name(self) -> str:
         name = self.system_name if self.version is None else f"{self.system_name}:{self.version}"
-        return f"{name} (provisional)" if self.provisional else name
+        return name + "".join(f" ({mark})" for mark in self.marks)
 
     def predict(self, items: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
         """One output row for each item, in order. An unusable item gets the status `rejected` and a reason."""
@@ -76,29 +78,34 @@ class Model:
         self, items: Iterable[Mapping[str, Any]], count: int, memo: Memo | None = None, crew: Crew | None = None
     ) -> Iterator[dict[str, Any]]:
         """`predict` for `count` items that need not fit in memory. A `memo` is for a task that writes titles."""
-        crew, counter, done = crew or Crew(lambda rows: partial(self.serve, rows)), Counter("row", count), 0.0
-        serving = (crew.remembering(memo, self.task.source) if memo else crew).begin
+        crew = crew or Crew(lambda rows: partial(self.serve, rows))
+        serving = (crew.remembering(memo, self.task.cache_key) if memo else crew).begin
+        begun = ((shard, self.begin(shard, serving)) for shard in shards_of(self.gather(items)))
 
-        def begin(shard: list[tuple[Row, str]]) -> Iterator[dict[str, Any]]:
-            settled = [(row, self._without_the_system(row, reason)) for row, reason in shard]
-            return self._outputs(settled, serving([row for row, output in settled if not output]))
+        def placed_outputs() -> Iterator[tuple[int, dict[str, Any]]]:
+            counter = Counter("row", count)
+            done = 0
+            for shard, outputs in crew.in_order(begun):
+                yield from zip((each.place for each in shard), outputs, strict=True)
+                done += sum(each.rows for each in shard)
+                counter.reached(done)
 
-        for outputs, rows in crew.in_order((begin(shard), rows) for shard, rows in self._shards(items)):
-            yield from outputs
-            counter.reached(round(done := done + rows))
+        return in_order(placed_outputs())
+
+    def gather(self, items: Iterable[Mapping[str, Any]]) -> Iterator[Gathered]:
+        """What each output row is made from. It holds all that the row needs of the other items."""
+        return self.task.gather(screened(items, self.task.table, self.task.inputs))
+
+    def begin(
+        self, shard: Sequence[Gathered], serving: Callable[[Sequence[Row]], Callable[[], Served]]
+    ) -> Iterator[dict[str, Any]]:
+        """Gives `serving` the items that need the system. Reading the output rows waits for it."""
+        settled = [(each.item, self._without_the_system(each.item, each.reason)) for each in shard]
+        return self._outputs(settled, serving([row for row, output in settled if not output]))
 
     def serve(self, rows: Sequence[Row]) -> Served:
         """The system's checked output for usable items."""
         return self.task.serve(rows, self.system.predict(rows), self.lexicon) if rows else []
-
-    def _shards(self, items: Iterable[Mapping[str, Any]]) -> Iterator[tuple[list[tuple[Row, str]], float]]:
-        """Items with the reasons why some are unusable, and about how many input rows they stand for."""
-        task = self.task
-        for part in task.table.parts(screened(items, task.table, task.inputs)):
-            rows, reasons = task.gather([row for row, _ in part], [reason for _, reason in part])
-            size = max(1, ROWS_AT_ONCE * len(rows) // max(len(part), 1))
-            for shard in batched(zip(rows, reasons, strict=True), size):
-                yield shard, len(shard) * len(part) / len(rows)
 
     def _outputs(
         self, settled: Sequence[tuple[Row, dict[str, Any] | None]], wait: Callable[[], Served]
@@ -113,8 +120,8 @@ class Model:
             return self.task.reject(unusable)
         if unusable:
             return {self.task.label: "", "confidence": 0.0, "status": "rejected", "reason": unusable}
-        if pinned := self.pins and self.pins.get(self.task.source(row)):
-            return {self.task.label: pinned, "confidence": 1.0, "status": "pinned", "reason": "a rater's correction"}
+        if pinned := self.pins and find_pin(self.pins, self.task.source(row), row):
+            return {self.task.label: pinned, "confidence": 1.0, "status": "pinned", "reason": "a person's own title"}
         return None
 
     def _probe(self, inputs: Sequence[Row]) -> list[Any]:

@@ -6,6 +6,8 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
+from shelftalk.terminal import escape_codes
+
 _LOG = logging.getLogger("shelftalk")  # which Prefect shows in its UI
 
 
@@ -30,7 +32,7 @@ class NoLogger:
 
 def tell(message: str) -> None:
     """Progress goes to standard error, which leaves standard output to results."""
-    print(message, file=sys.stderr, flush=True)
+    print(escape_codes(message), file=sys.stderr, flush=True)  # a worker has no `escaped_output` around it
     _LOG.info("%s", message)
 
 

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from zipfile import ZipFile
 
 from shelftalk.files import draft_in, fetched, publish, remove, whole
+from shelftalk.storage.permissions import follow_umask
 from shelftalk.storage.s3 import Place
 
 _RESULT, _KEPT = "result.json", "kept"
@@ -80,6 +81,7 @@ def _new_folder(folder: Path) -> Iterator[Path]:
     with draft_in(folder.parent) as draft:
         draft.mkdir()
         yield draft
+        follow_umask(draft)
         try:
             publish(draft, folder)
         except OSError:

@@ -1,14 +1,16 @@
 """The one face of every system, and what a task adds around its systems."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
+from shelftalk.batching import Gathered
 from shelftalk.catalog.rows import CATALOG, Table, source_digest
 from shelftalk.errors import InputError
+from shelftalk.files import digest
 from shelftalk.nn.run import Run
 from shelftalk.settings import Settings, unknown
 from shelftalk.text.lexicon import Lexicon
@@ -94,8 +96,8 @@ class Scorer(Protocol):
         """Each metric's value for each row; NaN where it does not apply."""
 
 
-def _row_by_row(rows: Sequence[Row], reasons: Sequence[str]) -> tuple[list[Row], list[str]]:
-    return list(rows), list(reasons)
+def _row_by_row(rows: Iterable[tuple[Row, str]]) -> Iterator[Gathered]:
+    return (Gathered(place, row, reason) for place, (row, reason) in enumerate(rows))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,8 +115,8 @@ class Task:
     outputs: tuple[str, ...]  # the first identifies an item
     shown: tuple[str, ...]  # what stands for an item in a table of results
     probes: tuple[Row, ...]  # stored with their outputs in every version
-    # From rows, and the reasons why some are unusable, to one item for each output row.
-    gather: Callable[[Sequence[Row], Sequence[str]], tuple[list[Row], list[str]]] = _row_by_row
+    # From rows, and the reasons why some are unusable, to one item for each output row, in any order.
+    gather: Callable[[Iterable[tuple[Row, str]]], Iterator[Gathered]] = _row_by_row
     # Turns candidates into the output columns that belong to the task.
     serve: Callable[[Sequence[Row], Sequence[Sequence[Candidate]], Lexicon], list[dict[str, Any]]]
     reject: Callable[[str], dict[str, Any]] | None = None  # the same for an unusable item, if it has no `status`
@@ -131,14 +133,20 @@ class Task:
 
     def items(self, rows: Sequence[Row]) -> list[Row]:
         """The usable ones, of rows that have been screened."""
-        return [item for item, reason in zip(*self.gather(rows, [""] * len(rows)), strict=True) if not reason]
+        gathered = sorted(self.gather((row, "") for row in rows), key=lambda each: each.place)
+        return [each.item for each in gathered if not each.reason]
 
     def examples(self, rows: Sequence[Row]) -> list[Row]:
         return [item for item in self.items(rows) if item[self.label]]
 
     def source(self, item: Row) -> str:
-        """A digest of all that the item's output depends on."""
+        """A digest of the item's own input, which is what a pin belongs to."""
         return source_digest(item["listings"].rows if "listings" in item else [item], self.inputs)
+
+    def cache_key(self, item: Row) -> str:
+        """A digest of all that the item's output depends on, which for listings is the file's boilerplate too."""
+        learned = item["listings"].boilerplate if "listings" in item else None
+        return digest(self.source(item), sorted(learned)) if learned else self.source(item)
 
     def system(self, name: str) -> type[System]:
         if name not in self.systems:

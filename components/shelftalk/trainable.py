@@ -18,6 +18,19 @@ class Trainable:
     notes: list[str]  # for the user
 
 
+def baseline_of(task: Task) -> str | None:
+    """The system that stands in while a task has no labels or no champion.
+
+    Quality has none. Its audit asks whether a marketplace would take a title, and not whether the title is good.
+    """
+    return task.untrained[0] if task.untrained and task.fact_check else None
+
+
+def default_systems(task: Task) -> list[str]:
+    """Those that are trained when none is named."""
+    return [name for name in task.systems if baseline_of(task) or name not in task.untrained]
+
+
 def find_trainable(
     task: Task, sides: Mapping[str, Rows], names: Sequence[str], most_bundled: int | None, *, insist: bool = False
 ) -> Trainable:
@@ -34,11 +47,12 @@ def find_trainable(
     left_out = [name for name in names if name not in systems]
     learners = [name for name in systems if name not in task.untrained]
     why = f"needs rows with a {task.label} on both the train and val sides"
-    if left_out and (insist or not task.untrained):
+    baseline = baseline_of(task)
+    if left_out and (insist or not baseline):
         raise InputError(f"training {left_out[0]} {why}; there are {counts['train']} and {counts['val']}")
-    if left_out and not learners:
-        notes.append(f"Only {task.untrained[0]} can be registered: training {why}")
-        return Trainable([task.untrained[0]], Bundled(), notes)
+    if baseline and left_out and not learners:
+        notes.append(f"Only {baseline} can be registered: training {why}")
+        return Trainable([baseline], Bundled(), notes)
     if left_out:
         notes.append(f"Skipping {', '.join(left_out)}: each {why}")
 

@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 from shelftalk.errors import InputError
 from shelftalk.progress import tell
 from shelftalk.stages import Stages
-from shelftalk.storage.s3 import Place, locate
+from shelftalk.storage.s3 import Place, check_one_endpoint, locate
 from shelftalk.storage.settings import Team
 
 Database = Literal["mlflow", "optuna", "reviews"]
@@ -40,6 +40,8 @@ class Workspace:
             raise InputError(f"the workspace's path becomes part of a URI, so it cannot hold ?, % or #: {root}")
         if (team.database or team.bucket or team.dask) and not (team.database and team.bucket):
             raise InputError("a team needs both team.database and team.bucket (SHELFTALK_DATABASE, SHELFTALK_BUCKET)")
+        if team.bucket:
+            check_one_endpoint()
         return cls(root, team)
 
     def __str__(self) -> str:

@@ -23,6 +23,7 @@ from shelftalk.progress import tell
 
 Result = TypeVar("Result")
 _SECONDS_TO_CONNECT = 10
+_SECONDS_BETWEEN_LOOKS = 10
 _ONE_AT_A_TIME = threading.Lock()  # a seed is the whole process's
 
 
@@ -40,6 +41,7 @@ class Cluster(ExitStack):
 
         def wait() -> Result:
             try:
+                self._watch(future)
                 result: Result = future.result()
             except CancelledError as error:
                 raise OutageError(f"lost the Dask scheduler at {self.address}") from error
@@ -49,7 +51,26 @@ class Cluster(ExitStack):
 
     def size(self) -> int:
         """Workers come and go."""
-        return len(self._runner.client.scheduler_info(n_workers=-1)["workers"]) if self.address else 0
+        return len(self._workers()) if self.address else 0
+
+    def _workers(self) -> list[dict[str, Any]]:
+        return list(self._runner.client.scheduler_info(n_workers=-1)["workers"].values())
+
+    def _watch(self, future: Any) -> None:
+        """Until it is done. A worker that is paused while idle has no memory to give back, so it never goes on."""
+        were_stuck = False
+        while True:
+            future.wait(_SECONDS_BETWEEN_LOOKS)
+            if future.wrapped_future.done():
+                return
+            workers = self._workers()
+            are_stuck = bool(workers) and all(map(_is_paused_and_idle, workers))
+            if were_stuck and are_stuck:
+                raise InputError(
+                    f"every Dask worker at {self.address} is paused at its memory limit, which by default is one "
+                    "core's share of the machine: start them again with --memory-limit 0"
+                )
+            were_stuck = are_stuck
 
     @cached_property
     def _runner(self) -> DaskTaskRunner:
@@ -93,6 +114,10 @@ def _as_worker(work: Callable[[], Result], library: str) -> Result:
 @cache
 def _library() -> str:
     return code_version(".") + digest_files(*sorted(Path(__file__).parent.glob("*.py")))
+
+
+def _is_paused_and_idle(worker: dict[str, Any]) -> bool:
+    return worker["status"] == "paused" and not worker["metrics"]["task_counts"].get("executing")
 
 
 def _part_with(client: Any) -> None:

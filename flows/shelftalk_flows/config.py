@@ -22,6 +22,7 @@ from shelftalk.storage.settings import Team
 from shelftalk.system import Task
 from shelftalk.tasks import TASKS
 from shelftalk.text.lexicon import Lexicon, load_lexicon
+from shelftalk.trainable import default_systems
 from shelftalk.workspace import Workspace
 from shelftalk_flows.services import Ports
 
@@ -34,6 +35,7 @@ class Config(FileSettings):
     seed: int = Field(default=0, ge=0, lt=2**32)
     words: str | None = None  # a file that extends the word lists
     terms: str | None = None  # a file that replaces the lists of sellers' terms
+    policy: str | None = None  # a marketplace's rules for titles: google (the default), amazon or a file
     split: Split = Split()
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     hardware: Hardware = Hardware()
@@ -71,7 +73,7 @@ class Config(FileSettings):
 
     def chosen_systems(self, task: Task, named: Sequence[str] = ()) -> list[str]:
         """One that another starts from is chosen too, and comes before it."""
-        names = named or self.train.get(task.name) or task.systems
+        names = named or self.train.get(task.name) or default_systems(task)
         return list(dict.fromkeys(each for name in names for each in (task.system(name).starts_from, name) if each))
 
     def searched_settings(self, task: Task, name: str) -> list[str]:

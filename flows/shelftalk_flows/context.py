@@ -15,6 +15,7 @@ from shelftalk.progress import Logger, tell
 from shelftalk.registry.tracking import Run, Tracker
 from shelftalk.storage.outage import raise_outage
 from shelftalk.system import Job, Task
+from shelftalk.terminal import escape_logs
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.workspace import Workspace
 from shelftalk_flows.cluster import Cluster, Result
@@ -61,6 +62,7 @@ class Context:
 
 
 def _on_a_worker(config: Config, parent_id: str, work: Callable[[Context], Result]) -> Result:
+    escape_logs()
     workspace = Workspace.at(team=config.team)  # the worker's own folder
     try:
         return work(Context(config, workspace, parent_id, Cluster(None)))
@@ -74,6 +76,7 @@ def _on_a_worker(config: Config, parent_id: str, work: Callable[[Context], Resul
 @contextmanager
 def flow_run(name: str, setup: Setup, lane: str = "flow") -> Iterator[Context]:
     """In a workspace, one flow runs in each lane at a time."""
+    escape_logs()
     config, place = setup.load()
     if address := os.environ.get("SHELFTALK_MLFLOW_ADDRESS"):
         logging.getLogger("shelftalk").setLevel(logging.INFO)  # there is no terminal, so progress goes to the UI

@@ -14,7 +14,6 @@ import psutil
 
 from shelftalk.crew import Crew, Served
 from shelftalk.model import Model
-from shelftalk.nn.settings import has_gpu
 from shelftalk.system import Row
 from shelftalk.tasks import TASKS
 from shelftalk.text.lexicon import Lexicon
@@ -28,7 +27,7 @@ _loaded: list[Model] = []
 def on_the_cores(model: Model, rows: int, processes: int | None) -> Iterator[Crew | None]:
     """None where one process does as well."""
     count = min(processes or _default(), rows // _ROWS_WORTH_A_PROCESS)
-    if count < 2 or (model.system_name not in model.task.untrained and has_gpu()):
+    if count < 2:
         yield None
         return
     how = (model.folder, model.task.name, model.system_name, model.lexicon)

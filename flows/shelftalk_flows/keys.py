@@ -1,5 +1,6 @@
 """Digests of what a stage depends on. They hold no more, so a new description or category retrains nothing."""
 
+import os
 from collections.abc import Sequence
 
 from shelftalk.files import code_version, digest
@@ -18,7 +19,8 @@ def lessons_digest(task: Task, rows: Sequence[Row]) -> str:
 def model_key(model: Model) -> str:
     """Of all that its titles depend on, but their input."""
     made = (model.system_name, model.run_id, model.settings.model_dump(), model.lexicon.model_dump())
-    return digest(*made, task_code(model.task))
+    plain = bool(os.environ.get("SHELFTALK_PLAIN"))  # torch writes some titles otherwise than ONNX Runtime
+    return digest(*made, plain, task_code(model.task))
 
 
 def task_code(task: Task) -> str:

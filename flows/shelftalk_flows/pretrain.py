@@ -12,6 +12,7 @@ from shelftalk.catalog.read import Source
 from shelftalk.catalog.sides import Dataset
 from shelftalk.errors import InputError
 from shelftalk.files import code_version, digest, digest_files
+from shelftalk.nn.encoder_files import check_encoder
 from shelftalk.nn.run import Run
 from shelftalk.pretraining.descriptions import MIN_DESCRIPTIONS, choose_descriptions
 from shelftalk.progress import tell
@@ -40,6 +41,7 @@ class Encoder:
 def base_encoder(context: Context) -> Encoder:
     """A folder is known by what it holds, and a hub model by its name."""
     named = context.config.encoder
+    check_encoder(named)
     if not Path(named).is_dir():
         return Encoder(named, named)
     if not context.cluster.address:

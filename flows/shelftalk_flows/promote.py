@@ -8,6 +8,7 @@ from prefect.cache_policies import NO_CACHE
 from shelftalk.gate.guards import Guards, measure_guards
 from shelftalk.gate.history import Champions
 from shelftalk.gate.promotion import Request, decide
+from shelftalk.progress import tell
 from shelftalk.tasks import TASKS, TaskName, get_task
 from shelftalk_flows.config import DEFAULT, Setup
 from shelftalk_flows.context import Context, flow_run
@@ -31,6 +32,9 @@ def judge(context: Context, task_name: str, guards: Guards | None, request: Requ
     text, step = verdict.text(), verdict.round.id if verdict.round else 0
     context.parent.log_text("verdict.txt", text)
     context.parent.tag("by", request.by)
+    if verdict.repeated:
+        tell(f"Round {step} has been judged already, so this is its verdict again")
+        context.parent.tag("repeated", "true")
     # On the version's own run too, where reviewers sort by them beside the automatic scores.
     runs = [context.parent, *([context.tracker.run(verdict.version.run_id)] if verdict.metrics else [])]
     for run in runs:

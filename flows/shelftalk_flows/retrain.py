@@ -21,7 +21,7 @@ from shelftalk_flows.titles import Written
 from shelftalk_flows.train import Outcome, train_task
 
 # Products. These keep a retraining's memory the same for a catalog of any size.
-_TO_PRETRAIN_ON, _TO_DRAW_FROM = 20_000, 5_000
+_TO_PRETRAIN_ON, TO_DRAW_FROM = 20_000, 5_000
 _FEWEST_TO_PRETRAIN = 100
 
 
@@ -70,7 +70,7 @@ class Retraining:
         tell(self.report[-1])
         self.context.parent.tag(f"{task.name}_retrained_for", why)
         # With a sample of today's products, for a round that somebody opens by hand.
-        parts = [labelled, *(labelled_in(d.data, task) for d in self.earlier), sample_of(self.snapshot, _TO_DRAW_FROM)]
+        parts = [labelled, *(labelled_in(d.data, task) for d in self.earlier), sample_of(self.snapshot, TO_DRAW_FROM)]
         dataset = self._dataset(join(task, parts), self.context.workspace.snapshots, task.table)
         try:
             self.outcome = train_task(self.context, task, dataset, catalog=self._to_pretrain_on())
@@ -81,6 +81,7 @@ class Retraining:
             self.report.append("  The next refresh tries again")
             return
         self.report.append(f"  The challenger is {best.system}:{best.version}")
+        self.report += [f"  {sentence}" for sentence in self.outcome.losses]
         standing.reasons, standing.unreviewed = [], best.version
         if written:
             standing.baseline, standing.fallback = self.snapshot.name, written.fallback_share
@@ -106,7 +107,7 @@ class Retraining:
         with self.champions.locked() as session:
             last, challenger = last_round(session, name), self.champions.registry.aliases().get("challenger")
         if challenger == version and not (last and last.versions["challenger"] == version):
-            rows, first = sample_of(self.snapshot, _TO_DRAW_FROM), rows_of(self.snapshot, self.standing.drifted)
+            rows, first = sample_of(self.snapshot, TO_DRAW_FROM), rows_of(self.snapshot, self.standing.drifted)
             try:
                 size = getattr(config.review, name)
                 round_, _ = open_review(self.champions, size, config.seed, rows=rows, first=first)

@@ -6,6 +6,7 @@ from shelftalk.catalog.rows import CATALOG, LISTINGS
 from shelftalk.errors import InputError
 from shelftalk.progress import tell
 from shelftalk.tasks import TASKS
+from shelftalk.trainable import baseline_of
 from shelftalk_flows.config import DEFAULT, Setup
 from shelftalk_flows.context import flow_run
 from shelftalk_flows.ingest import ingest_all
@@ -26,7 +27,7 @@ def run_flow(catalog: str | None = None, listings: str | None = None, setup: Set
             offers = ingest_all(context, LISTINGS, listings)
             # Quality first, as two product systems use its model. Both start from the catalog's eBERT.
             for task in (TASKS["quality"], TASKS["product"]):
-                if task.untrained or any(offers.labelled(task.label).values()):
+                if baseline_of(task) or any(offers.labelled(task.label).values()):
                     outcomes.append(train_task(context, task, offers, catalog=products))
                 else:
                     tell(f"Skipping {task.name}: no listing has a '{task.label}' label")

@@ -105,7 +105,7 @@ def _train(plan: _Plan, context: Context) -> Trained:
         side: rows_digest(rows, ("id", "category", "true_brand")) + lessons[side] for side, rows in scored.items()
     }
     if version := registry.find(model_key):
-        registry.set_dataset(version, dataset)  # a review then draws from today's products
+        registry.set_latest_dataset(version, dataset)  # a review then draws from today's products
 
     def score_key() -> str:
         # The version's run is in it, so that nothing is reused from a registry that has since been emptied.

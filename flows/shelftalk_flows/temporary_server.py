@@ -3,13 +3,12 @@
 import atexit
 import os
 import socket
-import sys
 from contextlib import ExitStack
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
+from shelftalk_flows.prefect_server import server_command
 from shelftalk_flows.services import running
 
 _HOST = "127.0.0.1"
@@ -20,7 +19,7 @@ def start_server() -> str:
     """Returns the address of its API."""
     with socket.create_server((_HOST, 0)) as listener:
         port = listener.getsockname()[1]
-    command = [sys.executable, "-m", "uvicorn", "--factory", f"{__name__}:make_app", "--log-level", "error"]
+    command = server_command(temporary=True)
     (home := Path(os.environ["PREFECT_HOME"])).mkdir(parents=True, exist_ok=True)
     stack, variables = ExitStack(), {**os.environ, "PREFECT_UI_ENABLED": "false"}
     atexit.register(stack.close)  # which is after Prefect has sent its last events
@@ -28,9 +27,3 @@ def start_server() -> str:
     import_module("prefect.flows")  # takes seconds too, so it is done meanwhile
     server.wait_for_port(_HOST, port)
     return f"http://{_HOST}:{port}/api"
-
-
-def make_app() -> Any:
-    from prefect.server.api.server import create_app
-
-    return create_app(ephemeral=True, final=True)

@@ -3,7 +3,7 @@
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from prefect import flow
@@ -13,7 +13,10 @@ from shelftalk.catalog.sides import Dataset
 from shelftalk.challenger import choose_challenger
 from shelftalk.errors import InputError
 from shelftalk.evaluation.leaderboard import leaderboard, plot
+from shelftalk.gate.comparison import losses
+from shelftalk.nn.encoder_files import check_encoder
 from shelftalk.progress import tell
+from shelftalk.registry.references import find_version
 from shelftalk.registry.versions import Registry
 from shelftalk.storage.outage import raise_outage
 from shelftalk.system import Task
@@ -33,6 +36,7 @@ class Outcome:
     challenger: Trained | None
     failures: dict[str, Exception]  # by what failed
     validated_on_bundled: bool = False
+    losses: list[str] = field(default_factory=list)  # sentences on the versions that beat the challenger
 
 
 class PartlyFailedError(Exception):
@@ -73,6 +77,8 @@ def train_task(
             raise InputError(f"cannot train {judged[0]}: {why}")
         tell(f"Skipping {' and '.join(judged)}, as {why}")
         names = [name for name in names if name not in judged]
+    if any(task.system(name).uses_bert or task.system(name).uses_ebert for name in names):
+        check_encoder(context.config.encoder)
     make_ebert = partial(pretrain, context, descriptions, catalog or dataset)
     systems, failures = _train_each(context, task, names, dataset, trainable.bundled, make_ebert)
     if not systems:
@@ -80,7 +86,7 @@ def train_task(
     metrics = {trained.system: trained.metrics for trained in systems}
     winner = choose_challenger(task, metrics)
     best = next(trained for trained in systems if trained.system == winner)
-    Registry(context.tracker, task).set_challenger(best.version)
+    its_losses = _make_challenger(context, task, best.version)
     # A reused system has no child in this run, so the parent says where each one is.
     for trained in systems:
         context.parent.tag(trained.system, trained.run_id)
@@ -90,7 +96,22 @@ def train_task(
             table = leaderboard(task, metrics, side)
             context.parent.log_table(f"{task.name}_{side}_leaderboard", table)
             context.parent.log_figure(f"{task.name}_{side}_leaderboard", plot(task, table, side))
-    return Outcome(task.name, systems, best, failures, validated_on_bundled=bool(trainable.bundled.val))
+    return Outcome(
+        task.name, systems, best, failures, validated_on_bundled=bool(trainable.bundled.val), losses=its_losses
+    )
+
+
+def _make_challenger(context: Context, task: Task, number: int) -> list[str]:
+    """Returns a sentence for each of the champion and the challenger before it that scores higher."""
+    registry = Registry(context.tracker, task)
+    earlier = registry.aliases()
+    registry.set_challenger(number)
+    sentences = losses(task, registry, find_version(task, str(number), registry), earlier)
+    if sentences:
+        context.parent.tag(f"{task.name}_warning", " ".join(sentences))
+    for sentence in sentences:
+        tell(sentence)
+    return sentences
 
 
 def _train_each(

@@ -6,7 +6,6 @@ score is the one stated.
 """
 
 import sys
-from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 
@@ -19,6 +18,7 @@ from shelftalk.review.settings import Review
 
 # Standard deviations, in points of the scale.
 PRODUCT, TITLE, STRICTNESS, NOISE = 0.4, 0.6, 0.3, 0.5
+TRIES = 5
 
 
 @dataclass(frozen=True)
@@ -62,18 +62,32 @@ def draw_round(case, size, rng):
     return {"challenger": np.where(rng.random(count) < case.shared, champion, own), "champion": champion}
 
 
+def judge_round(case, rng, earlier_tries=0):
+    """Whether it promotes, and whether it was extended."""
+    size, limits = getattr(Review(), case.task), getattr(GateSettings(), case.task)
+    scores = draw_round(case, size, rng)
+    first_part = {role: each[: size.products] for role, each in scores.items()}
+    outcome = conclude(rating_rules(first_part, limits, earlier_tries), can_extend=True)
+    extended = outcome == Outcome.EXTENDED
+    if extended:
+        outcome = conclude(rating_rules(scores, limits, earlier_tries), can_extend=False)
+    return outcome == Outcome.PROMOTED, extended
+
+
 def simulate(case, rounds, seed=0):
     """The shares of rounds that promote, and that are extended."""
-    size, limits = getattr(Review(), case.task), getattr(GateSettings(), case.task)
-    rng, counts = np.random.default_rng(seed), Counter()
-    for _ in range(rounds):
-        scores = draw_round(case, size, rng)
-        outcome = conclude(rating_rules({r: s[: size.products] for r, s in scores.items()}, limits), can_extend=True)
-        if outcome == Outcome.EXTENDED:
-            counts[outcome] += 1
-            outcome = conclude(rating_rules(scores, limits), can_extend=False)
-        counts[outcome] += 1
-    return counts[Outcome.PROMOTED] / rounds, counts[Outcome.EXTENDED] / rounds
+    rng = np.random.default_rng(seed)
+    return tuple(np.mean([judge_round(case, rng) for _ in range(rounds)], axis=0))
+
+
+def simulate_retries(case, models, *, stricter, seed=0):
+    """The share of models that pass within TRIES rounds."""
+    rng = np.random.default_rng(seed)
+
+    def passes():
+        return any(judge_round(case, rng, earlier if stricter else 0)[0] for earlier in range(TRIES))
+
+    return np.mean([passes() for _ in range(models)])
 
 
 SETTINGS = [
@@ -84,10 +98,22 @@ SETTINGS = [
     ("product", 0.75, 0.5),
     ("quality", 0.85, 0.5),
 ]
+RETRIED = SETTINGS[:1]  # later tries need many more resamples, and so minutes
 
 if __name__ == "__main__":
+    rounds = int(sys.argv[1]) if sys.argv[1:] else 1000
     print("task, champion, shared; then promoted (extended) if equal, a margin worse, and two margins worse")
     for task, champion, shared in SETTINGS:
-        margin, rounds = getattr(GateSettings(), task).margin, int(sys.argv[1]) if sys.argv[1:] else 1000
+        margin = getattr(GateSettings(), task).margin
         found = [simulate(Case(task, champion, -times * margin, shared), rounds) for times in (0, 1, 2)]
         print(task, champion, shared, *(f"{promoted:.1%} ({extended:.0%})" for promoted, extended in found), sep=" | ")
+
+    print(f"\nThe same, for promoted within {TRIES} tries (and if every try had the first one's bound)")
+    for task, champion, shared in RETRIED:
+        margin = getattr(GateSettings(), task).margin
+        cells = []
+        for times in (0, 1, 2):
+            case = Case(task, champion, -times * margin, shared)
+            now, naive = (simulate_retries(case, rounds, stricter=stricter) for stricter in (True, False))
+            cells.append(f"{now:.1%} ({naive:.1%})")
+        print(task, champion, shared, *cells, sep=" | ", flush=True)

@@ -39,8 +39,8 @@ def test_shopify_variants_inherit_from_their_product(tmp_path, newer):
     (path := tmp_path / "products.csv").write_text(text)
     rows = read_rows(path)
     assert columns(rows, "id", "title", "brand", "size") == [
-        ("tea:Mint:4 oz", "Green Tea", "Nimbo", "4 oz"),
-        ("tea:Mint:8 oz", "Green Tea", "Nimbo", "8 oz"),
+        ("tea:Mint:4 oz", "Green Tea -- Mint", "Nimbo", "4 oz"),
+        ("tea:Mint:8 oz", "Green Tea -- Mint", "Nimbo", "8 oz"),
         ("mug", "Mug", "Ferrum", ""),
         ("pods:12", "Pods", "Nimbo", "12 count"),
         ("ski:166cm", "Ski", "Ferrum", "166cm"),
@@ -48,7 +48,8 @@ def test_shopify_variants_inherit_from_their_product(tmp_path, newer):
     ]
     assert (rows[1]["description"], rows[1]["category"]) == ("<p>Mild.</p>", "Drinks")
     assert json.loads(rows[1]["attributes"]) == {"Flavor": "Mint", "Size": "8 oz"}
-    assert read_rows(path, options_in_title=["flavor"])[1]["title"] == "Green Tea, Mint"
+    assert read_rows(path, options_in_title=["flavor"])[1]["title"] == "Green Tea -- Mint"
+    assert read_rows(path, options_in_title=["color"])[1]["title"] == "Green Tea"
     assert read_rows(path, columns={"id": "Variant SKU"})[1]["id"] == "T-8"
 
     header, *lines = text.splitlines()
@@ -59,7 +60,7 @@ def test_shopify_variants_inherit_from_their_product(tmp_path, newer):
 def test_woocommerce_variations_find_their_parent_by_sku_or_id(tmp_path):
     (path := tmp_path / "products.csv").write_text(WOO)
     assert columns(read_rows(path), "id", "title", "brand", "size", "category", "description") == [
-        ("12", "Cap - S, without Logo", "Ferrum", "S", "Hats", "Warm."),
+        ("12", "Cap - S -- without Logo", "Ferrum", "S", "Hats", "Warm."),
         ("10", "Cap", "Ferrum", "", "Hats", "Warm."),
         ("13", "Cap", "Ferrum", "M", "Hats", "Its own."),
         ("14", "Oil", "", "1,5 l", "Food", ""),

@@ -23,6 +23,7 @@ ROWS = [{"id": "007", "title": 'Tía Pan, 12"'}, {"id": "8", "title": "NA"}]
         ("report.csv", 'Title\n"Catalog, March\n\nid,title\n007,"Tía Pan, 12"""\n8,NA'),
         ("tabs.TSV", 'title\tid\nTía Pan, 12"\t007\nNA\t8\n'),
         ("lines.jsonl", '{"id": "007", "Title": "Tía Pan, 12\\""}\n\n{"ID": 8, "title": "NA", "other": {"a": 1}}\n'),
+        ("array.json", '\ufeff[{"id": "007", "Title": "Tía Pan, 12\\""},\n{}, {"ID": 8, "title": "NA", "a": [1.5]}]'),
         ("usual.csv", 'SKU, productName, Vendor\n007, "Tía Pan, 12""", Acme\n8, NA,,\n'),
         ("joined.csv", 'id,title\n007,"Tía Pan, 12"""\nid,title\n8,NA\n'),
         (
@@ -43,7 +44,7 @@ def test_files_as_people_save_them(tmp_path, name, text):
     (tmp_path / f"{name}.gz").write_bytes(gzip.compress(text.encode()))
     (tmp_path / f"wide-{name}").write_bytes(text.removeprefix("\ufeff").encode("utf-16"))
     assert read_rows(tmp_path / name) == read_rows(tmp_path / f"{name}.gz") == ROWS
-    assert read_rows(tmp_path / f"wide-{name}", encoding="utf-16") == ROWS
+    assert read_rows(tmp_path / f"wide-{name}") == ROWS
 
 
 def test_a_workbook_gives_the_sheet_with_the_products_as_excel_shows_it(tmp_path):
@@ -78,6 +79,8 @@ def test_long_numeric_ids_survive_a_gap_in_their_column(tmp_path):
     long_id = 2**60 + 1
     pd.DataFrame({"id": pd.array([long_id, None], "Int64"), "title": ["a", "b"]}).to_parquet(tmp_path / "a.parquet")
     (tmp_path / "a.jsonl").write_text(f'{{"id": {long_id}, "title": "a"}}\n{{"title": "b"}}')
+    (tmp_path / "a.json").write_text(f'[{{"id": {long_id * 10**9}, "title": "a"}}]')
+    assert read_rows(tmp_path / "a.json")[0]["id"] == str(long_id * 10**9)
     for name in ("a.parquet", "a.jsonl"):
         assert [row["id"] for row in read_rows(tmp_path / name)] == [str(long_id), ""]
 
@@ -102,12 +105,16 @@ def test_a_setting_maps_columns(tmp_path):
         ("a.csv", b"nr;artikel\n1;Tea", "no column 'title'. Columns found: nr, artikel"),
         ("a.csv", b"", "is empty"),
         ("a.csv", b"title,Title\na,b", "2 columns named 'title'"),
-        ("a.csv", b"id,title\n1,Sauce, 14 oz\n", "row 2 has 3 cells, and the header 2"),
-        ("a.csv", b'id,title\n1,"Tea\n2,Rice\n', "quote"),
+        ("a.csv", b"id,title\n1,Sauce, 14 oz\n", "line 2 has 3 cells, and the header 2"),
+        ("a.csv", b'id,title\n1,"Tea\n', "quote"),
         ("a.csv", b"title\nCaf\xe9", "not UTF-8.*--set encoding="),
-        ("a.jsonl", b'{"title": "a"}\n{"title": ', "line 2"),
+        ("a.jsonl", b'\n{"title": ', "line 2"),
         ("a.jsonl", b"[1]", "JSON object"),
         ("a.jsonl", b'{"title": "\\ud800"}', "half of a character"),
+        ("a.json", b'[{"title": "a"}, {"title": ', "not valid JSON after item 1"),
+        ("a.json", b'[{"title": "a"}][{"title": "b"}]', "not valid JSON after item 1"),
+        ("a.json", b'{"title": "Shop", "products": []}', "must be a JSON array"),
+        ("a.json", b"", "not valid JSON"),
         ("a.parquet", b"title\na", "cannot read"),
         ("a.xls", b"", "must end in"),
         ("a.xlsx", b"title\na", "no Excel workbook"),

@@ -20,9 +20,10 @@ def refused(path, cause):
     [
         ("a.csv", "title,description\nTea,", "\n"),
         ("a.jsonl", '{"title": "Tea", "description": "', '"}'),
+        ("a.json", '[{"title": "Tea", "description": "', '"}]'),
         ("a.xml", "<rss><item><title>Tea</title><description>", "</description></item></rss>"),
     ],
-    ids=["csv", "jsonl", "xml"],
+    ids=["csv", "jsonl", "json", "xml"],
 )
 def test_a_cell_and_a_row(tmp_path, name, start, end):
     (path := tmp_path / name).write_text(start + "x" * limits.CELL + end)
@@ -45,7 +46,8 @@ def test_nesting(tmp_path, depth):
         (tmp_path / "a.jsonl").write_text('{"title": "Tea", "a": ' + "[" * (depth - 1) + "]" * (depth - 1) + "}")
         inner = "<a>" * (depth - 2) + "</a>" * (depth - 2)
         (tmp_path / "a.xml").write_text(f"<rss><item><title>Tea</title>{inner}</item></rss>")
-        return tmp_path / "a.jsonl", tmp_path / "a.xml"
+        (tmp_path / "a.json").write_text(f"[{(tmp_path / 'a.jsonl').read_text()}]")
+        return tmp_path / "a.jsonl", tmp_path / "a.json", tmp_path / "a.xml"
 
     for path in write(limits.NESTING):
         assert read_rows(path) == [{"title": "Tea"}]
@@ -59,6 +61,11 @@ def test_a_file_that_unpacks_to_too_much(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as book:
         book.writestr("xl/sharedStrings.xml", bytes(257 * MB))
     refused(tmp_path / "a.xlsx", "unpacks to more than 256 MB")
+    with zipfile.ZipFile(tmp_path / "nested.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.write(tmp_path / "a.xlsx", "a.xlsx")
+    refused(tmp_path / "nested.zip", "unpacks to more than 256 MB")
+    (tmp_path / "a.zip").write_bytes((tmp_path / "a.xlsx").read_bytes())  # its one file is XML
+    refused(tmp_path / "a.zip", "unpacks to more than 256 MB")
 
 
 @pytest.mark.parametrize("entity", ['"Tea"', 'SYSTEM "secret.txt"'])

@@ -1,5 +1,8 @@
 from mlflow import MlflowClient
 
+from shelftalk.review.database import Reviews
+from shelftalk.review.rounds import open_round
+from shelftalk.workspace import Workspace
 from shelftalk_flows.cli import main
 from tests.helpers import write_csv
 
@@ -18,6 +21,14 @@ class Shop:
         if not (self.workspace / "mlflow.db").exists():
             return []
         return self.client.search_runs([self.client.get_experiment_by_name("shelftalk").experiment_id])[::-1]
+
+    def noticing(self, task, sheet):
+        """The filled sheet of a rater who finds the planted titles."""
+        with Reviews(Workspace.at(self.workspace)).transaction() as session:
+            planted = {item.code for item in open_round(session, task).items if item.planted}
+        assert bool(planted) == (task != "quality")
+        low = "2" if task == "voice" else "bad"
+        return [row | {"score": low} if row["item"] in planted else row for row in sheet]
 
     def stages_run_by(self, *command):
         before = len(self.runs())

@@ -53,7 +53,7 @@ def review_and_promote(shop, version):
     assert main(["review", "open", "voice", "--model", str(version), *shop.flags]) == 0
     assert main(["review", "export", "voice", "-o", "sheet.csv", *shop.flags]) == 0
     sheet = pd.read_csv("sheet.csv", dtype=str, keep_default_na=False).to_dict("records")
-    write_csv(Path("sheet.csv"), [row | {"score": "5"} for row in sheet])
+    write_csv(Path("sheet.csv"), shop.noticing("voice", [row | {"score": "5"} for row in sheet]))
     assert main(["review", "import", "voice", "sheet.csv", "--rater", "ann", *shop.flags]) == 0
     assert main(["promote", "voice", *shop.flags]) == 0
     assert shelftalk.load("voice", workspace=shop.workspace).name == f"ebert-pointer:{version}"

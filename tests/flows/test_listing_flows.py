@@ -32,7 +32,7 @@ def artifacts(shop, name):
 def test_every_system_is_registered_and_the_best_trial_is_what_was_trained(shop):
     for task in (QUALITY, PRODUCT):
         versions = shop.client.search_model_versions(f"name = '{task.model_name}'")
-        assert {version.tags["system"] for version in versions} == set(task.systems)
+        assert {version.tags["system"] for version in versions} == set(task.systems) - {"policy"}
     search, trained = shop.by_name["search rf-bow"], shop.by_name["rf-bow"]
     trials = [run for run in shop.runs() if run.data.tags.get("mlflow.parentRunId") == search.info.run_id]
     best = max(trials, key=lambda run: run.data.metrics["cv_mcc"])
@@ -44,7 +44,7 @@ def test_every_system_is_registered_and_the_best_trial_is_what_was_trained(shop)
     judge = shop.client.get_model_version_by_alias("title-quality", "challenger")
     assert shop.by_name["select"].data.params["judge"] == f"{judge.tags['system']}:{judge.version}"
     suffixes = {file.suffix for file in (shop.workspace / "artifacts").rglob("*")}
-    assert suffixes <= {"", ".json", ".onnx", ".png", ".py", ".safetensors", ".txt", ".yaml"}
+    assert suffixes <= {"", ".json", ".onnx", ".png", ".py", ".safetensors", ".txt", ".whl", ".yaml"}
 
 
 def test_the_leaderboard_sets_our_figures_beside_the_papers(shop):
@@ -53,7 +53,7 @@ def test_the_leaderboard_sets_our_figures_beside_the_papers(shop):
     table = pd.read_json(file, orient="split").set_index("system")
     assert list(table["mcc"]) == sorted(table["mcc"], reverse=True)
     assert table["mcc"].to_dict() == pytest.approx(
-        {name: shop.by_name[name].data.metrics["val_mcc"] for name in QUALITY.systems}, abs=1e-4
+        {name: shop.by_name[name].data.metrics["val_mcc"] for name in QUALITY.systems.keys() - {"policy"}}, abs=1e-4
     )
     assert table["paper_mcc"]["bilstm-features"] == pytest.approx(44.7)
 
@@ -78,13 +78,15 @@ def test_check_generate_and_the_pyfunc_agree(shop, offers, tmp_path):
 
 @pytest.mark.parametrize("task", ["quality", "product"])
 def test_the_same_review_and_gate_serve_these_tasks(shop, offers, task, tmp_path, capsys):
-    sheet, model = tmp_path / "sheet.csv", {"quality": "rf-bow-features", "product": "most-frequent"}[task]
+    sheet, model = tmp_path / "sheet.csv", {"quality": "rf-bow-features", "product": "consensus"}[task]
     assert main(["review", "open", task, "--trial", "--model", model, *shop.flags]) == 0
     assert main(["review", "export", task, "-o", str(sheet), *shop.flags]) == 0
     good = {row["title"]: row["good"] for row in offers}
     rows = pd.read_csv(sheet, dtype=str, keep_default_na=False).to_dict("records")
     rows = [row | {"score": good[row["title"]] if task == "quality" else "good"} for row in rows]
-    rows[0]["correction"] = "Something Else"
+    rows = shop.noticing(task, rows)
+    corrected = next(row for row in rows if row["score"] != "bad")
+    corrected["correction"] = " ".join(reversed(corrected["title"].split()))
     assert main(["review", "import", task, str(write_csv(sheet, rows)), "--rater", "ann", *shop.flags]) == 0
     assert main(["promote", task, "--set", f"gate.{task}.floor=0.3", *shop.flags]) == 0
     assert ("Fallbacks: 0.00%" in capsys.readouterr().out) == (task == "product")
@@ -92,7 +94,9 @@ def test_the_same_review_and_gate_serve_these_tasks(shop, offers, task, tmp_path
     assert json.loads(capsys.readouterr().out)["tasks"][task]["provisional"]
     if task == "product":
         assert main(["generate", task, shop.catalog, "-o", str(sheet), *shop.flags]) == 0
-        assert [row["product_title"] for row in read_csv(sheet) if row["status"] == "pinned"] == ["Something Else"]
+        assert [row["product_title"] for row in read_csv(sheet) if row["status"] == "pinned"] == [
+            corrected["correction"]
+        ]
 
 
 def test_an_interrupted_search_neither_repeats_nor_loses_a_trial(shop, monkeypatch):

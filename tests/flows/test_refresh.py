@@ -50,7 +50,7 @@ def shop(tmp_path, unlabelled, tiny_bert, capsys):
     return LivingShop(tmp_path, unlabelled, tiny_bert, capsys)
 
 
-def test_only_what_changed_is_titled_and_a_broken_export_changes_nothing(shop, unlabelled, offers, monkeypatch):
+def test_only_what_changed_is_titled_and_a_broken_export_changes_nothing(shop, sample, unlabelled, offers, monkeypatch):
     listings = ["--listings", str(write_csv(shop.folder / "offers.csv", offers[:25]))]
     first = shop.refresh(unlabelled, *listings)
     assert "200 new, 0 changed" in first and "rules, as there is no champion" in first
@@ -67,10 +67,17 @@ def test_only_what_changed_is_titled_and_a_broken_export_changes_nothing(shop, u
     assert main(["generate", "voice", shop.catalog, "-o", str(shop.folder / "anew.csv"), "--model", "rules"]) == 0
     assert (last := (shop.out / "voice.csv").read_bytes()) == (shop.folder / "anew.csv").read_bytes()
 
-    assert "99 usable rows, and the last export had 200" in shop.refresh(rows[:99], code=2)
     assert "no usable row" in shop.refresh([blank], code=2)
-    assert ((shop.out / "voice.csv").read_bytes(), (shop.out / "report.txt").read_text()) == (last, report)
-    assert "101 removed, 99 unchanged" in shop.refresh(rows[:99], "--set", "refresh.least_kept=0")
+    message = shop.refresh(sample[:99], code=2)  # whose labels would be a reason to retrain
+    assert "99 usable products, and a recent export had 200" in message and "--accept" in message
+    assert (shop.out / "voice.csv").read_bytes() == last
+    why = shop.runs()[-2].data.tags["not_refreshed"]
+    assert "99 usable products" in why
+    heading, _, rest = (shop.out / "report.txt").read_text().partition("\n")
+    assert heading.startswith("NOT REFRESHED") and rest == f"{why}\n\n{report}"
+    accepted = shop.refresh(rows[:99], "--accept")
+    assert "101 removed, 99 unchanged" in accepted and "Accepted: " in accepted and "NOT REFRESHED" not in accepted
+    assert "0 removed, 99 unchanged" in shop.refresh(rows[:99])
     assert not shop.client.search_model_versions()
     # The first and the last catalog, and the listings.
     assert len(list((shop.workspace / "refresh" / "snapshots").glob("*.parquet"))) == 3
@@ -127,3 +134,35 @@ def test_labels_and_then_drift_bring_a_challenger_and_a_round(shop, sample, unla
     assert [path.name for part in ("stages", "checkpoints") for path in shop.workspace.glob(f"{part}/*")] == ["recent"]
     for version in shop.champions.registry.versions():
         assert shop.champions.registry.load(version).predict(drifted[:1]) and version.dataset.sides()["train"]
+
+
+@pytest.mark.filterwarnings("ignore::shelftalk.model.ChangedOutputsWarning")
+def test_a_champion_whose_titles_have_changed_is_marked_and_gets_a_round(tmp_path, sample, monkeypatch, capsys):
+    rows = [row | {"voice_title": ""} for row in sample[:40]]
+    shop = LivingShop(tmp_path, rows, "none", capsys)
+    shop.flags += ["--set", "refresh.retrain=false"]
+    for command in (
+        ["train", "voice", "--data", shop.catalog, "--system", "rules"],
+        ["review", "open", "voice"],
+        ["promote", "voice", "--override", "a test", "--by", "ann"],
+    ):
+        assert main([*command, *shop.flags]) == 0
+
+    predict = Rules.predict
+    monkeypatch.setattr(Rules, "predict", lambda self, rows: predict(self, [row | {"container": ""} for row in rows]))
+    assert "Round 2 is open for raters" in shop.refresh(rows)
+    assert {row["model"] for row in read_csv(shop.out / "voice.csv")} == {"rules:1 (changed since review)"}
+    assert main(["status", *shop.flags]) == 0
+    assert "champion 1 (changed since review)" in capsys.readouterr().out
+
+
+def test_an_export_that_cannot_be_opened_is_reported_where_people_follow_a_report(tmp_path):
+    (tmp_path / "empty.csv").touch()
+    command = ["refresh", "--catalog", "empty.csv", "-o", "out"]
+    assert main(command) == 2
+    assert not (tmp_path / "out").exists()
+
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / "report.txt").write_text("Refreshed at noon\n")
+    assert main(command) == 2
+    assert (tmp_path / "out" / "report.txt").read_text().endswith("it is empty\n\nRefreshed at noon\n")

@@ -46,12 +46,13 @@ def rate(page, url, scores, correction=None):
         with page.expect_navigation():
             page.keyboard.press("Enter")
         while page.locator("#title").count():
-            *_, tea, spelling, _ = page.inner_text("#title").split()
-            if correction and not corrected:
+            *_, tea, spelling, _ = words = page.inner_text("#title").split()
+            planted = "2" not in words
+            if correction and not corrected and not planted:
                 page.fill("textarea", correction.format(corrected := tea))
                 page.keyboard.press("Enter")
             with page.expect_navigation():
-                page.keyboard.press(scores[spelling])
+                page.keyboard.press("2" if planted else scores[spelling])
     assert "The round is complete" in page.inner_text("main")
     return corrected
 
@@ -63,7 +64,7 @@ def generate(shelftalk):
 
 def test_refused_then_promoted_then_rolled_back(shelftalk, browser, tmp_path):
     assert "review open voice --trial" in train(shelftalk, "grain")
-    assert "0 of 12 ratings of 6 titles" in shelftalk("review open voice")
+    assert "0 of 22 ratings of 11 titles" in shelftalk("review open voice")
     with served(tmp_path / ".shelftalk") as server, browser.new_page() as page:
         pinned = rate(page, server.url, {"grain": "2"}, "2 ounces of acme {} tea with grain")
         assert "FAIL  Mean score: 2.000" in shelftalk("promote voice", code=3)
@@ -74,12 +75,13 @@ def test_refused_then_promoted_then_rolled_back(shelftalk, browser, tmp_path):
         rate(page, server.url, {"green": "5"})
         verdict = shelftalk("promote voice --by Cy")
         assert verdict.startswith("Promoted: rules:2")
+        assert shelftalk("promote voice") == verdict
         titles = generate(shelftalk)
         assert titles.pop(pinned)["status"] == "pinned"
         assert {(row["model"], row["voice_title"].split()[-2]) for row in titles.values()} == {("rules:2", "green")}
 
         train(shelftalk, "greener")
-        assert "of 12 titles for 6 products" in shelftalk("review open voice")
+        assert "of 17 titles for 6 products" in shelftalk("review open voice")
         rate(page, server.url, {"green": "4", "greener": "5"})
         assert "Against the champion, rules:2: +1.000" in shelftalk("promote voice --by Cy")
     assert {row["model"] for row in generate(shelftalk).values()} == {"rules:3"}
@@ -100,7 +102,8 @@ def test_refused_then_promoted_then_rolled_back(shelftalk, browser, tmp_path):
         (2, "refused"),
         (5, "promoted"),
     ]
-    [run] = client.search_runs(["1"], "attributes.run_name = 'promote voice' and tags.version = '2'")
+    run, first = client.search_runs(["1"], "attributes.run_name = 'promote voice' and tags.version = '2'")
+    assert (run.data.tags["verdict"], run.data.metrics) == ("promoted", first.data.metrics)
     assert Path(client.download_artifacts(run.info.run_id, "verdict.txt")).read_text() == verdict.rstrip("\n")
 
     snapshot = read_snapshot(shelftalk("ingest catalog.csv").partition("Snapshot: ")[2].strip())

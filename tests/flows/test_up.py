@@ -1,5 +1,6 @@
 """The real servers and the real schedule. The ratings are made up."""
 
+import os
 import signal
 import socket
 import subprocess
@@ -10,6 +11,8 @@ from itertools import pairwise
 import httpx
 import psutil
 import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
 from shelftalk.gate.history import Champions
 from shelftalk.review.questions import Answer
@@ -38,7 +41,21 @@ def shop(tmp_path, sample, tiny_bert):
     return shop
 
 
-def test_the_schedule_follows_a_catalog_and_the_gate_follows_the_raters(shop, sample):
+@pytest.fixture
+def behind_a_dead_proxy():
+    variables = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
+    [port] = free_ports(1)
+    return variables | dict.fromkeys(("HTTP_PROXY", "https_proxy", "ALL_PROXY"), f"http://127.0.0.1:{port}")
+
+
+def assert_other_sites_are_refused(api):
+    for headers in ({"host": "shop.example"}, {"origin": "http://shop.example"}):
+        assert httpx.post(f"{api}/flows/filter", headers=headers).status_code == 403
+    with pytest.raises(InvalidStatus, match="403"):
+        connect(f"{api.replace('http', 'ws')}/events/in", origin="http://shop.example")
+
+
+def test_the_schedule_follows_a_catalog_and_the_gate_follows_the_raters(shop, sample, behind_a_dead_proxy):
     def report():
         return (shop.out / "report.txt").read_text() if (shop.out / "report.txt").exists() else ""
 
@@ -46,12 +63,16 @@ def test_the_schedule_follows_a_catalog_and_the_gate_follows_the_raters(shop, sa
         return httpx.post(f"http://127.0.0.1:{shop.ports['prefect']}/api/{what}/filter", json=filters).json()
 
     command = [sys.executable, "-m", "shelftalk_flows", "up", *shop.flags]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as up, ExitStack() as stack:
+    with (
+        subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=behind_a_dead_proxy) as up,
+        ExitStack() as stack,
+    ):
         stack.callback(up.terminate)
         for name in shop.ports:
             assert f"127.0.0.1:{shop.ports[name]}" in (address := up.stdout.readline().split()[-1])
             assert httpx.get(address, follow_redirects=True).status_code == 200
         assert {flow["name"] for flow in ask("flows")} == FLOWS and len(ask("deployments")) == len(FLOWS)
+        assert_other_sites_are_refused(f"http://127.0.0.1:{shop.ports['prefect']}/api")
         wait_for(lambda: "No reason" in report())
 
         rows = sample[:60] + read_csv(shop.folder / "catalog.csv")[60:]
@@ -65,7 +86,7 @@ def test_the_schedule_follows_a_catalog_and_the_gate_follows_the_raters(shop, sa
         assert champions.registry.aliases() == {"challenger": 1}
         with champions.locked() as session:
             for item in open_round(session, "voice").items:
-                rate(item, "ann", Answer(5, (), ""))
+                rate(item, "ann", Answer(2 if item.planted else 5, (), ""))
         wait_for(lambda: champions.registry.aliases().get("champion") == 1)
 
         ticks = ask("flow_runs", flows={"name": {"any_": ["refresh"]}}, sort="EXPECTED_START_TIME_ASC")

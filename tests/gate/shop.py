@@ -10,6 +10,7 @@ from shelftalk.gate.guards import measure_guards
 from shelftalk.gate.history import Champions
 from shelftalk.gate.opening import open_review
 from shelftalk.gate.promotion import Request, decide
+from shelftalk.gate.rules import State
 from shelftalk.gate.settings import Limits
 from shelftalk.model import Model
 from shelftalk.review.questions import Answer
@@ -26,6 +27,12 @@ ROWS = [
     {"id": name, "title": f"Acme {name} Tea", "brand": "Acme", "voice_title": f"acme {name} tea", "category": "Tea"}
     for name in NAMES
 ]
+# Versions of the `workspace` fixture. The first three differ in their last word.
+INVENTS, TRAINED_ON_MORE, SAME_AS_FIRST = 4, 5, 6
+
+
+def failed(verdict):
+    return [rule.name for rule in verdict.rules if rule.state == State.FAIL]
 
 
 class Ending(Settings):
@@ -78,17 +85,17 @@ class Shop(Champions):
             self.registry.set_challenger(challenger)
         return open_review(self, self.size, 0, **options)[0]
 
-    def rate(self, score=lambda role, at: 5, raters=("ann", "bo"), correct=lambda product: ""):
+    def rate(self, score=lambda role, at: 5, raters=("ann", "bo"), correct=lambda product: "", planted=2):
         """`score` is given the role that wrote the title, and the product's place in the round."""
         with self.reviews.transaction() as session:
             for at, product in enumerate(open_round(session, "voice").products):
                 for item in product.items:
-                    role = next(role for role, title in product.outputs.items() if title == item.title)
+                    role = next((role for role, title in product.outputs.items() if title == item.title), None)
                     for rater in raters:
-                        rate(item, rater, Answer(score(role, at), (), correct(product)))
+                        rate(item, rater, Answer(planted if item.planted else score(role, at), (), correct(product)))
 
     def promote(self, override=None, reference=None, **limits):
-        limits = Limits(**{"category_margin": 1} | limits)
+        limits = Limits(**{"overall_margin": 1, "category_margin": 1} | limits)
         return decide(self, limits, measure_guards(self, limits), Request("ann", override, reference))
 
     def crown(self, challenger, **options):

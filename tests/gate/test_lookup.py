@@ -7,11 +7,10 @@ from pathlib import Path
 import pytest
 from alembic.script import ScriptDirectory
 
-from shelftalk.catalog.sides import Dataset
 from shelftalk.model import Model
 from shelftalk.registry.lookup import LocalLookup
-from shelftalk.registry.references import REVIEWS_FORMAT
 from shelftalk.review import migrations
+from shelftalk.review.queries import REVIEWS_FORMAT
 from shelftalk.voice.task import SYSTEMS, VOICE
 from shelftalk.workspace import Workspace
 from tests.gate.shop import Shop
@@ -45,7 +44,10 @@ def test_pins_are_read_directly_from_the_newest_format():
 def test_say_with_a_champion_imports_nothing_heavy(shop, tmp_path, lexicon):
     Model.untrained(VOICE, "rules", lexicon).save(saved := tmp_path / "model")
     with shop.tracker.start("rules") as run:
-        shop.registry.set_champion(shop.registry.register(run, saved, "rules", "rules", Dataset("")).number, "full")
+        version = shop.registry.register(run, saved, "rules", "rules", shop.version(1).dataset)
+    shop.open(version.number)
+    shop.rate()
+    assert shop.promote(overall_margin=1).promoted
     command = ["-X", "importtime", "-m", "shelftalk_flows", "say", "Acme Tea", "--workspace", shop.workspace.root]
     done = subprocess.run([sys.executable, *command], capture_output=True, text=True)
     assert "acme tea" in done.stdout and "(by the champion, rules:" in done.stderr

@@ -8,43 +8,15 @@ import shelftalk
 from shelftalk.errors import InputError
 from shelftalk.gate.guards import measure_guards
 from shelftalk.gate.promotion import Request, decide
-from shelftalk.gate.rules import State
 from shelftalk.gate.settings import Limits
 from shelftalk.gate.status import describe
 from shelftalk.registry.versions import Registry
 from shelftalk.review.sheets import export_sheet
 from shelftalk.review.tables import Round
-from shelftalk.voice.task import SYSTEMS, VOICE
+from shelftalk.voice.task import VOICE
 from shelftalk.workspace import Workspace
 from shelftalk_flows.cli import main
-from tests.gate.shop import NAMES, ROWS, Echo, Shop
-
-INVENTS, TRAINED_ON_MORE = 4, 5
-
-
-@pytest.fixture(scope="module")
-def workspace(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(SYSTEMS, "echo", "tests.gate.shop:Echo")
-        shop = Shop(VOICE, Workspace.at(tmp_path_factory.mktemp("gate")))
-        for ending in ("", "plus", "on", "in 5 ounces"):
-            shop.register(ending)
-        shop.register("at", train=ROWS[:65], val=ROWS[65:])
-        yield shop.workspace
-
-
-@pytest.fixture
-def shop(workspace):
-    workspace.file("reviews").unlink()
-    shop = Shop(VOICE, workspace)
-    shop.registry.set_champion(None, "")
-    for version in shop.registry.versions():
-        shop.tracker.client.set_model_version_tag("voice-title", str(version.number), "review", "")
-    return shop
-
-
-def failed(verdict):
-    return [rule.name for rule in verdict.rules if rule.state == State.FAIL]
+from tests.gate.shop import INVENTS, NAMES, ROWS, TRAINED_ON_MORE, Echo, Shop, failed
 
 
 def test_nothing_is_promoted_without_a_complete_round(shop):
@@ -54,10 +26,10 @@ def test_nothing_is_promoted_without_a_complete_round(shop):
     shop.rate(raters=["ann"])
     verdict = shop.promote()
     assert (verdict.outcome, verdict.metrics, shop.champion) == ("waiting", {}, None)
-    assert "20 of 40 ratings" in verdict.text()
+    assert "25 of 50 ratings" in verdict.text()
     shop.rate(raters=["bo"])
     assert (shop.promote().outcome, shop.champion) == ("promoted", 1)
-    assert not shop.promote().promoted
+    assert shop.promote().repeated
     assert shop.history() == [("promoted", None, 1, "ann")]
 
 
@@ -85,7 +57,7 @@ def test_thin_evidence_extends_the_round_once(shop):
 
     shop.open(1)
     shop.rate(borderline)
-    assert "Collect the 40 missing ratings" in shop.promote().text()
+    assert "Collect the 50 missing ratings" in shop.promote().text()
     assert shop.promote().outcome == "waiting"
     shop.rate(borderline)
     verdict = shop.promote()
@@ -239,10 +211,12 @@ def test_promotions_at_once_leave_one_winner(shop):
     def promote(name):
         own = Shop(VOICE, shop.workspace)
         together.wait()
-        return decide(own, Limits(), guards, Request(name)).promoted
+        return decide(own, Limits(), guards, Request(name))
 
     with ThreadPoolExecutor(4) as pool:
-        [winner] = [name for name, won in zip("abcd", pool.map(promote, "abcd"), strict=True) if won]
+        verdicts = dict(zip("abcd", pool.map(promote, "abcd"), strict=True))
+    [winner] = [name for name, verdict in verdicts.items() if not verdict.repeated]
+    assert all(verdict.promoted for verdict in verdicts.values())
     assert (shop.champion, shop.history()) == (1, [("promoted", None, 1, winner)])
 
 

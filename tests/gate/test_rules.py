@@ -1,4 +1,5 @@
 import math
+from statistics import NormalDist
 
 import numpy as np
 import pytest
@@ -71,3 +72,11 @@ def test_thin_evidence_extends_only_a_round_that_could_still_pass():
 def test_on_synthetic_raters_an_equal_challenger_passes_and_a_worse_one_does_not():
     assert simulate(Case("voice", 4.5, 0, shared=0.5), 200)[0] >= 0.85
     assert simulate(Case("voice", 4.6, -0.3, shared=0.5), 200)[0] <= 0.01
+
+
+@pytest.mark.parametrize(("earlier_tries", "tail"), [(0, 0.05), (1, 0.05 / 4), (4, 0.05 / 25)])
+def test_a_later_tries_bound_is_that_of_the_normal_distribution(earlier_tries, tail):
+    scores = np.random.default_rng(1).normal(4.4, 0.5, 100)
+    [mean, *_] = rating_rules({"challenger": scores}, Limits(), earlier_tries)
+    expected = NormalDist(scores.mean(), scores.std() / 10).inv_cdf(tail)
+    assert mean.metrics["human_mean_low"] == pytest.approx(expected, abs=0.012)

@@ -1,8 +1,10 @@
 import json
 import random
+from itertools import groupby
 
 import pytest
 
+from shelftalk.catalog.bundled import bundled_products
 from shelftalk.catalog.rows import LISTINGS
 from shelftalk.catalog.sides import Dataset
 from shelftalk.catalog.snapshot import read_snapshot, take_snapshot
@@ -10,6 +12,7 @@ from shelftalk.catalog.split import Split
 from shelftalk.listings.product import Listings, Slot
 from shelftalk.listings.synthetic import synthetic_listings
 from shelftalk.listings.tokens import key, tokens
+from shelftalk.product.fact_check import check
 from shelftalk.quality.issues import ISSUES
 from tests.helpers import listings, messy_title
 
@@ -63,3 +66,18 @@ def test_synthetic_listings_are_seeded_and_labelled_by_their_faults(sample, offe
     for row in offers:
         assert (row["good"] == "1") == (not row["issues"])
         assert row["issues"] or key(row["title"]).startswith(key(row["product_title"]))
+
+
+def test_synthetic_listings_state_only_their_products_own_facts(sample):
+    bundled = bundled_products(set())
+    titles = {row["id"]: row["title"].lower() for row in (*bundled.train, *bundled.val)}
+    for row in synthetic_listings(sample, 1_000, seed=0):
+        stated = [row["product_title"], *json.loads(row["attributes"] or "{}").values()]
+        assert all(key(word) in key(titles[row["product_id"]]) for word in " ".join(stated).split())
+
+
+def test_clean_synthetic_titles_pass_the_fact_check(offers, lexicon):
+    for _, group in groupby(offers, key=lambda row: row["product_id"]):
+        rows = list(group)
+        for title in {rows[0]["product_title"], *(row["title"] for row in rows if row["good"] == "1")}:
+            assert check(title, rows, lexicon) == []

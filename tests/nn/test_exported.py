@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import onnx
@@ -13,6 +14,7 @@ import pytest
 import torch
 from onnx import TensorProto
 
+from shelftalk.batching import shards_of
 from shelftalk.model import Model
 from shelftalk.nn.covering_pointer import CoveringPointer, collate_encoded
 from shelftalk.nn.exported import ExportedCoveringPointer
@@ -33,9 +35,7 @@ def folder(tmp_path_factory, tiny_bert, sample, lexicon):
 
 @pytest.fixture(scope="module")
 def fast(folder):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("shelftalk.nn.pointer_files.has_gpu", bool)
-        model = Model.load(folder, TASKS)
+    model = Model.load(folder, TASKS)
     assert isinstance(model.system.writer.network, ExportedCoveringPointer)
     return model
 
@@ -75,9 +75,9 @@ def test_it_gives_its_titles_the_probability_that_the_plain_network_does(folder,
             continue
         tokens, score = found[0]
         path = torch.tensor([plain.start_token, *tokens, plain.end_token])
-        scores = plain.cpu().step(
-            path[None, :-1], plain.start(collate_encoded([replace(example, encoded=exact.encoded)]))
-        )[0][0]
+        scores = plain.step(path[None, :-1], plain.start(collate_encoded([replace(example, encoded=exact.encoded)])))[
+            0
+        ][0]
         assert score == pytest.approx(scores.gather(1, path[1:, None]).sum().item(), abs=0.1, rel=0.03)
 
 
@@ -99,13 +99,11 @@ def test_a_greedy_title_that_fails_the_check_gives_way_to_the_beam(fast, rows, m
     assert outcomes[True, 1] and outcomes[False, fast.settings.search.beam]
 
 
-def test_a_loaded_model_can_be_saved_again(fast, rows, tmp_path, monkeypatch):
-    monkeypatch.setattr("shelftalk.nn.pointer_files.has_gpu", bool)
+def test_a_loaded_model_can_be_saved_again(fast, rows, tmp_path):
     fast.save(tmp_path)
     assert Model.load(tmp_path, TASKS).predict(rows) == fast.predict(rows)
 
 
-@pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU takes the plain path")
 def test_it_runs_without_torch(folder):
     script = (
         "import pathlib, sys; from shelftalk.model import Model; from shelftalk.tasks import TASKS\n"
@@ -117,9 +115,8 @@ def test_it_runs_without_torch(folder):
     assert done.stdout == "{'onnxruntime'}\n", done.stderr
 
 
-@pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU gets one process")
 def test_several_processes_write_what_one_does(fast, rows, lexicon, monkeypatch):
-    monkeypatch.setattr("shelftalk.model.ROWS_AT_ONCE", 16)
+    monkeypatch.setattr("shelftalk.model.shards_of", partial(shards_of, size=16))
     for model in (fast, Model.untrained(TASKS["voice"], "rules", lexicon)):
         with on_the_cores(model, 100_000, 2) as crew:
             assert crew and list(model.stream(rows, len(rows), None, crew)) == model.predict(rows)

@@ -11,8 +11,6 @@ from shelftalk.listings.product import Listings
 from shelftalk.listings.tokens import atoms
 from shelftalk.model import Model
 from shelftalk.nn.exported import ExportedStyledPointer
-from shelftalk.nn.settings import has_gpu
-from shelftalk.product.fact_check import faults
 from shelftalk.product.identity import doubts, without_strays
 from shelftalk.product.phrasing import Phrasing
 from shelftalk.product.scoring import score, sentence_bleu
@@ -33,26 +31,12 @@ FUSION = {
 }
 
 
-@pytest.mark.parametrize(
-    ("title", "invented"),
-    [
-        ("Sony KD-55XF8096 32GB", []),
-        ("Sony QE65Q7F Black", []),
-        ("Sony KD-55XF809", ["KD-55XF809"]),
-        ("Sony KD-65XF8096 2GB", ["KD-65XF8096", "2GB"]),
-    ],
-)
-def test_a_model_number_must_be_in_a_listing(title, invented, lexicon):
-    found = faults(title, Listings(listings("sony kd55 xf8096 32 gb", "qe65q7fam")), lexicon)
-    assert found == [f"states '{word}', which no listing has" for word in invented]
-
-
 def test_an_invented_number_gives_way_and_is_counted(lexicon):
     [item] = PRODUCT.examples(listings("acme k7 kettle", "acme k7 kettle new", product_title="Acme K7"))
     wrong, right = Candidate("Acme K8", 0.9), Candidate("Acme K7", 0.1)
     second, fallback = PRODUCT.serve([item, item], [[wrong, right], [wrong]], lexicon)
     assert (second["product_title"], second["status"]) == ("Acme K7", "ok")
-    assert (fallback["product_title"], fallback["status"]) == ("acme k7 kettle", "fallback")
+    assert (fallback["product_title"], fallback["status"]) == ("Acme K7 Kettle", "fallback")
     found = score([item] * 3, [{"product_title": title} for title in ("Acme K8", "ACME K7", "Acme K7 Red")], lexicon)
     assert (found["invented_number"], found["unlisted_word"]) == ([True, False, False], [True, False, True])
     assert (found["sbleu"][1], found["sbleu_cased"][1]) == pytest.approx((100, 50))
@@ -128,13 +112,21 @@ def test_a_cut_or_missing_model_number_is_doubted():
 
 def test_the_baselines_and_one_row_for_each_product(tmp_path):
     rows = [
-        *listings("Acme K7 new", "Acme K7 Kettle", "", product="b", attributes={"model": "K-7", "type": "Kettle"}),
+        *listings(
+            "Acme K7 new",
+            "Acme K7 Kettle",
+            "",
+            product="b",
+            attributes={"brand": "Acme", "model": "K-7", "type": "Kettle"},
+        ),
         *listings("Nimbo Pot", product="a"),
         *listings("Acme K7 Kettle", product="b"),
         *listings("<br>", product="c"),
         {"title": "Lost"},
     ]
-    frequent, slots = (shelftalk.load("product", name, workspace=tmp_path).predict(rows) for name in PRODUCT.untrained)
+    frequent, slots = (
+        shelftalk.load("product", name, workspace=tmp_path).predict(rows) for name in ("most-frequent", "slot-values")
+    )
     assert [(row["product_id"], row["product_title"], row["status"]) for row in frequent] == [
         ("b", "Acme K7 Kettle", "ok"),
         ("a", "Nimbo Pot", "ok"),
@@ -143,7 +135,7 @@ def test_the_baselines_and_one_row_for_each_product(tmp_path):
     ]
     assert frequent[3]["reason"] == "item 7 has no product_id"
     assert [(row["product_title"], row["status"]) for row in slots[:2]] == [
-        ("K-7 Kettle", "ok"),
+        ("Acme K-7 Kettle", "ok"),
         ("Nimbo Pot", "fallback"),
     ]
 
@@ -178,7 +170,7 @@ def test_a_system_beats_the_average_listing_and_copes_with_any_product(
     found = evaluate_model(model, products[110:]).metrics
     listed = [[sentence_bleu(title, p["product_title"]) for title in p["listings"].titles] for p in products[110:]]
     assert found["sbleu"] > fmean(map(fmean, listed)) + 5
-    assert found["invented_number"] == 0
+    assert found["unlisted_word"] == 0
     if name == "ebert-fusion":
         assert found["sbleu_cased"] > 0.9 * found["sbleu"]
 
@@ -190,7 +182,7 @@ def test_a_system_beats_the_average_listing_and_copes_with_any_product(
     assert plain == titles(trained, offers[-200:])
     alike = len(plain.items() & titles(model, offers[-200:]).items()) / len(plain)
     assert alike >= (0.85 if name == "ebert-fusion" else 1)  # int8 decides a tiny network's close calls otherwise
-    if name == "ebert-fusion" and not has_gpu():
+    if name == "ebert-fusion":
         assert isinstance(model.system.network, ExportedStyledPointer)
         assert model.system.predict(products[110:]) == [model.system.predict([p])[0] for p in products[110:]]
     rng = random.Random(0)

@@ -4,9 +4,9 @@ import pytest
 
 import shelftalk
 from shelftalk.listings.product import Listings
+from shelftalk.listings.seller_talk import find_talk, without_talk
 from shelftalk.listings.tokens import atoms
 from shelftalk.product.fact_check import faults
-from shelftalk.product.seller_talk import find_talk, without_talk
 from shelftalk.product.stack import term_words
 from shelftalk.product.task import PRODUCT
 from shelftalk.registry.references import load_reference
@@ -62,13 +62,13 @@ def test_cleaning_leaves_no_talk_and_adds_nothing(lexicon):
         assert all(atom in left for atom in atoms(clean))
 
 
-def test_the_fallback_is_the_commonest_listing_cleaned(tmp_path):
+def test_the_fallback_is_the_consensus(tmp_path):
     rows = [
         *listings("USED Acme K7 Red $20", "Acme K7", "USED Acme K7 Red $20", product="a"),
         *listings("NEW!! free ship", product="b"),
     ]
     cleaned, empty = shelftalk.load("product", "most-frequent", workspace=tmp_path).predict(rows)
-    assert (cleaned["product_title"], cleaned["status"]) == ("Acme K7 Red", "fallback")
+    assert (cleaned["product_title"], cleaned["status"]) == ("Acme K7", "fallback")
     assert "'USED'" in cleaned["reason"]
     assert (empty["product_title"], empty["status"]) == ("", "rejected")
 

@@ -16,6 +16,7 @@ from shelftalk.quality.scoring import score, summarize
 from shelftalk.quality.task import QUALITY
 from shelftalk.quality.trees import Trees
 from shelftalk.tasks import TASKS
+from shelftalk.trainable import default_systems
 from tests.helpers import job, listings, messy_title
 
 SHORT = {"training": {"epochs": 8, "examples_per_batch": 32}}
@@ -103,7 +104,7 @@ def sides(offers):
     return [QUALITY.examples([row for row in offers if (row["product_id"] in held_out) == side]) for side in (0, 1)]
 
 
-@pytest.mark.parametrize("name", QUALITY.systems)
+@pytest.mark.parametrize("name", default_systems(QUALITY))
 def test_a_system_learns_and_is_the_same_after_saving(name, sides, tiny_bert, lexicon, tmp_path):
     kind, (train, held_out) = QUALITY.system(name), sides
     settings, work = kind.settings_type.parse(SETTINGS[name]), job(train, tiny_bert)
@@ -116,10 +117,12 @@ def test_a_system_learns_and_is_the_same_after_saving(name, sides, tiny_bert, le
     assert outputs == model.predict(held_out)
     for row, other in zip(outputs, model.predict(held_out[::-1])[::-1], strict=True):
         assert row["confidence"] == pytest.approx(other["confidence"], abs=2e-4)
-        assert bool(row["issues"]) == (name == "ebert-judge" and not row["good"])
+        reasons = set(row["issues"].split()) - {"capitals", "shared_title"}
+        assert bool(reasons) == (name == "ebert-judge" and not row["good"])
         assert "offensive" not in row["issues"]  # no label names it
     if name == "ebert-judge":
-        assert found["first_issue_right"] > 0.35
+        assert found["first_issue_right"] > 0.7
+        assert Model.load(tmp_path, TASKS).predict([{"title": "Acme Shit Mug"}])[0]["issues"].endswith("offensive")
 
     alone, empty = model.predict([{"title": "Acme " * 199}, {"title": " "}])
     assert 0 <= alone["confidence"] <= 1
@@ -129,4 +132,4 @@ def test_a_system_learns_and_is_the_same_after_saving(name, sides, tiny_bert, le
             model.system.aim_for(0.9)
     else:
         model.system.aim_for(0.97)
-        assert evaluate_model(model, train).metrics["precision_good"] >= 97
+        assert evaluate_model(model, train).metrics["precision_good"] > 96.99

@@ -29,6 +29,10 @@ def best_candidates(model, rows):
     return [candidates[0].text for candidates in model.system.predict(rows)]
 
 
+def planted_items():
+    return {code for [code] in _select("SELECT code FROM items WHERE planted")}
+
+
 def stored_ratings():
     return _select("SELECT item_code, rater, score, correction FROM ratings ORDER BY item_code, rater")
 

@@ -20,7 +20,7 @@ import shelftalk
 from shelftalk.catalog.rows import PRODUCT_COLUMNS, SAMPLE
 from shelftalk.listings.synthetic import synthetic_listings
 from shelftalk.tasks import TASKS
-from tests.release.answers import BUILT_IN, best_candidates, command, status, stored_pins, stored_ratings
+from tests.release.answers import BUILT_IN, best_candidates, command, planted_items, status, stored_pins, stored_ratings
 from tests.tiny_bert import save_tiny_bert
 
 HERE = Path(__file__).resolve().parent
@@ -94,11 +94,12 @@ def write_inputs():
 
 
 def rate(task, rater, score, correct=False):
-    """Gives every title of the open round one score. With `correct`, a few also lose their last word."""
+    """Gives every real title of the open round one score. With `correct`, a few also lose their last word."""
     command("review", "export", task, "-o", "sheet.csv")
-    rows = [row | {"score": score} for row in read_csv("sheet.csv")]
+    planted, low = planted_items(), "2" if task == "voice" else "bad"
+    rows = [row | {"score": low if row["item"] in planted else score} for row in read_csv("sheet.csv")]
     if correct:
-        for row in rows[:CORRECTIONS]:
+        for row in [row for row in rows if row["item"] not in planted][:CORRECTIONS]:
             row["correction"] = row["title"].rpartition(" ")[0]
     write_csv("sheet.csv", rows)
     command("review", "import", task, "sheet.csv", "--rater", rater)

@@ -56,10 +56,11 @@ def unpack(release, folder):
 
 @pytest.fixture(scope="module")
 def unpinned_shops(tmp_path_factory):
-    """Copies for the tests that only ask a model. A pyfunc serves no pins, so these have no reviews."""
+    """Copies for the tests that only ask a model. A pyfunc serves no pins, so these have none."""
     folders = {release: unpack(release, tmp_path_factory.mktemp("release")) for release in RELEASES}
     for folder in folders.values():
-        (folder / "workspace" / "reviews.db").unlink()
+        with contextlib.closing(sqlite3.connect(folder / "workspace" / "reviews.db")) as database, database:
+            database.execute("DELETE FROM pins")
     return folders
 
 
@@ -76,9 +77,10 @@ def test_a_version_loads_and_answers_as_it_did(unpinned_shops, release, version,
     monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{workspace}/mlflow.db")
     inputs = answers_of(release)["inputs"][version["inputs"]]
     is_voice_network = "candidates" in version
+    may_change = is_voice_network or version["task"] == "product"
     with warnings.catch_warnings():
-        # A later fact check may serve another of a voice network's candidates. Nothing else may change.
-        warnings.simplefilter("ignore" if is_voice_network else "error", ChangedOutputsWarning)
+        # A later fact check may serve another title than a voice network's or a product system's first.
+        warnings.simplefilter("ignore" if may_change else "error", ChangedOutputsWarning)
         model = shelftalk.load(version["task"], version["version"], workspace=workspace)
         pyfunc = mlflow.pyfunc.load_model(f"models:/{model.task.model_name}/{version['version']}")
 
@@ -86,8 +88,16 @@ def test_a_version_loads_and_answers_as_it_did(unpinned_shops, release, version,
     from_pyfunc = pyfunc.predict(pd.DataFrame(inputs)).to_dict("records")
     assert from_pyfunc == [output | {"model": version["system"]} for output in outputs]
 
-    for now, then in zip(outputs, version["outputs"], strict=True):
-        if version["task"] != "voice":
+    # A champion's marks follow its name, and the release left them out where it was asked for by number.
+    unmarked = [output | {"model": output["model"].partition(" (")[0]} for output in outputs]
+    for now, then in zip(unmarked, version["outputs"], strict=True):
+        if version["task"] == "product":
+            assert (now["product_id"], now["model"]) == (then["product_id"], then["model"])
+            if then["status"] == "ok" and now["product_title"] != then["product_title"]:
+                own = [row for row in inputs if row["product_id"] == now["product_id"]]
+                gave_way = version["system"] == "ebert-fusion" and now["product_title"]
+                assert model.task.fact_check(then["product_title"], own, model.lexicon) or gave_way
+        elif version["task"] == "quality":
             # Another processor rounds int8 weights a little differently.
             assert now == then | {"confidence": pytest.approx(then["confidence"], abs=0.01)}
         elif is_voice_network:
@@ -100,8 +110,15 @@ def test_a_version_loads_and_answers_as_it_did(unpinned_shops, release, version,
         assert best_candidates(model, inputs) == version["candidates"]
 
 
+def with_the_keys_of(then, now):
+    """A later release may add keys."""
+    if isinstance(then, dict):
+        return {key: with_the_keys_of(value, now[key]) for key, value in then.items()}
+    return now
+
+
 def test_versions_aliases_rounds_and_history_are_there(answers):
-    assert status()["tasks"] == answers["status"]["tasks"]
+    assert with_the_keys_of(answers["status"]["tasks"], status()["tasks"]) == answers["status"]["tasks"]
     assert stored_ratings() == answers["ratings"]
     assert stored_pins() == answers["pins"]
 
@@ -128,7 +145,7 @@ def test_the_open_round_can_be_finished(answers):
     command("review", "export", "voice", "-o", "sheet.csv")
     sheet = pd.read_csv("sheet.csv", dtype=str, keep_default_na=False).to_dict("records")
     write_csv(Path("sheet.csv"), [row | {"score": "4"} for row in sheet])
-    assert "It is complete" in command("review", "import", "voice", "sheet.csv", "--rater", "bo")
+    assert "It is complete" in command("review", "import", "voice", "sheet.csv", "--rater", "bo", "--not-a-copy")
 
 
 def test_every_versions_snapshots_are_read(answers):
@@ -151,7 +168,7 @@ def test_refresh_goes_on_from_its_state(answers):
     assert report.count("No reason to retrain") == len(TASKS)
     [changed] = [row for row in read_csv(Path("titles/voice.csv")) if row["id"] == first["id"]]
     assert changed["title"] == "Acme Rice 2 lb"
-    assert status()["tasks"] == answers["status"]["tasks"]
+    assert with_the_keys_of(answers["status"]["tasks"], status()["tasks"]) == answers["status"]["tasks"]
 
 
 @pytest.mark.parametrize("release", RELEASES)

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from bs4 import BeautifulSoup
 
 from shelftalk.review.database import Reviews
-from shelftalk.review.draw import make_products
+from shelftalk.review.draw import make_products, new_code
 from shelftalk.review.rounds import open_round
-from shelftalk.review.tables import Round
+from shelftalk.review.tables import Item, Round
 from shelftalk.voice.task import VOICE
 from shelftalk.workspace import Workspace
 
@@ -47,6 +47,13 @@ def teas(folder, count=4, **options):
         "champion": lambda row: row["title"].lower() + " too" * (int(row["title"][4:]) % 2),
     }
     return store_round(folder, products, writers, **options)
+
+
+def plant(reviews, titles):
+    """Gives the first products of the voice round one planted title each."""
+    with reviews.transaction() as session:
+        for product, title in zip(open_round(session, "voice").products, titles, strict=False):
+            product.items.append(Item(code=new_code(), title=title, planted=True))
 
 
 def stored(reviews, task="voice"):

@@ -2,6 +2,8 @@
 
 from contextlib import contextmanager
 
+from playwright.sync_api import expect
+
 from shelftalk.product.task import PRODUCT
 from tests.review.helpers import catalog_row, served, store_round, stored, teas
 
@@ -38,6 +40,7 @@ def test_rating_correcting_undoing_and_speaking_by_keyboard(browser, tmp_path):
         second = page.inner_text("#title")
         page.keyboard.press("c")
         page.keyboard.type(" us 12")  # none of these is a shortcut here
+        expect(page.locator("#check")).to_contain_text("invents the word 'us'", timeout=30_000)
         page.keyboard.press("Enter")
         press(page, "2")
         assert page.inner_text("#count") == "2 of 6"
@@ -49,6 +52,9 @@ def test_rating_correcting_undoing_and_speaking_by_keyboard(browser, tmp_path):
             page.keyboard.down("3")
         page.keyboard.down("3")  # held down
         page.keyboard.up("3")
+        page.go_back()
+        page.reload()
+        assert stored(reviews)[second, "ann"][0] == 3
         for _ in range(4):
             press(page, "4")
         assert "Nothing is left" in page.inner_text("h1")
@@ -59,22 +65,25 @@ def test_product_text_stays_text_and_fits_a_phone(browser, tmp_path):
     title = MARKUP + "w" * 80
     products = [[{"id": "1", "product_id": "1", "title": title}]]
     reviews = store_round(tmp_path, products, {"challenger": lambda row: title}, PRODUCT)
-    with rating(browser, tmp_path, viewport={"width": 360, "height": 740}, is_mobile=True, has_touch=True) as page:
+    with rating(browser, tmp_path, viewport={"width": 360, "height": 640}, is_mobile=True, has_touch=True) as page:
         assert page.inner_text("#title") == page.inner_text("#source li") == page.input_value("textarea") == title
         assert page.locator("img").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        page.keyboard.press("5")
-        page.get_by_text("lacks the brand").tap()
+        for button in page.locator("[name=score]").all():
+            expect(button).to_be_in_viewport(ratio=1)
+        page.locator("[value=seller]").press("Enter")
+        page.keyboard.press("1")
+        page.get_by_text("has offensive wording").tap()
         press(page, "g")
         assert "a good title has no issues" in page.inner_text("#alert")
         press(page, "b")
-    assert stored(reviews, "product") == {(title, "ann"): (0, "", ["brand", "seller"])}
+    assert stored(reviews, "product") == {(title, "ann"): (0, "", ["brand", "seller", "offensive"])}
 
 
 def test_it_works_without_scripts(browser, tmp_path):
     reviews = store_round(tmp_path, [[catalog_row(1, "Tea")]], {"challenger": lambda row: "tea"})
     with rating(browser, tmp_path, java_script_enabled=False) as page, page.expect_navigation():
-        page.get_by_text("Nearly").click()
+        page.get_by_role("button", name="Nearly").click()
     assert stored(reviews) == {("tea", "ann"): (4, "", [])}
 
 

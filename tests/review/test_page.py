@@ -6,13 +6,37 @@ from contextlib import suppress
 
 import httpx
 import pytest
+from bs4 import BeautifulSoup
 from fastapi.testclient import TestClient
 
+from shelftalk.product.task import PRODUCT
 from shelftalk.review.page.app import make_app
+from shelftalk.review.page.stray_keys import without_stray_keys
+from shelftalk.review.questions import QUESTIONS
 from shelftalk.review.raters import invite
 from shelftalk.review.rounds import open_round
 from shelftalk.review.tables import now
-from tests.review.helpers import served, shown, stored, teas
+from shelftalk.text.lexicon import default_lexicon
+from tests.review.helpers import catalog_row, plant, served, shown, store_round, stored, teas
+
+
+def built_in_words(task, version):
+    return default_lexicon()
+
+
+def visit(reviews, lexicon_of=built_in_words):
+    client = TestClient(make_app(reviews, lexicon_of, links_only=False), "http://127.0.0.1:8765")
+    client.post("/name", data={"name": "ann"})
+    return client
+
+
+def codes(reviews):
+    with reviews.transaction() as session:
+        return {item.title: item.code for item in open_round(session, "voice").items}
+
+
+def text_of(response, selector="main"):
+    return " ".join(BeautifulSoup(response.text, "html.parser").select_one(selector).text.split())
 
 
 def sit_down(url, name):
@@ -71,7 +95,7 @@ def reviews(tmp_path):
 
 @pytest.fixture
 def ann(reviews):
-    client = TestClient(make_app(reviews, links_only=False), "http://127.0.0.1:8765")
+    client = TestClient(make_app(reviews, built_in_words, links_only=False), "http://127.0.0.1:8765")
     client.form = {"item": shown(client.post("/name", data={"name": "Zoë; ann"}))[0], "score": "5"}
     return client
 
@@ -79,10 +103,14 @@ def ann(reviews):
 def test_a_form_sent_twice_counts_once_and_so_does_an_undo(ann, reviews):
     second = shown(ann.post("/rate/voice", data=ann.form))
     ann.post("/rate/voice", data=ann.form | {"score": "4"})
-    ann.post("/rate/voice", data={"item": second[0], "score": "1"})
+    page = BeautifulSoup(ann.post("/rate/voice", data={"item": second[0], "score": "1"}).text, "html.parser")
+    undo = {field["name"]: field["value"] for field in page.select("header input")}
     for _ in range(2):
-        assert shown(ann.post("/undo/voice", data={"item": second[0]})) == second
+        assert shown(ann.post("/undo/voice", data=undo)) == second
     assert [(name, value[0]) for (_, name), value in stored(reviews).items()] == [("zoë; ann", 4)]
+    ann.post("/rate/voice", data={"item": second[0], "score": "2"})
+    ann.post("/undo/voice", data=undo)
+    assert stored(reviews)[second[1], "zoë; ann"] == (2, "", [])
 
 
 def test_the_page_names_no_model(ann):
@@ -126,12 +154,13 @@ def test_a_shared_page_needs_a_personal_link(reviews, tmp_path):
     with reviews.transaction() as session:
         old, secret = invite(session, "ann"), invite(session, "ann")
         form = {"item": open_round(session, "voice").items[0].code, "score": "5"}
-    client = TestClient(make_app(reviews, links_only=True), "http://review.test")
+    client = TestClient(make_app(reviews, built_in_words, links_only=True), "http://review.test")
     for path in ("/", "/name", "/rate/voice", f"/join/{old}", "/join/guess"):
         page = client.get(path)
         assert (page.status_code, "Tea" in page.text) == (403, False)
     assert client.post("/name", data={"name": "ann"}).status_code == 403
     assert client.post("/rate/voice", data=form).status_code == 403
+    assert client.post("/check/voice", data=form).status_code == 403
     page = client.get(f"/join/{secret}")
     assert shown(page)
     assert secret not in f"{page.url} {page.text}"
@@ -148,5 +177,83 @@ def test_links_are_needed_on_any_address_but_loopback(reviews, monkeypatch, addr
     listener, started = type("Listener", (), {"getsockname": lambda _: (address, 1)})(), []
     monkeypatch.setattr(server, "listen", lambda *_: (listener, "an address"))
     monkeypatch.setattr(server.uvicorn.Server, "run", lambda self, _: started.append(self.config.app))
-    server.serve(reviews, "a-name", 1, links_only=False)
+    server.serve(reviews, built_in_words, "a-name", 1, links_only=False)
     assert [app.state.links_only for app in started] == [links_only]
+
+
+def test_a_correction_is_checked_with_the_challengers_words_and_kept_either_way(tmp_path, lexicon):
+    reviews = store_round(tmp_path, [[catalog_row(1, "Acme Gt Tea")]], {"challenger": lambda row: "acme gt tea"})
+    own_words = {("voice", 1): lexicon.parse(lexicon.model_dump() | {"abbreviations": {"gt": "green"}})}
+    ann = visit(reviews, lambda *version: own_words[version])
+    form = {"item": codes(reviews)["acme gt tea"], "score": 3}
+    assert "nothing wrong" in ann.post("/check/voice", data=form | {"correction": "acme green tea"}).text
+    form["correction"] = "acme mint tea"
+    assert "invents the word 'mint'" in ann.post("/check/voice", data=form).text
+    assert stored(reviews) == {}
+    assert "invents the word 'mint'" in text_of(ann.post("/rate/voice", data=form))
+    assert stored(reviews) == {("acme gt tea", "ann"): (3, "acme mint tea", [])}
+
+
+@pytest.mark.parametrize("change", ["{}", "the {}", "{} with mint"])
+def test_the_reply_to_a_correction_does_not_give_a_planted_title_away(tmp_path, change):
+    real, planted = "4 ounces of acme tea", "8 ounces of acme tea"
+    reviews = store_round(tmp_path, [[catalog_row(1, "Acme Tea 4 oz")]], {"challenger": lambda row: real})
+    plant(reviews, [planted])
+    ann = visit(reviews)
+    forms = [{"item": code, "correction": change.format(title)} for title, code in codes(reviews).items()]
+    assert len({ann.post("/check/voice", data=form).text for form in forms}) == 1
+
+
+def test_a_careless_rater_is_told_on_the_last_page_and_not_before(reviews):
+    plant(reviews, ["tea 70", "tea 71"])
+    ann = visit(reviews)
+    for title in ("tea 70", "tea 71"):
+        page = ann.post("/rate/voice", data={"item": codes(reviews)[title], "score": 5})
+    while item := shown(page):
+        assert "plant" not in page.text and "counted" not in page.text
+        page = ann.post("/rate/voice", data={"item": item[0], "score": 5})
+    assert "not counted: you passed 2 of 2" in text_of(page)
+
+
+@pytest.mark.parametrize(
+    ("task", "typed", "meant"),
+    [
+        ("voice", "acme sugar5", "acme sugar"),
+        ("voice", "acme sugar444 cubes", "acme sugar cubes"),
+        ("voice", "acme ointment2", "acme ointment"),
+        ("voice", "acme sugar 5", "acme sugar"),
+        ("voice", "acme sugar d3 12", None),
+        ("voice", "125 acme sugar7", None),
+        ("product", "Acme Sugarb", "Acme Sugar"),
+        ("product", "Acme Sugar Bagg", "Acme Sugar Bag"),
+        ("product", "Acme Sugar Bag 500g", None),
+    ],
+)
+def test_a_stray_score_key_is_told_from_a_word(task, typed, meant):
+    assert without_stray_keys(typed, ["Acme Sugar D3 12 x 500 g"], QUESTIONS[task]) == (meant or typed)
+
+
+def test_a_rater_is_asked_once_about_a_stray_key(ann, reviews):
+    form = ann.form | {"correction": "tea5"}
+    page = ann.post("/rate/voice", data=form)
+    assert (text_of(page, "textarea"), stored(reviews)) == ("tea", {})
+    assert 'name="asked"' in page.text
+    ann.post("/rate/voice", data=form | {"asked": "yes"})
+    assert list(stored(reviews).values()) == [(5, "tea5", [])]
+
+
+def test_the_page_explains_an_extension_and_leads_to_another_round(tmp_path):
+    reviews = teas(tmp_path, count=3, shown=1, raters=1)
+    store_round(
+        tmp_path, [[{"id": "1", "product_id": "1", "title": "Mug"}]], {"challenger": lambda row: "Mug"}, PRODUCT
+    )
+    ann = visit(reviews)
+    page = ann.post("/rate/voice", data={"item": codes(reviews)["tea 0"], "score": 5})
+    assert "Nothing is left" not in page.text
+    assert text_of(page, "a[href='/rate/product']") == "Rate 1 product title"
+    assert "may be asked to rate more" in page.text
+    with reviews.transaction() as session:
+        open_round(session, "voice").extended = True
+    page = ann.get("/rate/voice")
+    assert "extended by 2 products" in text_of(page)
+    assert "extended" not in ann.post("/rate/voice", data={"item": shown(page)[0], "score": 5}).text

@@ -1,7 +1,7 @@
 import math
 import random
 import sqlite3
-from itertools import permutations
+from itertools import pairwise, permutations
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -11,17 +11,16 @@ from shelftalk.catalog.split import family, group
 from shelftalk.errors import InputError
 from shelftalk.product.task import PRODUCT
 from shelftalk.quality.task import QUALITY
-from shelftalk.review.corrections import close_round, pinned_titles, unpin, with_pins
 from shelftalk.review.database import Reviews
 from shelftalk.review.draw import sample_products
 from shelftalk.review.questions import Answer
-from shelftalk.review.ratings import rate, waiting_for
+from shelftalk.review.ratings import rate, title_groups, waiting_for
 from shelftalk.review.rounds import open_round, progress
 from shelftalk.review.scores import agreement, product_scores
 from shelftalk.review.tables import Table
 from shelftalk.voice.task import VOICE
 from shelftalk.workspace import Workspace
-from tests.review.helpers import catalog_row, store_round, teas
+from tests.review.helpers import catalog_row, plant, store_round, teas
 
 LISTINGS = [
     {"id": f"{product}{n}", "product_id": product, "title": f"{product} {words}", "attributes": ""}
@@ -95,10 +94,34 @@ def test_a_rater_finishes_a_product_and_is_spared_those_that_have_their_ratings(
         assert (waiting_for(round_, "ann"), waiting_for(round_, "cy")) == ([second], [])
 
 
+def test_a_planted_title_does_not_come_beside_the_real_one_or_at_one_end(tmp_path):
+    reviews = teas(tmp_path, count=100)
+    plant(reviews, [f"planted {n}" for n in range(50)])
+    with reviews.transaction() as session:
+        round_ = open_round(session, "voice")
+        in_the_sheet = [item for group in title_groups(round_.products) for item in group]
+        for items in (in_the_sheet, waiting_for(round_, "ann")):
+            assert len(items) == 200
+            assert sum(a.product is b.product and a.planted != b.planted for a, b in pairwise(items)) < 10
+            assert 5 < sum(item.planted for item in items[:100]) < 45
+
+
+def test_a_careless_raters_titles_are_offered_to_others(tmp_path):
+    reviews = teas(tmp_path, raters=1)
+    plant(reviews, ["tea 70", "tea 71"])
+    with reviews.transaction() as session:
+        round_ = open_round(session, "voice")
+        for item in round_.items:
+            rate(item, "ann", Answer(5))
+        assert (len(waiting_for(round_, "bo")), waiting_for(round_, "ann")) == (8, [])
+        rate(next(item for item in round_.items if item.planted), "ann", Answer(2))
+        assert waiting_for(round_, "bo") == []
+
+
 def test_a_product_title_is_shown_beside_its_listings(tmp_path):
     products = sample_products(PRODUCT, LISTINGS, {group(LISTINGS[3])}, 5, "0")
     with store_round(
-        tmp_path, products, {"challenger": lambda row: row["product_id"]}, PRODUCT
+        tmp_path, products, {"challenger": lambda row: row["title"].split()[0]}, PRODUCT
     ).transaction() as session:
         found = {item.title: sorted(item.product.source) for item in open_round(session, "product").items}
     assert found == {name: [f"{name} body", f"{name} camera", f"{name} camera NEW"] for name in ("sony", "canon")}
@@ -132,35 +155,3 @@ def test_agreement_is_that_of_krippendorffs_definition():
     assert agreement([[1, 2], [1, 2]]) == pytest.approx(-0.5)
     assert math.isnan(agreement([[5], [4]]))
     assert math.isnan(agreement([[5, 5], [5, 5]]))
-
-
-def test_only_an_agreed_and_faithful_correction_is_pinned(tmp_path, lexicon):
-    corrections = {
-        "Acme Rice 2lb": ["2 pounds of <b>acme</b> rice", "2 Pounds of Acme  Rice", ""],
-        "Acme Tea 4 oz": ["4 ounces of acme tea", "4 ounce acme tea"],
-        "Acme Oats 3lb": ["5 pounds of acme oats"],
-        "Acme Salt 1lb": [""],
-    }
-    rows = [catalog_row(title[5:8], title) for title in corrections]
-    reviews = store_round(tmp_path, [[row] for row in rows], {"challenger": lambda row: row["title"]})
-    with reviews.transaction() as session:
-        round_ = open_round(session, "voice")
-        for item in round_.items:
-            for rater, correction in enumerate(corrections[item.title]):
-                rate(item, str(rater), Answer(3, (), correction))
-        assert pinned_titles(session, VOICE) == {}
-        rice, tea, oats = close_round(session, round_, "refused", VOICE, lexicon)
-        pins = pinned_titles(session, VOICE)
-    assert list(pins.values()) == rice.titles == ["2 pounds of acme rice"]
-    assert (len(tea.titles), tea.why_not) == (2, "the raters disagree")
-    assert "5" in oats.why_not
-
-    items = [{"title": "Acme Rice 2lb", "voice_title": "old"}, {"title": "Acme Rice 2lb", "size": "3lb"}]
-    items = list(with_pins(VOICE, items, pins, pinned := set()))
-    assert len(pinned) == 1
-    assert [item.get("voice_title") for item in items] == ["2 pounds of acme rice", None]
-    with reviews.transaction() as session:
-        with pytest.raises(InputError, match="no voice title is pinned"):
-            unpin(session, VOICE, "Tea")
-        assert unpin(session, VOICE, "Ric") == rice.titles
-        assert pinned_titles(session, VOICE) == {}

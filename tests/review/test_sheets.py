@@ -6,7 +6,7 @@ import pytest
 from shelftalk.product.task import PRODUCT
 from shelftalk.review.rounds import open_round
 from shelftalk_flows.cli import main
-from tests.review.helpers import catalog_row, store_round, stored, teas
+from tests.review.helpers import catalog_row, plant, store_round, stored, teas
 
 
 @pytest.fixture(autouse=True)
@@ -21,13 +21,13 @@ def export(task="voice"):
         return list(csv.DictReader(file))
 
 
-def send(rows, rater="ann", task="voice", above="", delimiter=","):
+def send(rows, rater="ann", task="voice", above="", delimiter=",", flags=()):
     with Path("filled.csv").open("w", encoding="utf-8-sig", newline="") as file:
         file.write(above)
         writer = csv.DictWriter(file, list(rows[0]), delimiter=delimiter)
         writer.writeheader()
         writer.writerows(rows)
-    return main(["review", "import", task, "filled.csv", "--rater", rater])
+    return main(["review", "import", task, "filled.csv", "--rater", rater, *flags])
 
 
 def scores(reviews):
@@ -100,14 +100,92 @@ def test_one_item_with_two_scores_is_refused(tmp_path, capsys):
     assert "row 3: an earlier row" in capsys.readouterr().err
 
 
-def test_a_second_import_replaces_that_raters_scores_unless_it_is_empty(tmp_path):
+def test_an_import_adds_and_updates_and_removes_only_when_asked(tmp_path, capsys):
     reviews = teas(tmp_path)
     rows = export()
-    for rater in ("ann", "bo"):
-        assert send([row | {"score": "3"} for row in rows], rater) == 0
-    assert send([rows[0] | {"score": "5"}, rows[1]], "ANN") == 0
-    assert send(rows, "bo") == 2
-    assert scores(reviews) == {(row["title"], "bo"): 3 for row in rows} | {(rows[0]["title"], "ann"): 5}
+    assert send([row | {"score": "2"} for row in rows], "bo") == 0
+    assert send([row | {"score": "3"} for row in rows[:5]]) == 0
+    short = [rows[0] | {"score": "5"}, rows[1] | {"score": "3"}, rows[2], rows[5] | {"score": "1"}]
+    assert send(short, "ANN") == 0
+    assert "1 added, 1 changed, 1 unchanged, 0 removed\nKept their 3 other" in capsys.readouterr().out
+    assert [scores(reviews)[row["title"], "ann"] for row in rows] == [5, 3, 3, 3, 3, 1]
+    assert send(rows, flags=["--replace"]) == 2  # it has no scores
+    assert send(short, flags=["--replace"]) == 0
+    assert "0 added, 0 changed, 3 unchanged, 3 removed" in capsys.readouterr().out
+    assert [scores(reviews).get((row["title"], "ann")) for row in rows] == [5, 3, None, None, None, 1]
+    assert [scores(reviews)[row["title"], "bo"] for row in rows] == [2] * 6
+
+
+def test_a_blank_cell_keeps_an_earlier_correction(tmp_path):
+    reviews = teas(tmp_path, count=1)
+    [row] = export()
+    corrected = row | {"score": "3", "correction": "the tea 0"}
+    for change, flags, kept in [({}, [], "the tea 0"), ({"correction": "tea 0"}, [], ""), ({}, ["--replace"], "")]:
+        assert send([corrected]) == 0
+        assert send([row | {"score": "4"} | change], flags=flags) == 0
+        assert stored(reviews) == {("tea 0", "ann"): (4, kept, [])}
+
+
+def filled(rows, scores):
+    return [row | {"score": str(score)} for row, score in zip(rows, scores, strict=False)]
+
+
+VARIED = [1, 2, 3, 4, 5] * 10
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_copy"),
+    [
+        ([5] * 30, [5] * 30, True),
+        ([5] * 29, [5] * 29, False),
+        ([5] * 50, [4] + [5] * 49, False),  # honest raters of a good model
+        (VARIED, [2, *VARIED[1:]], True),
+        (VARIED, [2, 3, *VARIED[2:]], False),
+        ([1] * 20 + [5] * 30, [1] * 19 + [2] + [5] * 30, True),
+        ([1] * 19 + [5] * 31, [1] * 18 + [2] + [5] * 31, False),
+    ],
+)
+def test_a_copy_is_known_by_its_answers(tmp_path, capsys, first, second, is_copy):
+    reviews = teas(tmp_path, count=34)
+    rows = export()
+    assert send(filled(rows, first)) == 0
+    assert send(filled(rows, second)[::-1], "bo", delimiter=";") == (2 if is_copy else 0)
+    assert ("a copy of ann's ratings" in capsys.readouterr().err) == is_copy
+    assert len(stored(reviews)) == len(first) + (0 if is_copy else len(second))
+
+
+def test_a_copy_is_found_in_pieces_and_after_honest_work(tmp_path):
+    teas(tmp_path, count=34)
+    rows = filled(export(), VARIED)
+    assert send(rows) == 0
+    assert [send(piece, "bo") for piece in (rows[:20], rows[20:40])] == [0, 2]
+    assert [send(piece, "cy") for piece in (filled(rows, [5] * 10), rows[10:])] == [0, 2]
+
+
+def test_raters_who_agree_are_stored_on_the_engineers_word_and_the_round_notes_it(tmp_path, capsys):
+    reviews = teas(tmp_path)
+    rows = filled(export(), VARIED)
+    assert [send(rows, rater) for rater in ("ann", "ann", "bo")] == [0, 0, 2]
+    assert "--not-a-copy" in capsys.readouterr().err
+    assert send(rows, "bo", flags=["--not-a-copy"]) == 0
+    assert [send(sheet, "ann") for sheet in (filled(rows, [4]), rows)] == [0, 0]
+    with reviews.transaction() as session:
+        [note] = open_round(session, "voice").notes
+    assert "ann and bo" in note
+
+
+def test_the_import_tells_what_will_wait_and_who_is_not_counted_but_no_planted_title(tmp_path, capsys):
+    plant(teas(tmp_path), ["tea 70", "tea 71"])
+    corrections = {"tea 0": "the tea 0", "tea 2": "mint tea 2", "tea 70": "mint tea 70"}
+    rows = [row | {"score": "2", "correction": corrections.get(row["title"], "")} for row in export()]
+    capsys.readouterr()
+    assert send(rows) == 0
+    listed = [line for line in capsys.readouterr().out.splitlines() if line.startswith("  ")]
+    assert listed == ["  2: mint tea 2 (it invents the word 'mint')"]
+    assert send(filled(rows, [5] * 8), "bo") == 0
+    said = capsys.readouterr().out
+    assert "by bo are not counted" in said
+    assert "tea 7" not in said
 
 
 def test_a_sheet_of_the_extension_keeps_the_first_scores(tmp_path):
@@ -132,3 +210,7 @@ def test_product_titles_are_good_or_bad_with_issues(tmp_path, capsys):
     assert "row 3: unknown issue 'brnad'; the nearest is 'brand'" in error
     assert send([a | {"score": "Good"}, b | {"score": "bad", "issues": "Seller; brand"}], task="product") == 0
     assert stored(reviews, "product") == {("a", "ann"): (1, "", []), ("b", "ann"): (0, "", ["brand", "seller"])}
+    assert send([a | {"score": "bad"}, b | {"score": "bad"}], task="product") == 0
+    assert stored(reviews, "product")["b", "ann"] == (0, "", ["brand", "seller"])
+    assert send([b | {"score": "good"}], task="product") == 0
+    assert stored(reviews, "product")["b", "ann"] == (1, "", [])

@@ -157,6 +157,9 @@ def test_it_keeps_its_model_while_the_registry_or_the_new_version_is_out_of_reac
     [
         ("voice", "{}", ["title"]),
         ("voice", '{"title": " "}', ["title"]),
+        ("voice", '{"title": NaN}', ["title"]),
+        ("voice", '{"title": "Tea", "size": 1e999}', ["size"]),
+        ("quality", '{"title": "Tea", "id": -Infinity}', ["id"]),
         ("voice", '{"title": "\\ud800"}', ["title"]),
         ("voice", '{"title": "Tea", "id": "\\ud800"}', ["id"]),
         ("voice", json.dumps({"title": "Tea", "brand": "b" * 201}), ["brand"]),

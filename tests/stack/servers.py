@@ -1,4 +1,4 @@
-"""Real PostgreSQL and SeaweedFS on loopback, which a test can stop and start again."""
+"""Real PostgreSQL, PgBouncer and SeaweedFS on loopback, which a test can stop and start again."""
 
 import json
 import os
@@ -9,6 +9,7 @@ import socket
 import subprocess
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import boto3
 import psycopg2
@@ -81,6 +82,29 @@ class Postgres(Server):
         return f"postgresql://{name}@127.0.0.1:{self.port}/{name}"
 
 
+class PgBouncer(Server):
+    """Before one database, and with its default settings but for these."""
+
+    def __init__(self, folder, database, **settings):
+        super().__init__(folder)
+        [self.port], url = free_ports(1), urlsplit(database)
+        self.url = f"postgresql://{url.username}@127.0.0.1:{self.port}{url.path}"
+        (folder / "users.txt").write_text(f'"{url.username}" "{os.environ["PGPASSWORD"]}"\n')
+        settings |= {"listen_addr": "127.0.0.1", "listen_port": self.port, "unix_socket_dir": ""}
+        settings |= {"auth_type": "scram-sha-256", "auth_file": "users.txt"}
+        lines = ["[databases]", f"* = host=127.0.0.1 port={url.port}", "[pgbouncer]"]
+        lines += [f"{name} = {value}" for name, value in settings.items()]
+        (folder / "pgbouncer.ini").write_text("\n".join(lines) + "\n")
+        if os.geteuid() == 0:  # which it refuses
+            self.options = {"user": "nobody"}
+            shutil.chown(folder, "nobody")
+        self.command = [shutil.which("pgbouncer") or "/usr/sbin/pgbouncer", "pgbouncer.ini"]
+
+    def answers(self):
+        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
+            return True
+
+
 class Seaweed(Server):
     def __init__(self, folder):
         super().__init__(folder)
@@ -93,8 +117,12 @@ class Seaweed(Server):
             "AWS_SECRET_ACCESS_KEY": key,
             "AWS_DEFAULT_REGION": "us-east-1",
         }
-        shop = {"name": "shop", "credentials": [{"accessKey": "shop", "secretKey": key}], "actions": ["Admin"]}
-        (folder / "s3.json").write_text(json.dumps({"identities": [shop]}))
+        users = {"shop": ["Admin"], "reader": ["Read", "List"], "writer": ["Write"]}
+        identities = [
+            {"name": name, "credentials": [{"accessKey": name, "secretKey": key}], "actions": actions}
+            for name, actions in users.items()
+        ]
+        (folder / "s3.json").write_text(json.dumps({"identities": identities}))
         flags = {"dir": ".", "ip": "127.0.0.1", "ip.bind": "127.0.0.1", "master.telemetry": "false", **ports}
         flags |= {"master.volumeSizeLimitMB": 64, "volume.max": 100, "s3.port.iceberg": 0, "s3.config": "s3.json"}
         self.command = [tool("weed"), "server", "-s3", *(f"-{name}={value}" for name, value in flags.items())]

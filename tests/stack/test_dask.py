@@ -1,8 +1,10 @@
 """Two workers that share no folder with each other or with the command, and one of them killed at its work."""
 
 import json
+import re
 import shutil
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 from shelftalk.files import digest_files
 from shelftalk.registry.tracking import Tracker
@@ -14,12 +16,16 @@ from tests.stack.office import finish
 
 ALONE = {"SHELFTALK_DATABASE": "", "SHELFTALK_BUCKET": "", "SHELFTALK_DASK": ""}
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+DOCS = (Path(__file__).parents[2] / "docs/team.md").read_text()
+AS_IN_THE_DOCS = re.search(r"^    dask worker \S+ (.*)", DOCS, re.MULTILINE)[1].split()
+# One core's share of the memory is then less than an idle worker takes.
+DASK_ON_MANY_CORES = "import dask.system, dask.__main__; dask.system.CPU_COUNT = 100_000; dask.__main__.main()"
 COMPARED = {"voice": ["ptrnet", "ptrnet-coverage", "ebert-pointer"], "quality": ["rf-bow"], "product": ["stack"]}
 
 
 @contextmanager
-def worker(office, name, address):
-    with office.python(name, "-m", "dask", "worker", address, "--nthreads", 1, "--no-nanny", *LOCAL) as process:
+def worker(office, name, address, flags=AS_IN_THE_DOCS):
+    with office.python(name, "-c", DASK_ON_MANY_CORES, "worker", address, *flags, *LOCAL) as process:
         wait_for(lambda: "Registered to" in process.errors())
         yield process
 
@@ -71,10 +77,24 @@ def test_a_cluster_that_loses_workers_gives_what_one_machine_gives(office, sampl
     office.run("alone", *run, "--set", f"train={json.dumps(COMPARED)}", **ALONE)
     office.run("alone", *generate, office.address("alone.csv"), **ALONE)
     spread, alone = models(office.workspace), models(Workspace.at(office.folder / "alone" / ".shelftalk"))
-    assert {name for task in TASKS.values() for name in task.systems} < spread.keys()
+    assert {name for task in TASKS.values() for name in task.systems} - {"policy"} < spread.keys()
     assert len(alone) == 7 and alone.items() < spread.items()
     titles, same = ([row | {"model": ""} for row in office.rows(name)] for name in ("out.csv", "alone.csv"))
     assert titles == same and len(titles) == len(rows) and "quince" in titles[0]["voice_title"]
+
+
+def test_workers_that_are_paused_for_good_are_named_and_one_from_the_docs_does_the_work(office, sample):
+    [port] = free_ports(1)
+    address = f"tcp://127.0.0.1:{port}"
+    train = ["train", "voice", "--data", office.put("catalog.csv", sample[:50]), "--system", "rules"]
+    with office.python("scheduler", "-m", "dask", "scheduler", "--port", port, *LOCAL):
+        with (
+            worker(office, "paused", address, ["--nthreads", 1, "--no-nanny"]),
+            office.start("laptop", *train, SHELFTALK_DASK=address) as command,
+        ):
+            assert "--memory-limit 0" in finish(command, 2, seconds=300)
+        with worker(office, "working", address):
+            assert "challenger is version 1" in office.run("laptop", *train, SHELFTALK_DASK=address)
 
 
 def test_a_scheduler_that_is_not_there_is_named(office, sample):

@@ -1,7 +1,10 @@
 """A catalog's way to a champion, with nothing that lasts on any machine's disk. The ratings are made up."""
 
 import re
+import shlex
+import subprocess
 import threading
+from pathlib import Path
 
 import httpx
 import pytest
@@ -13,8 +16,10 @@ from shelftalk.gate.history import Champions
 from shelftalk.registry.tracking import Tracker
 from shelftalk.voice.task import VOICE
 from shelftalk.workspace import Workspace
-from tests.helpers import free_ports, read_rows, wait_for
+from tests.helpers import free_ports, read_rows, wait_for, write_csv
 from tests.stack.office import finish
+from tests.stack.servers import tool
+from tests.storage.old_mlflow import OLDER, downgrade
 
 LOAD = """
 import shelftalk
@@ -23,13 +28,14 @@ print(model.name, model.predict([{"title": "Salsa, 77 oz"}])[0]["voice_title"])
 """
 
 
-def rate_all(address):
+def rate_all(address, planted):
     with httpx.Client(base_url=address, follow_redirects=True, timeout=60) as page:
         page.post("/name", data={"name": "ann"})
         shown, correction = page.get("/rate/voice").text, "a \0 is no letter"
         while 'name="score"' in shown:
             item = re.findall(r'name="item" value="(\w+)"', shown)[-1]
-            answer = page.post("/rate/voice", data={"item": item, "score": "5", "correction": correction})
+            score = "2" if item in planted else "5"
+            answer = page.post("/rate/voice", data={"item": item, "score": score, "correction": correction})
             shown, correction = answer.raise_for_status().text, ""
     assert "The round is complete" in shown
 
@@ -55,7 +61,7 @@ def test_a_tick_a_review_a_promotion_and_the_champion_in_an_empty_folder(office,
         ]
         wait_for(lambda: "Round 1 is open" in office.get("out/report.txt"), 900, 1)
         assert len(office.rows("out/voice.csv")) == 300 and office.rows("out/product.csv")
-        rate_all(review)
+        rate_all(review, {code for (code,) in office.ask("SELECT code FROM reviews.items WHERE planted")})
         wait_for(lambda: office.rows("out/voice.csv")[0]["model"] == "ebert-pointer:1", 900, 1)
         with office.start("laptop", "up") as second:
             assert "already running" in finish(second, 2)
@@ -92,6 +98,42 @@ def test_a_database_goes_with_one_bucket(office):
     Tracker(office.workspace)
     with pytest.raises(InputError, match=f"goes with {office.team.bucket}"):
         Tracker(Workspace.at(office.folder, office.team.model_copy(update={"bucket": "s3://shop/other"})))
+
+
+def test_a_database_of_an_older_mlflow_is_left_alone_until_the_messages_commands_are_run(office):
+    with Tracker(office.workspace).start("earlier") as run:
+        run.tag("kept", "yes")
+    downgrade(office.workspace.url("mlflow"))
+    with office.start("laptop", "status") as command:
+        back_up, migrate = map(shlex.split, finish(command, 2).splitlines()[-2:])
+    assert office.ask("SELECT * FROM mlflow.alembic_version") == [(OLDER,)]
+
+    subprocess.run([tool(back_up[0]), *back_up[1:]], check=True)
+    assert Path(f"mlflow-{OLDER}.dump").stat().st_size
+    with office.python("laptop", "-m", *migrate) as process:
+        finish(process)
+    assert Tracker(office.workspace).client.get_run(run.id).data.tags["kept"] == "yes"
+
+
+def test_a_permission_that_s3_denies_is_named(office, sample):
+    catalog = office.put("catalog.csv", sample[:50])
+    generate = ["generate", "voice", catalog, "-o", office.address("out.csv"), "--model=rules"]
+    office.run("laptop", "ingest", catalog)  # so that the next thing to be written is MLflow's
+    for words, user, permission in (
+        (generate, "reader", "s3:PutObject"),
+        (generate, "writer", "s3:GetObject"),
+        (["ingest", write_csv(office.folder / "own.csv", sample[:50])], "writer", "s3:ListBucket"),
+        (["train", "voice", "--data", catalog, "--system=rules"], "reader", "s3:PutObject"),
+    ):
+        with office.start("laptop", *words, AWS_ACCESS_KEY_ID=user) as command:
+            assert permission in finish(command, 2)
+
+
+def test_keys_that_may_only_write_can_write_titles(office, sample):
+    catalog = write_csv(office.folder / "own.csv", sample[:20])
+    generate = ["generate", "voice", catalog, "-o", office.address("out.csv"), "--model=rules"]
+    office.run("laptop", *generate, AWS_ACCESS_KEY_ID="writer")
+    assert len(office.rows("out.csv")) == 20
 
 
 def test_machines_take_turns(office):

@@ -1,13 +1,16 @@
 """What needs no server. tests/stack/ has the rest."""
 
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import shelftalk
+from shelftalk.batching import shards_of
 from shelftalk.crew import Crew
 from shelftalk.memo import Memo
 from shelftalk.stages import Stages
+from shelftalk.storage import s3
 from shelftalk.storage.s3 import S3Path, locate
 from shelftalk_flows.cli import main
 from shelftalk_flows.config import Setup
@@ -76,7 +79,7 @@ def test_a_shared_stage_runs_on_one_machine_and_is_found_on_another(tmp_path):
 
 
 def test_shards_that_are_begun_ahead_give_the_plain_result_and_repeat_no_source(tmp_path, sample, monkeypatch):
-    monkeypatch.setattr("shelftalk.model.ROWS_AT_ONCE", 10)
+    monkeypatch.setattr("shelftalk.model.shards_of", partial(shards_of, size=10))
     model, events = shelftalk.load("voice", "rules", workspace=tmp_path), []
     rows = [row | {"id": ""} for row in (*sample[:15], {"title": ""}, *sample[:40])]
 
@@ -86,3 +89,14 @@ def test_shards_that_are_begun_ahead_give_the_plain_result_and_repeat_no_source(
 
     assert list(model.stream(rows, len(rows), Memo(tmp_path / "memo"), Crew(begin, lambda: 2))) == model.predict(rows)
     assert events == [10, 5, 0, "wait", 9, "wait", 10, "wait", 6, "wait", "wait", "wait"]
+
+
+def test_mlflow_cannot_be_sent_to_another_s3_than_the_teams(monkeypatch, capsys):
+    monkeypatch.setattr("shelftalk.storage.s3._connect", s3._connect.__wrapped__)  # which reads the variables anew
+    monkeypatch.setenv("MLFLOW_S3_ENDPOINT_URL", "http://127.0.0.1:1/")
+    assert main(["status", *Setup(settings=TEAM).flags()]) == 2
+    assert "set AWS_ENDPOINT_URL=http://127.0.0.1:1." in capsys.readouterr().err
+    assert main(["status"]) == 0
+
+    monkeypatch.setenv("AWS_ENDPOINT_URL", "http://127.0.0.1:1")
+    assert Setup(settings=TEAM).load()[1].store == S3Path("shop", "")

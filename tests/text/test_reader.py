@@ -1,6 +1,7 @@
 import random
 import re
 import time
+from timeit import timeit
 
 import pytest
 
@@ -151,6 +152,5 @@ def test_any_text_is_read_into_words_that_can_be_said(reader):
 
 @pytest.mark.parametrize("unit", ["1", "1 ", "1-", "1.", "1x", '"a', "a.", "<a", " ", "1/"])
 def test_the_longest_title_is_read_quickly(reader, unit):
-    started = time.process_time()
-    reader.read({"title": (unit * 1_000)[:1_000]})
-    assert time.process_time() - started < 1
+    # timeit pauses the garbage collector, which can take seconds in a process that has run many tests.
+    assert timeit(lambda: reader.read({"title": (unit * 1_000)[:1_000]}), timer=time.process_time, number=1) < 1

@@ -5,6 +5,7 @@ import pytest
 from shelftalk.system import Candidate
 from shelftalk.voice.fact_check import faults
 from shelftalk.voice.serve import serve
+from shelftalk.voice.task import VOICE
 from tests.benchmarks.fact_check import catch_rates
 
 SODA = {"title": "Nimbo Diet Cola, No Caffeine, 12 fl oz, 6 Pack", "brand": "Nimbo", "container": "can"}
@@ -126,3 +127,9 @@ def test_no_title_passes_22_words_unless_its_facts_need_more(lexicon):
 def test_and_last_to_the_inputs_own_words(lexicon):
     [output] = serve([{"title": "Acme Gum, 2pk, 3pk, 4pk, 1oz"}], [[]], lexicon)
     assert (output["voice_title"], output["status"]) == ("acme gum 2 pack 3 pack 4 pack 1 ounce", "fallback")
+
+
+def test_a_variant_must_keep_its_options(lexicon):
+    rows = [{"title": "Acme Tea -- Lemon Mint", "brand": "Acme", "container": "", "size": ""}]
+    assert VOICE.fact_check("acme lemon mint tea", rows, lexicon) == []
+    assert VOICE.fact_check("acme lemon tea", rows, lexicon) == ["loses the option 'mint'"]

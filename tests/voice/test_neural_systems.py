@@ -92,9 +92,9 @@ def batch_of(model, rows):
         examples = [given.example for given in system.writer.inputs(rows)]
         examples = [replace(each, plan=[*each.plan[:2], *[0] * (len(each.plan) - 2)]) for each in examples]
         targets = [align(row["voice_title"], each.choices) for row, each in zip(rows, examples, strict=True)]
-        return network_of(model).on_device(collate_encoded(examples) | {"target": pad(targets)})
+        return collate_encoded(examples) | {"target": pad(targets)}
     made = [system._pair(row, row["voice_title"]) for row in rows]
-    return system.network.on_device(pairs.collate([pair for pair, _ in made] if isinstance(system, Seq2Seq) else made))
+    return pairs.collate([pair for pair, _ in made] if isinstance(system, Seq2Seq) else made)
 
 
 def test_it_memorizes_32_labels_with_decimals_apostrophes_accents_and_plurals(model, lessons):
@@ -120,7 +120,7 @@ def test_beam_1_equals_greedy_decoding_without_a_cache(model, sample):
     for row, [hypothesis] in zip(sample, found, strict=False):
         batch, tokens = batch_of(model, [row]), [network.start_token]
         while len(tokens) <= limit:
-            scores, _ = network.step(torch.tensor([tokens], device=batch["target"].device), network.start(batch))
+            scores, _ = network.step(torch.tensor([tokens]), network.start(batch))
             if (best := scores[0, -1].argmax().item()) == network.end_token:
                 break
             tokens.append(best)
@@ -166,7 +166,7 @@ def test_loading_warns_of_changed_outputs_and_refuses_a_newer_format(model, tmp_
 def test_the_seed_decides_the_weights(name, tiny_bert):
     def weights(seed):
         network = network_of(fit(name, tiny_bert, ROWS, seed, training={"steps": 2}))
-        return torch.cat([parameter.flatten() for parameter in network.parameters()]).cpu()
+        return torch.cat([parameter.flatten() for parameter in network.parameters()])
 
     torch.testing.assert_close(weights(1), weights(1))
     assert not torch.allclose(weights(1), weights(2))

@@ -1,28 +1,30 @@
 """The names that exports give our columns."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
-from shelftalk.catalog import variants
 from shelftalk.catalog.formats.cells import Cells, column_key
 from shelftalk.catalog.rows import CATALOG, LISTINGS, Table
 from shelftalk.catalog.settings import FileSettings
+from shelftalk.catalog.shops import merchant, shopify, square, wix, woocommerce
+from shelftalk.catalog.shops.product import Product, each_product
 from shelftalk.catalog.tables import pick
 
 Names = Mapping[str, Sequence[str]]  # for a column of ours, the likeliest first
 
 
-def _as_written(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[dict[str, str]]:
-    return (pick(record, columns) for _, record in cells.rows())
+def _as_written(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[Product]:
+    return each_product(cells, columns, lambda record: Product(pick(record, columns)))
 
 
 class Layout(NamedTuple):
     name: str = ""
     table: Table = CATALOG
     signs: tuple[str, ...] = ()  # a file that has all these columns has this layout
+    fits: Callable[[Set[str]], bool] | None = None  # tests the columns' keys, where `signs` cannot
     names: Names = {}  # in place of the usual ones
-    rows: Callable[[Cells, Mapping[str, str], FileSettings], Iterator[dict[str, str]]] = _as_written
-    made: Mapping[str, str] = {}  # what `rows` makes a column from, if the file has none
+    products: Callable[[Cells, Mapping[str, str], FileSettings], Iterator[Product]] = _as_written
+    made: Mapping[str, str] = {}  # what `products` makes a column from, if the file has none
 
 
 _TITLES = ("product_name", "item_title", "item_name", "name")
@@ -31,7 +33,7 @@ _CATEGORIES = ("categories", "category_name", "product_type", "product_category"
 _USUAL: dict[str, Names] = {
     CATALOG.name: {
         "id": ("sku", "item_id", "product_id", "offer_id", "item_number", "tcin", "asin"),
-        "title": ("product_title", *_TITLES),
+        "title": ("product_title", *_TITLES, *merchant.STRUCTURED_TITLE),
         "brand": ("brand_name", "brands"),
         "container": ("package_type",),
         "size": ("pack_size", "package_size", "net_content"),
@@ -45,18 +47,34 @@ _USUAL: dict[str, Names] = {
         "category": _CATEGORIES,
     },
 }
-_SHOPIFY: Names = {"id": (), "brand": ("vendor",), "category": ("type", "product_category")}
-_SHOPIFY_MADE = {"id": "the handle and option values", "size": "the options"}
+_SHOPIFY = Layout(
+    "Shopify",
+    signs=("url handle", "title"),
+    names={"id": (), "brand": ("vendor",), "category": ("type", "product_category")},
+    products=shopify.products,
+    made={"id": "the handle and option values", "size": "the options"},
+)
+_WIX = Layout(
+    "Wix",
+    signs=("handle id", "field type", "name"),
+    names={"category": ("collection", "category_slugs"), "description": ("plain_description",)},
+    products=wix.products,
+    made={"size": "the options"},
+)
 _LAYOUTS = (
+    _SHOPIFY._replace(signs=("handle", "title"), names={**_SHOPIFY.names, "description": ("body (html)",)}),
+    _SHOPIFY,
+    _WIX,
+    _WIX._replace(signs=("handle", "field type", "name")),
+    Layout("Square", signs=("item name", "variation name"), products=square.products, made={"size": "the variation"}),
     Layout(
-        "Shopify",
-        signs=("handle", "title"),
-        names={**_SHOPIFY, "description": ("body (html)",)},
-        rows=variants.shopify_rows,
-        made=_SHOPIFY_MADE,
+        "WooCommerce",
+        signs=("type", "name", "parent"),
+        fits=woocommerce.fits,
+        names={ours: (*_USUAL[CATALOG.name][ours], *theirs) for ours, theirs in woocommerce.NAMES.items()},
+        products=woocommerce.products,
+        made={"size": "the attributes"},
     ),
-    Layout("Shopify", signs=("url handle", "title"), names=_SHOPIFY, rows=variants.shopify_rows, made=_SHOPIFY_MADE),
-    Layout("WooCommerce", signs=("type", "name", "parent"), rows=variants.woo_rows, made={"size": "the attributes"}),
     Layout(
         "PriceRunner",
         LISTINGS,
@@ -74,8 +92,11 @@ _LAYOUTS = (
 
 def find_layout(cells: Cells, table: Table) -> Layout:
     keys = set(map(column_key, cells.columns))
-    found = (each for each in _LAYOUTS if each.table == table and keys.issuperset(map(column_key, each.signs)))
-    return next(found, Layout(table=table))
+    for layout in _LAYOUTS:
+        fits = layout.fits(keys) if layout.fits else keys.issuperset(map(column_key, layout.signs))
+        if fits and layout.table == table:
+            return layout
+    return Layout(products=merchant.products) if table == CATALOG else Layout(table=table)
 
 
 def names_for(layout: Layout) -> Names:

@@ -1,15 +1,20 @@
 """A file of a catalog or of listings, read as rows of text under Shelftalk's column names."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from shelftalk.catalog.formats.cells import column_key
-from shelftalk.catalog.layouts import find_layout, known_names, names_for
+from shelftalk.catalog.layouts import Layout, find_layout, known_names, names_for
+from shelftalk.catalog.rounded_ids import HOW_TO_MEND, were_rounded
 from shelftalk.catalog.rows import CATALOG, Table
 from shelftalk.catalog.settings import FileSettings
+from shelftalk.catalog.shops.product import as_row
 from shelftalk.catalog.tables import find_column, list_columns, read_table
 from shelftalk.errors import InputError
 from shelftalk.storage.s3 import Place, locate
 from shelftalk.text.clean import one_line
+
+_ROWS_SAMPLED = 1_000
 
 
 class Source:
@@ -27,7 +32,9 @@ class Source:
         """Unless `strict`, the file need not have the columns that the settings name."""
         self.path, self.table, self._settings = locate(path), table, settings
         setting, named = settings.mapping(table)
-        self._cells = read_table(self.path, {*known_names(table), *named.values()}, settings)
+        titles = [named["title"]] if "title" in named else names_for(Layout(table=table))["title"]
+        known = {*known_names(table), *named.values()}
+        self._cells = read_table(self.path, known, settings, titles=titles, keep_malformed=True)
         self._layout = find_layout(self._cells, table)
         self.columns: dict[str, str] = {}  # our name, to the file's
         taken = set(map(column_key, named.values()))
@@ -42,9 +49,32 @@ class Source:
                     f"{path} has no column '{named.get(ours, ours)}'. Columns found: {list_columns(self._cells)}. "
                     f"Name yours with --set {setting}.{ours}=NAME"
                 )
+        if "product_id" in self.columns:
+            self._refuse_rounded_ids()
+
+    def _refuse_rounded_ids(self) -> None:
+        """Only here can one merge products: a row that repeats an `id` is rejected."""
+        name = self.columns["product_id"]
+        records = islice(self._cells.rows(), _ROWS_SAMPLED)
+        if were_rounded(record.get(column_key(name), "").strip() for _, record in records):
+            raise InputError(
+                f"{self.path}: a spreadsheet has rounded the ids in '{name}', as the long ones all end in zeros; "
+                f"{HOW_TO_MEND}"
+            )
 
     def __iter__(self) -> Iterator[dict[str, str]]:
-        return self._layout.rows(self._cells, self.columns, self._settings)
+        products = self._layout.products(self._cells, self.columns, self._settings)
+        return (as_row(product, self._settings) for product in products)
+
+    @property
+    def cut_off(self) -> str:
+        """Why the file's last row is incomplete, or nothing. It is known once the file has been read through."""
+        return self._cells.ending.cut_off
+
+    @property
+    def ends_with_newline(self) -> bool | None:
+        """The only sign of a cut inside the last cell. None for a format that is not made of lines."""
+        return self._cells.ending.with_newline
 
     def count(self) -> int:
         """It reads to the end, so a fault anywhere in the file is found before long work begins."""

@@ -5,10 +5,12 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from shelftalk.batching import batched
+from shelftalk.catalog.rounded_ids import HOW_TO_MEND, is_rounded
 from shelftalk.errors import InputError
 from shelftalk.files import digest
 from shelftalk.text.clean import fold, plain
@@ -17,11 +19,15 @@ SAMPLE = Path(__file__).with_name("sample.csv")
 PRODUCT_COLUMNS = ("title", "brand", "container", "size")
 MAX_CHARACTERS = dict.fromkeys(("title", "voice_title", "product_title"), 1_000)
 MAX_CHARACTERS |= dict.fromkeys(("brand", "container", "size"), 200)
+# Under this key, a reader says why it could not tell a row's cells apart. No column's key has a space.
+MALFORMED = "malformed row"
+# Under this one, a row that was cleaned or given its options has the `source_digest` of its cells as written.
+EARLIER_SOURCE = "earlier source"
 _LETTERS = re.compile(r"[^\W\d_]+")
+_EXACT_FLOATS = 2**53
 _GOOD = dict.fromkeys(("1", "true", "yes", "good"), "1") | dict.fromkeys(("0", "false", "no", "bad"), "0")
 
 Rows = list[dict[str, str]]
-Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -31,10 +37,6 @@ class Table:
     identity: tuple[str, ...]  # their digest is the id of a row that has none
     labels: tuple[str, ...]
     fault: Callable[[Mapping[str, str]], str]
-
-    def parts(self, rows: Iterable[Value]) -> Iterable[list[Value]]:
-        """That hold whole products. A product's listings may lie anywhere in a file, so listings are one part."""
-        return [list(rows)] if "product_id" in self.columns else batched(rows)
 
 
 def screened(
@@ -46,9 +48,11 @@ def screened(
         if not isinstance(item, Mapping):
             raise InputError(f"item {number} is a {type(item).__name__}: give a list of dicts, each with a 'title'")
         row = {column: as_text(item.get(column)) for column in ("id", *(columns or table.columns))}
+        if item.get(EARLIER_SOURCE):
+            row[EARLIER_SOURCE] = item[EARLIER_SOURCE]
         if row.get("good"):
             row["good"] = _GOOD.get(re.sub(r"[.,]0+$", "", row["good"].lower()), row["good"])
-        reason = _too_long(row) or (table.fault(row) if row["title"] else "empty title")
+        reason = f"{MALFORMED}: {item[MALFORMED]}" if item.get(MALFORMED) else _fault(row, table)
         if not row["id"]:
             row["id"] = digest([row[column] for column in table.identity])[:16]
         elif not reason and (first := first_with_id.setdefault(row["id"], number)) != number:
@@ -61,13 +65,38 @@ def source_digest(rows: Iterable[Mapping[str, str]], columns: Sequence[str]) -> 
     return digest(sorted([row[column] for column in columns] for row in rows))
 
 
+def find_pin(pins: Mapping[str, str], source: str, row: Mapping[str, Any]) -> str | None:
+    """`source` is the row's digest. A pin may also be stored under that of its cells as the file writes them."""
+    return pins.get(source) or pins.get(row.get(EARLIER_SOURCE, ""))
+
+
 def as_text(value: Any) -> str:
+    if type(value) is str:  # as most are
+        return value.strip()
+    if _is_missing(value):
+        return ""
     if isinstance(value, float):
+        if abs(value) >= _EXACT_FLOATS:
+            return f"{value:.14E}"  # so that an id shows that it has lost digits
         # A column of whole numbers with a gap in it arrives as floats.
-        return "" if math.isnan(value) else str(int(value)) if value.is_integer() else str(value)
+        return str(int(value)) if value.is_integer() else str(value)
     if isinstance(value, dict):
         return json.dumps(value, default=str)
-    return "" if value is None else str(value).strip()
+    return str(value).strip()
+
+
+def _is_missing(value: Any) -> bool:
+    """None, NaN and infinity, and the marks of pandas for a gap."""
+    if isinstance(value, Real | Decimal) and not isinstance(value, int):
+        return not math.isfinite(value)
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
+
+
+def _fault(row: Mapping[str, str], table: Table) -> str:
+    for column in ("product_id", "id"):
+        if is_rounded(row.get(column, "")):
+            return f"rounded id: a spreadsheet has rounded the {column} to {row[column]}; {HOW_TO_MEND}"
+    return _too_long(row) or (table.fault(row) if row["title"] else "empty title")
 
 
 def _too_long(row: Mapping[str, str]) -> str:

@@ -11,7 +11,7 @@ class FileSettings(Settings):
     listings_columns: dict[str, str] | None = None  # the same for listings, where they differ from the catalog
     encoding: str = "utf-8"
     sheet: str | None = None  # of a workbook
-    options_in_title: list[str] = []  # of a Shopify variant, such as Color
+    options_in_title: list[str] | None = None  # those of a variant that are spoken, such as Color; None for all
 
     @field_validator("columns", "listings_columns")
     @classmethod
@@ -27,6 +27,9 @@ class FileSettings(Settings):
         except LookupError:
             raise ValueError(f"unknown encoding '{name}': try utf-8, cp1252 or utf-16") from None
         return name
+
+    def speaks(self, option: str) -> bool:
+        return self.options_in_title is None or option.lower() in map(str.lower, self.options_in_title)
 
     def mapping(self, table: Table) -> tuple[str, dict[str, str]]:
         """The setting that names this table's columns, and those that it names."""

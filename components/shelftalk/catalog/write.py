@@ -21,9 +21,10 @@ def check_output(path: Place, inputs: Iterable[Place] = ()) -> None:
     """For use before long work, so that its result has somewhere to go."""
     if path.suffix.lower() not in _SUFFIXES:
         raise InputError(f"{path}: the name must end in {', '.join(_SUFFIXES)}")
-    if path.exists() and any(_is_same(path, each) for each in inputs):
+    if any(_is_same(path, each) for each in inputs):
         raise InputError(f"{path} is the input too: choose another name")
     if isinstance(path, S3Path):
+        path.check_bucket()
         return
     if path.is_dir():
         raise InputError(f"{path} is a folder")
@@ -32,7 +33,9 @@ def check_output(path: Place, inputs: Iterable[Place] = ()) -> None:
 
 
 def _is_same(one: Place, other: Place) -> bool:
-    return one.samefile(other) if isinstance(one, Path) and isinstance(other, Path) else one == other
+    if isinstance(one, Path) and isinstance(other, Path):
+        return one.exists() and one.samefile(other)
+    return one == other
 
 
 def write_rows(path: Place, rows: Iterable[Mapping[str, Any]], columns: Sequence[str], encoding: str = "utf-8") -> None:

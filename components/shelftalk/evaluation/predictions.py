@@ -101,8 +101,6 @@ def _read(task: Task, path: str, settings: FileSettings) -> File:
     source.columns["confidence"] = "confidence"  # empty in a file that has no such column
     screened_rows = screened(source, task.table, (*task.table.columns, "confidence"))
     rows = [{**row, "number": number} for number, (row, _) in enumerate(screened_rows, start=1)]
-    if not rows:
-        raise InputError(f"{path} has no rows")
     return File(path, columns, rows)
 
 

@@ -4,50 +4,35 @@ MLflow's aliases have no transactions. So a change is first recorded in the revi
 alias. One that a crash left in between is applied by the next command that looks.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from enum import StrEnum
 from typing import Self
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from shelftalk.errors import InputError
+from shelftalk.gate.rules import Outcome
+from shelftalk.model import Model
+from shelftalk.registry.approval import Approval, find_approval
 from shelftalk.registry.lookup import Version
 from shelftalk.registry.tracking import Tracker
 from shelftalk.registry.versions import Registry
 from shelftalk.review.database import Reviews
-from shelftalk.review.tables import Event
+from shelftalk.review.queries import ReviewQueries
+from shelftalk.review.reigns import Action, reigns
+from shelftalk.review.tables import Event, Round
 from shelftalk.system import Task
 from shelftalk.workspace import Workspace
 
-
-class Action(StrEnum):
-    PROMOTED = "promoted"
-    PROVISIONAL = "promoted provisionally"
-    OVERRIDDEN = "promoted by override"
-    BY_HAND = "set outside the gate"
-    ROLLED_BACK = "rolled back"
-
-
 _REVIEW_TAGS: dict[str, str] = {Action.PROMOTED: "full", Action.PROVISIONAL: "provisional"}
-
-
-def reigns(events: Sequence[Event]) -> list[Event]:
-    """The events that made each champion that was not rolled back. Today's is the last."""
-    standing: list[Event] = []
-    for event in events:
-        if standing and (event.action == Action.ROLLED_BACK or standing[-1].version == event.version):
-            standing.pop()
-        if event.action != Action.ROLLED_BACK:
-            standing.append(event)
-    return standing
 
 
 class Champions:
     def __init__(self, task: Task, workspace: Workspace) -> None:
         self.task, self.workspace, self.tracker = task, workspace, Tracker(workspace)
         self.registry, self.reviews = Registry(self.tracker, task), Reviews(workspace)
+        self.queries = ReviewQueries(workspace, task)
 
     @classmethod
     def of_trained(cls, task: Task, workspace: Workspace) -> Self:
@@ -75,6 +60,15 @@ class Champions:
             return found
         raise InputError(f"version {number} of {self.task.model_name} is no longer in the registry")
 
+    def approval(self, champion: Model) -> Approval:
+        """It runs the model, so no lock may be held."""
+        assert champion.version
+        return find_approval(champion, self.version(champion.version), self.queries)
+
+    def writes_as_in(self, model: Model, round_: Round) -> bool:
+        """Whether it writes all that the round's challenger did. It runs the model, so no lock may be held."""
+        return not self.queries.round_outputs(round_.id).count_changed(model)
+
     def record(
         self,
         session: Session,
@@ -97,16 +91,39 @@ class Champions:
         """Ends today's reign. The champion before returns, if there is one and it is still registered."""
         earlier = reigns(self.events(session))[-2:-1]
         restored = self.registry.get(earlier[0].version) if earlier else None
-        return self.record(session, Action.ROLLED_BACK, restored.number if restored else None, by, reason, round_id)
+        event = self.record(session, Action.ROLLED_BACK, restored.number if restored else None, by, reason, round_id)
+        if earlier and (refusal := self._refusal_since(session, earlier[0])):
+            event.applied = True  # the alias passes over it
+            return self.step_back(session, by, f"provisional, and refused by round {refusal.id}", round_id)
+        return event
 
     def roll_back(self, by: str, reason: str) -> Version:
         with self.locked() as session:
             earlier = reigns(self.events(session))[-2:-1]
             if not earlier or earlier[0].version is None:
                 raise InputError(f"{self.task.model_name} has no earlier champion to go back to")
-            self.version(earlier[0].version)
+            version = self.version(earlier[0].version)
+            if refusal := self._refusal_since(session, earlier[0]):
+                raise InputError(
+                    f"{version.name} passed only a trial, and round {refusal.id} has refused it since. "
+                    f"To use it all the same: `promote --override REASON --model {version.number}`"
+                )
             self.step_back(session, by, reason)
-        return self.version(earlier[0].version)
+        return version
+
+    def _refusal_since(self, session: Session, reign: Event) -> Round | None:
+        """The full round that outweighs the trial which began this reign."""
+        if reign.action != Action.PROVISIONAL:
+            return None
+        query = select(Round).where(
+            Round.task == self.task.name,
+            Round.outcome == Outcome.REFUSED,
+            Round.trial.is_(False),
+            Round.closed_at > reign.at,
+        )
+        return next(
+            (round_ for round_ in session.scalars(query) if round_.versions["challenger"] == reign.version), None
+        )
 
     def _settle(self) -> None:
         with self.reviews.transaction() as session:

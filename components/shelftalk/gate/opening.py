@@ -4,19 +4,26 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy.orm import Session
 
-from shelftalk.catalog.sides import Dataset
 from shelftalk.errors import InputError
-from shelftalk.gate.history import Action, Champions
+from shelftalk.gate.comparison import dataset_of, trained_on
+from shelftalk.gate.history import Champions
 from shelftalk.gate.rules import Outcome
+from shelftalk.gate.tries import earlier_tries, failed_full_round
+from shelftalk.model import Model
 from shelftalk.progress import tell
+from shelftalk.registry.approval import Approval
 from shelftalk.registry.lookup import Version
 from shelftalk.registry.references import find_version
 from shelftalk.review.corrections import close_round
 from shelftalk.review.draw import make_products, sample_products
+from shelftalk.review.outputs import Rows
+from shelftalk.review.planting import plant_titles
+from shelftalk.review.questions import QUESTIONS
+from shelftalk.review.reigns import Action
 from shelftalk.review.rounds import last_round, open_round, progress
 from shelftalk.review.settings import RoundSize
 from shelftalk.review.tables import Round
-from shelftalk.system import Row, Task
+from shelftalk.system import Row
 
 _FEWEST_PRODUCTS = 20  # below this, resampling says little about the catalog
 
@@ -38,62 +45,94 @@ def open_review(
 ) -> tuple[Round, bool]:
     """The task's open round, and whether it is new. Products come from `rows`, or else from the challenger's data.
 
-    Up to half of them come from `first`.
+    Up to half of them come from `first`. A champion whose titles have changed gets the products of its last round
+    again, so that its new titles are rated against those that passed.
     """
     task = champions.task
     with champions.workspace.lock("opening"):
         with champions.locked() as session:
             challenger = find_version(task, reference or "challenger", champions.registry)
-            current, aliases = open_round(session, task.name), champions.registry.aliases()
-            if current and not replace and _in_use(current, aliases):
-                _check_same(current, challenger.number if reference else None, trial, rows is not None)
-                return current, False
-            versions = _line_up(champions, session, challenger, trial)
+            current = open_round(session, task.name)
+            aliases = champions.registry.aliases()
             last = last_round(session, task.name)
-        numbers = {role: version.number for role, version in versions.items()}
-        seen = {name for version in versions.values() for name in trained_on(task, version)}
-        pool = rows if rows is not None else [row for side in dataset_of(challenger).sides().values() for row in side]
-        # A new seed for every round, so that no model is tuned to one sample.
-        draw = f"{seed} {last.id if last else 0}"
-        products = sample_products(task, pool, seen, size.products + size.extension, draw, first)
-        _check_enough(len(products), size)
-        shown = min(size.products, len(products))
-        if current and not replace and rows is None and _is_same(current, numbers, aliases, trial, size, shown):
+        if current and not replace and _in_use(current, aliases):
+            _check_same(current, challenger.number if reference else None, trial, rows is not None)
             return current, False
-        models = {role: champions.registry.load(version) for role, version in versions.items()}
-        drawn = make_products(task, products, models, shown)
-        round_ = Round(task=task.name, trial=trial, raters=size.raters, versions=numbers, aliases=aliases, drawn=drawn)
+
+        model = champions.registry.load(challenger)
+        approval = champions.approval(model) if challenger.number == aliases.get("champion") else Approval()
         with champions.locked() as session:
-            if current := open_round(session, task.name):
-                if not replace and _in_use(current, aliases):  # somebody began while the models were writing
-                    return current, False
-                close_round(session, current, Outcome.OUTDATED, task, models["challenger"].lexicon)
-                tell(f"Closed round {current.id} without a verdict. It had {progress(current)}.")
-            session.add(round_)
-            session.flush()
-            session.expire_all()
-            return open_round(session, task.name) or round_, True
+            versions = _line_up(champions, session, challenger, trial, changed=bool(approval.changed))
+        if trial:
+            _check_trial_allowed(champions, model)
+
+        round_ = Round(task=task.name, trial=trial, raters=size.raters, aliases=aliases, notes=[])
+        round_.versions = {role: version.number for role, version in versions.items()}
+        earlier_outputs = {}
+        if approval.round_id and approval.changed and rows is None and trial == approval.provisional:
+            products, earlier_outputs["champion"] = champions.queries.round_outputs(approval.round_id)
+            round_.versions["champion"] = challenger.number
+            round_.notes.append(f"The champion {approval.change}. Here they are rated against those of that round.")
+        else:
+            # A new seed for every round, so that no model is tuned to one sample.
+            products = _sample(champions, versions, size, f"{seed} {last.id if last else 0}", rows, first)
+        shown = min(size.products, len(products))
+
+        may_stay = not replace and rows is None
+        if current and may_stay and _is_same(current, round_, shown) and champions.writes_as_in(model, current):
+            return current, False
+        rivals = {role: champions.registry.load(version) for role, version in versions.items() if role != "challenger"}
+        round_.drawn = make_products(task, products, {"challenger": model, **rivals}, shown, earlier_outputs)
+        if task.fact_check:
+            for part in (round_.drawn[:shown], round_.drawn[shown:]):
+                plant_titles(part, size.planted, model.lexicon.unit_reader, spoken=not QUESTIONS[task.name].of_listings)
+        return _store(champions, round_, replace)
 
 
-def dataset_of(version: Version) -> Dataset:
-    if version.dataset is None:
-        raise InputError(f"{version.name} does not say what it was trained on: register it with `shelftalk train`")
-    return version.dataset
+def _sample(
+    champions: Champions,
+    versions: Mapping[str, Version],
+    size: RoundSize,
+    seed: str,
+    rows: Sequence[Row] | None,
+    first: Sequence[Row],
+) -> list[Rows]:
+    task = champions.task
+    if rows is None:
+        rows = [row for side in dataset_of(versions["challenger"]).sides().values() for row in side]
+    seen = {name for version in versions.values() for name in trained_on(task, version)}
+    products = sample_products(task, rows, seen, size.products + size.extension, seed, first)
+    _check_enough(len(products), size)
+    return products
 
 
-def trained_on(task: Task, version: Version) -> set[str]:
-    """The groups of the split."""
-    return set() if version.system in task.untrained else dataset_of(version).groups_trained_on(task.label)
+def _store(champions: Champions, round_: Round, replace: bool) -> tuple[Round, bool]:
+    task = champions.task
+    with champions.locked() as session:
+        if current := open_round(session, task.name):
+            if not replace and _in_use(current, round_.aliases):  # somebody began while the models were writing
+                return current, False
+            lexicon = champions.registry.lexicon(champions.version(round_.versions["challenger"]))
+            close_round(session, current, Outcome.OUTDATED, task, lexicon)
+            tell(f"Closed round {current.id} without a verdict. It had {progress(current)}.")
+        session.add(round_)
+        session.flush()
+        session.expire_all()
+        return open_round(session, task.name) or round_, True
 
 
-def _line_up(champions: Champions, session: Session, challenger: Version, trial: bool) -> dict[str, Version]:
+def _line_up(
+    champions: Champions, session: Session, challenger: Version, trial: bool, *, changed: bool
+) -> dict[str, Version]:
+    """`changed` says that the challenger is the champion, and no longer writes what was rated."""
     reign = champions.reign(session)
+    again = reign is not None and reign.version == challenger.number and not changed
     if reign and reign.action == Action.PROMOTED:
-        if reign.version == challenger.number:
+        if again:
             raise InputError(f"{challenger.name} is the champion already: train another, or name one with --model")
         if trial:
             raise InputError("the champion has passed a full round, so a trial cannot replace it: leave out --trial")
-    if reign and trial and reign.version == challenger.number:
+    if again and trial:
         raise InputError(f"{challenger.name} is the champion already: confirm it with a full round, without --trial")
     versions = {"challenger": challenger}
     for role, number in (("champion", reign.version), ("best", reign.best)) if reign else ():
@@ -105,21 +144,26 @@ def _line_up(champions: Champions, session: Session, challenger: Version, trial:
     return versions
 
 
+def _check_trial_allowed(champions: Champions, model: Model) -> None:
+    if round_id := failed_full_round(earlier_tries(champions, model)):
+        raise InputError(
+            f"the titles of {model.name} did not pass round {round_id}, a full one, and a trial cannot lift that. "
+            "Open a full round, without --trial, or use `promote --override`"
+        )
+
+
 def _in_use(round_: Round, aliases: Mapping[str, int]) -> bool:
     """People have begun it, and it can still promote."""
     return round_.begun and round_.aliases.get("champion") == aliases.get("champion")
 
 
-def _is_same(
-    round_: Round, numbers: Mapping[str, int], aliases: Mapping[str, int], trial: bool, size: RoundSize, shown: int
-) -> bool:
-    wanted = (numbers, aliases.get("champion"), trial, size.raters, shown)
-    return wanted == (
-        round_.versions,
-        round_.aliases.get("champion"),
-        round_.trial,
-        round_.raters,
-        len(round_.products),
+def _is_same(current: Round, wanted: Round, shown: int) -> bool:
+    return (
+        current.versions == wanted.versions
+        and current.aliases.get("champion") == wanted.aliases.get("champion")
+        and current.trial == wanted.trial
+        and current.raters == wanted.raters
+        and len(current.products) == shown
     )
 
 

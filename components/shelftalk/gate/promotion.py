@@ -6,14 +6,17 @@ from statistics import fmean
 from sqlalchemy.orm import Session
 
 from shelftalk.errors import InputError
+from shelftalk.gate.findings import offence_rules
 from shelftalk.gate.guards import Guards
-from shelftalk.gate.history import Action, Champions
-from shelftalk.gate.rules import Outcome, Rule, State, conclude, rating_rules
+from shelftalk.gate.history import Champions
+from shelftalk.gate.rules import Outcome, Rule, State, conclude, confidence_after, rating_rules
 from shelftalk.gate.settings import Limits
+from shelftalk.gate.tries import Try, failed_full_round
 from shelftalk.gate.verdict import Verdict
 from shelftalk.registry.lookup import Version
 from shelftalk.registry.references import find_version
 from shelftalk.review.corrections import close_round
+from shelftalk.review.reigns import Action
 from shelftalk.review.rounds import last_round, progress
 from shelftalk.review.scores import product_scores
 from shelftalk.review.tables import Round
@@ -35,8 +38,12 @@ class Request:
 def decide(champions: Champions, limits: Limits, guards: Guards | None, request: Request) -> Verdict:
     with champions.locked() as session:
         aliases, last = champions.registry.aliases(), last_round(session, champions.task.name)
+        if last and not request.override and _verdict_stands(champions, session, last, aliases):
+            version = champions.version(last.versions["challenger"])
+            return Verdict(champions.task, version, aliases, last, Outcome(last.outcome), repeated=True)
         version = _candidate(champions, last, aliases, request)
-        round_ = last if last and not last.closed_at and last.versions["challenger"] == version.number else None
+        own = last if last and last.versions["challenger"] == version.number else None
+        round_ = own if own and not own.closed_at else None
         verdict = Verdict(champions.task, version, aliases, round_)
         if round_:
             verdict.rivals = {r: champions.version(n) for r, n in round_.versions.items() if r != "challenger"}
@@ -44,11 +51,39 @@ def decide(champions: Champions, limits: Limits, guards: Guards | None, request:
         else:
             verdict.rules = [Rule("Round complete", State.FAIL, "no round is open for this version", "one, complete")]
         if request.override and verdict.outcome != Outcome.PROMOTED:
-            if aliases.get("champion") == version.number:
-                raise InputError(f"{version.name} is the champion already")
+            _check_override_changes_something(champions, session, version, own)
             verdict.outcome, verdict.override = Outcome.OVERRIDDEN, f"{request.by}: {request.override}"
+            # With its round, whose titles it is checked against from now on.
+            round_id = own.id if own else None
+            champions.record(session, Action.OVERRIDDEN, version.number, request.by, request.override, round_id)
         _act(champions, session, verdict, request)
     return verdict
+
+
+def _verdict_stands(champions: Champions, session: Session, last: Round, aliases: dict[str, int]) -> bool:
+    """The round was judged, by `up` or by a command that was then killed, and nothing has happened since."""
+    if not last.closed_at or not last.verdict:
+        return False
+    challenger_then = last.challenger_at_close or last.aliases.get("challenger")
+    if aliases.get("challenger") not in (challenger_then, last.versions["challenger"]):
+        return False
+    for event in champions.events(session):
+        later_override = event.action == Action.OVERRIDDEN and last.outcome != Outcome.OVERRIDDEN
+        if event.at > last.closed_at and (event.round_id != last.id or later_override):
+            return False
+    return True
+
+
+def _check_override_changes_something(
+    champions: Champions, session: Session, version: Version, own: Round | None
+) -> None:
+    """For the champion itself, an override can only answer for a move by hand, or for titles that have changed."""
+    reign = champions.reign(session)
+    if reign is None or reign.version != version.number or reign.action == Action.BY_HAND:
+        return
+    has_new_titles = own and own.versions.get("champion") == version.number and own.id != reign.round_id
+    if not has_new_titles:
+        raise InputError(f"{version.name} is the champion already")
 
 
 def _candidate(champions: Champions, last: Round | None, aliases: dict[str, int], request: Request) -> Version:
@@ -82,15 +117,29 @@ def _judge(round_: Round, limits: Limits, guards: Guards | None, champion: int |
         figure = f"the installed code writes {guards.changed_titles:,} of the challenger's titles differently"
         return Outcome.OUTDATED, [first_rule(State.FAIL, figure)]
     scores = {role: product_scores(round_, role) for role in round_.versions}
-    rules = [first_rule(State.PASS, f"all {done.needed:,} ratings"), *rating_rules(scores, limits), *guards.rules]
+    rules = [
+        first_rule(State.PASS, f"all {done.needed:,} ratings"),
+        *_try_rules(guards.tries, round_.trial, limits),
+        *rating_rules(scores, limits, len(guards.tries)),
+        *offence_rules(round_),
+        *guards.rules,
+    ]
     return conclude(rules, can_extend=len(round_.products) < len(round_.drawn)), rules
+
+
+def _try_rules(tries: list[Try], trial: bool, limits: Limits) -> list[Rule]:
+    if not tries:
+        return []
+    name = "Earlier rounds that it did not pass"
+    rounds = ", ".join(f"round {each.round_id}" for each in tries)
+    if trial and failed_full_round(tries):
+        return [Rule(name, State.FAIL, rounds, "a full round after a full round")]
+    figure = f"{rounds}, so the lower bounds are at {confidence_after(len(tries), limits):.2%} confidence"
+    return [Rule(name, State.PASS, figure, metrics={"human_earlier_tries": len(tries)})]
 
 
 def _act(champions: Champions, session: Session, verdict: Verdict, request: Request) -> None:
     round_, version, outcome = verdict.round, verdict.version, verdict.outcome
-    if outcome == Outcome.OVERRIDDEN:
-        reason, round_id = request.override or "", round_.id if round_ else None
-        champions.record(session, Action.OVERRIDDEN, version.number, request.by, reason, round_id)
     if round_ is None or outcome == Outcome.WAITING:
         return
     verdict.read_ratings()
@@ -107,6 +156,8 @@ def _act(champions: Champions, session: Session, verdict: Verdict, request: Requ
     lexicon = champions.registry.lexicon(version)
     verdict.corrections = close_round(session, round_, outcome, champions.task, lexicon)
     round_.verdict = verdict.text()
+    round_.metrics = verdict.metrics
+    round_.challenger_at_close = verdict.aliases.get("challenger")
 
 
 def _best(round_: Round) -> int:

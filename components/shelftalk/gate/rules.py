@@ -11,6 +11,8 @@ from shelftalk.evaluation.intervals import Estimate, estimate
 from shelftalk.gate.settings import Limits
 
 RIVALS = {"champion": "Against the champion", "best": "Against the best earlier champion"}
+_NO_RIVAL = "there is no other to compare with"
+_OVERALL, _CATEGORIES = "Overall score on validation", "Categories clearly worse"
 
 
 class State(StrEnum):
@@ -38,15 +40,27 @@ class Rule:
     metrics: Mapping[str, float] = field(default_factory=dict)
 
 
-def rating_rules(scores: Mapping[str, Sequence[float]], limits: Limits) -> list[Rule]:
+def confidence_after(earlier_tries: int, limits: Limits) -> float:
+    """Try n may pass by luck only 1/n² as often as the first. Those shares add up to under 1.65 for any number."""
+    return 1 - (1 - limits.confidence) / (earlier_tries + 1) ** 2
+
+
+def rating_rules(scores: Mapping[str, Sequence[float]], limits: Limits, earlier_tries: int = 0) -> list[Rule]:
     """`scores` has, for each role, one score for each product. So products are what is resampled."""
-    rules = [_at_least("Mean score", "human_mean", scores["challenger"], limits.floor, limits, "{:.3f}")]
+
+    def bounds(values: Sequence[float]) -> Estimate:
+        found = _bounds(values, limits.confidence)
+        if earlier_tries:
+            return found._replace(low=_bounds(values, confidence_after(earlier_tries, limits)).low)
+        return found
+
+    rules = [_at_least("Mean score", "human_mean", bounds(scores["challenger"]), limits.floor, "{:.3f}")]
     for role, name in RIVALS.items():
         if role in scores:
             lead = np.subtract(scores["challenger"], scores[role]).tolist()
-            rules.append(_at_least(name, f"human_vs_{role}", lead, -limits.margin, limits, "{:+.3f}"))
+            rules.append(_at_least(name, f"human_vs_{role}", bounds(lead), -limits.margin, "{:+.3f}"))
         else:
-            rules.append(Rule(name, State.SKIPPED, "there is no other to compare with"))
+            rules.append(Rule(name, State.SKIPPED, _NO_RIVAL))
     return rules
 
 
@@ -57,13 +71,35 @@ def share_at_most(name: str, metric: str, share: float | None, limit: float) -> 
     return Rule(name, State.PASS if share <= limit else State.FAIL, f"{share:.2%} of titles", words, {metric: share})
 
 
-def category_rule(leads: Mapping[str, Sequence[float]], limits: Limits) -> Rule:
+def comparison_rules(leads: Mapping[str, Sequence[float]] | None, metric: str, limits: Limits) -> list[Rule]:
     """`leads` has, for each category, the challenger's score less the champion's on each validation row."""
-    found = {name: _bounds(lead, limits) for name, lead in leads.items() if len(lead) >= limits.category_rows}
+    if leads is None:
+        return [Rule(name, State.SKIPPED, _NO_RIVAL) for name in (_OVERALL, _CATEGORIES)]
+    every_lead = [lead for category in leads.values() for lead in category]
+    return [overall_rule(every_lead, metric, limits), category_rule(leads, limits)]
+
+
+def overall_rule(leads: Sequence[float], metric: str, limits: Limits) -> Rule:
+    if len(leads) < 2:
+        return Rule(_OVERALL, State.SKIPPED, "there are no labelled rows that both models were kept from")
+    found = _bounds(leads, limits.confidence)
+    return Rule(
+        _OVERALL,
+        State.PASS if found.high >= -limits.overall_margin else State.FAIL,
+        f"{metric} {found.mean:+.3f} against the champion on {len(leads):,} rows, upper bound {found.high:+.3f}",
+        f"upper bound at least {-limits.overall_margin:g}",
+        {"guard_overall_lead": found.mean},
+    )
+
+
+def category_rule(leads: Mapping[str, Sequence[float]], limits: Limits) -> Rule:
+    found = {
+        name: _bounds(lead, limits.confidence) for name, lead in leads.items() if len(lead) >= limits.category_rows
+    }
     worse = [f"{name} ({each.mean:+.3f})" for name, each in found.items() if not each.high >= -limits.category_margin]
     figure = f"{len(worse)} of the {len(found)} with {limits.category_rows} rows or more"
     return Rule(
-        "Categories clearly worse",
+        _CATEGORIES,
         State.FAIL if worse else State.PASS,
         f"{figure}: {', '.join(worse)}" if worse else figure,
         f"none with an upper bound under {-limits.category_margin:+g}",
@@ -80,8 +116,8 @@ def conclude(rules: Sequence[Rule], *, can_extend: bool) -> Outcome:
     return Outcome.PROMOTED
 
 
-def _at_least(name: str, metric: str, values: Sequence[float], limit: float, limits: Limits, shape: str) -> Rule:
-    found, words = _bounds(values, limits), f"lower bound at least {limit:g}"
+def _at_least(name: str, metric: str, found: Estimate, limit: float, shape: str) -> Rule:
+    words = f"lower bound at least {limit:g}"
     if math.isnan(found.mean):
         return Rule(name, State.FAIL, "not measured", words)
     state = State.PASS if found.low >= limit else State.THIN if found.high >= limit else State.FAIL
@@ -91,8 +127,8 @@ def _at_least(name: str, metric: str, values: Sequence[float], limit: float, lim
     )
 
 
-def _bounds(values: Sequence[float], limits: Limits) -> Estimate:
+def _bounds(values: Sequence[float], confidence: float) -> Estimate:
     if not len(values) or not np.isfinite(values).all():
         return Estimate(math.nan, math.nan, math.nan)
     # Rounded, so that a sum's last bit cannot put a figure that is on its limit under it.
-    return Estimate(*(round(value, 9) for value in estimate(values, tail=1 - limits.confidence)))
+    return Estimate(*(round(value, 9) for value in estimate(values, tail=1 - confidence)))

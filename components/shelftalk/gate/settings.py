@@ -11,11 +11,12 @@ class Limits(Settings):
     confidence: float = Field(default=0.95, gt=0.5, lt=1)  # one-sided
     max_invented: float = Field(default=0, ge=0, le=1)
     max_fallback: float = Field(default=0.05, ge=0, le=1)
+    overall_margin: NonNegativeFloat = 0.02  # in ROUGE-L, in sentence BLEU, or in the share of right verdicts
     category_rows: PositiveInt = 30
-    category_margin: NonNegativeFloat = 0.02  # in ROUGE-L, in sentence BLEU, or in the share of right verdicts
+    category_margin: NonNegativeFloat = 0.02  # likewise
 
 
 class GateSettings(Settings):
     voice: Limits = Limits()
-    product: Limits = Limits(floor=0.5, margin=0.08, category_margin=3)
-    quality: Limits = Limits(floor=0.7, margin=0.07, category_margin=0.05)
+    product: Limits = Limits(floor=0.5, margin=0.08, overall_margin=3, category_margin=3)
+    quality: Limits = Limits(floor=0.7, margin=0.07, overall_margin=0.05, category_margin=0.05)

@@ -2,18 +2,15 @@
 
 import math
 from dataclasses import dataclass, field
-from statistics import fmean
 
+from shelftalk.gate.findings import Findings, read_findings
 from shelftalk.gate.rules import RIVALS, Outcome, Rule, State
 from shelftalk.registry.lookup import Version
 from shelftalk.review.corrections import Correction
 from shelftalk.review.rounds import progress
-from shelftalk.review.scores import agreement, item_of, product_scores
 from shelftalk.review.tables import Event, Round
 from shelftalk.system import Task
 from shelftalk.text.clean import one_line
-
-_WORST = 5
 
 
 @dataclass
@@ -28,8 +25,8 @@ class Verdict:
     override: str = ""
     withdrawal: Event | None = None
     corrections: list[Correction] = field(default_factory=list)
-    _about_ratings: list[str] = field(default_factory=list)
-    _human: dict[str, float] = field(default_factory=dict)
+    repeated: bool = False  # the round was judged earlier, and holds the words and the metrics
+    _findings: Findings = field(default_factory=lambda: Findings([], {}))
 
     @property
     def promoted(self) -> bool:
@@ -42,40 +39,25 @@ class Verdict:
     @property
     def metrics(self) -> dict[str, float]:
         """A trial's have names of their own, so that they are not ranked among those of full rounds."""
-        found = self._human | {name: value for rule in self.rules for name, value in rule.metrics.items()}
+        if self.round and self.repeated:
+            return self.round.metrics
+        found = self._findings.metrics | {name: value for rule in self.rules for name, value in rule.metrics.items()}
         prefix = "trial_" if self.round and self.round.trial else ""
         return {prefix + name: value for name, value in found.items() if not math.isnan(value)}
 
     def read_ratings(self) -> None:
         """Before the round is extended, which adds titles that have none."""
-        round_ = self.round
-        if round_ is None or self.rules[0].state != State.PASS:
-            return
-        scores = {role: product_scores(round_, role) for role in round_.versions}
-        alpha = agreement([[rating.score for rating in item.ratings] for item in round_.items])
-        means = {f"human_{role}_mean": fmean(scores[role]) for role in self.rivals}
-        self._human = {"human_agreement": alpha, "human_products": len(round_.products), **means}
-        found = "cannot be measured, with one rater or one score throughout"
-        if not math.isnan(alpha):
-            found = f"{alpha:.2f} (Krippendorff's alpha: 1 is full agreement, 0 is chance)"
-        lines = [f"Mean score of {rival.title}: {fmean(scores[role]):.3f}" for role, rival in self.rivals.items()]
-        lines += [
-            f"Raters' agreement, which is not gated: {found}",
-            "",
-            f"The worst-rated titles of {self.version.name}:",
-        ]
-        ranked = sorted(zip(scores["challenger"], round_.products, strict=True), key=lambda pair: pair[0])
-        for score, product in ranked[:_WORST]:
-            lines.append(f"  {score:.2f}  {one_line(item_of(round_, product, 'challenger').title) or '(no title)'}")
-            lines.append(f"        for {one_line(' | '.join(product.source))[:200]}")
-        self._about_ratings = lines
+        if self.round and self.rules[0].state == State.PASS:
+            self._findings = read_findings(self.round, self.version, self.rivals)
 
     def text(self) -> str:
+        if self.round and self.repeated:
+            return self.round.verdict
         corrections = [self._correction_line(correction) for correction in self.corrections]
         parts = [
             [self._headline()],
             [*self._round_line(), *map(self._rule_line, self.rules)],
-            self._about_ratings,
+            self._findings.lines,
             ["Corrections:", *corrections] if corrections else [],
             [f"Next: {' '.join(self._next_steps())}"],
         ]
@@ -99,7 +81,8 @@ class Verdict:
     def _round_line(self) -> list[str]:
         if self.round is None:
             return []
-        return [f"{'Trial round' if self.round.trial else 'Round'} {self.round.id}: {progress(self.round)}"]
+        kind = "Trial round" if self.round.trial else "Round"
+        return [f"{kind} {self.round.id}: {progress(self.round)}", *map(one_line, self.round.notes)]
 
     def _rule_line(self, rule: Rule) -> str:
         rival = next((version for role, version in self.rivals.items() if RIVALS[role] == rule.name), None)
@@ -128,10 +111,15 @@ class Verdict:
             if self.outcome == Outcome.OVERRIDDEN or self.provisional:
                 steps.append(f"Confirm it with a full round: `shelftalk review open {task} --model champion`.")
         elif self.outcome == Outcome.REFUSED:
+            if self.aliases.get("champion") == self.version.number and not self.withdrawal:
+                steps.append(f"It is still the champion: `shelftalk rollback {task}` restores the one before.")
             steps.append(f"Read what failed, train another challenger, and review it with {reopen}.")
         elif round_ and self.outcome != Outcome.OUTDATED:
             done = progress(round_)
             steps.append(f"Collect the {done.needed - done.ratings:,} missing ratings {rate}")
+            if done.not_counted:
+                flags = "--trial --replace" if round_.trial else "--replace"
+                steps.append(f"If nobody else can rate, `shelftalk review open {task} {flags}` starts anew.")
         elif self.aliases.get("champion") == self.version.number and self.version.review == "full":
             steps.append("Nothing: it is the champion already.")
         else:

@@ -1,42 +1,94 @@
-"""From rows of listings to the items that each task's systems are given."""
+"""From rows of listings, in any order and any number, to the items that each task's systems are given."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from typing import Any
 
+from shelftalk.batching import Gathered
+from shelftalk.catalog.rounded_ids import is_rounded
+from shelftalk.catalog.rows import MALFORMED
+from shelftalk.listings.boilerplate import boilerplate_in, learn_boilerplate
 from shelftalk.listings.product import Listings
+from shelftalk.listings.title_owners import TitleOwners
+from shelftalk.spool import Spool
 
 Row = Mapping[str, Any]
+Screened = tuple[Row, str]  # with the reason why it is unusable, or an empty one
+SHARES_TITLE = "shares_title"
 _LISTINGS_SHOWN = 3
+# Boilerplate is learned from this many titles, and from no more than a few of any product.
+_TITLES_TO_LEARN_FROM, _OF_ONE_PRODUCT = 10_000, 20
 
 
-def each_listing(rows: Sequence[Row], reasons: Sequence[str]) -> tuple[list[Row], list[str]]:
-    """Every row, with its product's listings. One without a product stands alone."""
-    groups = defaultdict(list)
-    for row, reason in zip(rows, reasons, strict=True):
-        if row["product_id"] and not reason:
-            groups[row["product_id"]].append(row)
-    products = {product: Listings(group) for product, group in groups.items()}
-    return [{**row, "listings": products.get(row["product_id"]) or Listings([row])} for row in rows], list(reasons)
+def _by_product(rows: Iterable[Screened]) -> closing[Spool]:
+    return closing(Spool((_product_key(row), (row, reason)) for row, reason in rows))
 
 
-def each_product(rows: Sequence[Row], reasons: Sequence[str]) -> tuple[list[Row], list[str]]:
-    """In the order of their first listings. A product is unusable only if all of its listings are."""
-    groups: dict[str | int, list[tuple[Row, str]]] = defaultdict(list)
-    for at, (row, reason) in enumerate(zip(rows, reasons, strict=True)):
-        groups[row["product_id"] or at].append(
-            (row, reason if row["product_id"] else f"item {at + 1} has no product_id")
-        )
-    items: list[Row] = []
-    faults = []
-    for group in groups.values():
-        usable = [row for row, reason in group if not reason]
-        listings = Listings(usable)
-        about = {column: _commonest(usable, column) for column in ("category", "product_title")}
-        some = " | ".join(list(dict.fromkeys(listings.titles))[:_LISTINGS_SHOWN])
-        items.append({"product_id": group[0][0]["product_id"], **about, "some_listings": some, "listings": listings})
-        faults.append("" if usable else group[0][1])
-    return items, faults
+def _product_key(row: Row) -> str:
+    """A rounded id may stand for many products."""
+    return "" if is_rounded(row["product_id"]) else str(row["product_id"])
+
+
+def each_listing(rows: Iterable[Screened]) -> Iterator[Gathered]:
+    """Every row, with its product's listings, one product after another. A row without a product stands alone.
+
+    Under SHARES_TITLE, it says whether another product has its title. If no row has a product_id, each is a product.
+    Otherwise a row without one shares with none, as it may be one more seller's.
+    """
+    of_products = TitleOwners()
+    of_lone_rows = TitleOwners()
+
+    def noting_titles() -> Iterator[Screened]:
+        for place, (row, reason) in enumerate(rows):
+            if not reason:
+                owners = of_products if row["product_id"] else of_lone_rows
+                owners.add(row["title"], row["product_id"] or str(place))
+            yield row, reason
+
+    with _by_product(noting_titles()) as spool:
+        for group in spool.groups():
+            listings = Listings([row for _, (row, reason) in group if not reason])
+            for place, (row, reason) in group:
+                if spool.has_keys:
+                    shared = bool(row["product_id"]) and of_products.is_shared(row["title"])
+                else:
+                    shared = of_lone_rows.is_shared(row["title"])
+                yield Gathered(place, {**row, "listings": listings, SHARES_TITLE: shared}, reason)
+
+
+def each_product(rows: Iterable[Screened]) -> Iterator[Gathered]:
+    """In the order of their first listings. A product is unusable only if all of its listings are.
+
+    If no row has a product_id, each is a product, under its own id.
+    """
+    with _by_product(rows) as spool:
+        learned = learn_boilerplate(list(_sample(spool)))
+        for place, group in enumerate(spool.groups()):
+            first_place, (first, fault) = group[0]
+            usable = [row for _, (row, reason) in group if not reason]
+            if spool.has_keys and not first["product_id"] and not fault.startswith(MALFORMED):
+                # Its id could be another product's product_id.
+                usable, fault = [], f"item {first_place + 1} has no product_id"
+            product_id = first["product_id"] or ("" if spool.has_keys else first["id"])
+            yield Gathered(place, _product(product_id, usable, learned), "" if usable else fault, len(group))
+
+
+def _sample(spool: Spool) -> Iterator[list[str]]:
+    room = _TITLES_TO_LEARN_FROM
+    for group in spool.shuffled_groups():
+        titles = sorted({row["title"] for row, reason in group if not reason})[:_OF_ONE_PRODUCT]
+        yield titles
+        room -= max(len(titles), 1)
+        if room <= 0:
+            break
+
+
+def _product(product_id: str, rows: Sequence[Row], learned: frozenset[str]) -> Row:
+    listings = Listings(rows, boilerplate_in([row["title"] for row in rows], learned))
+    about = {column: _commonest(rows, column) for column in ("category", "product_title")}
+    some = " | ".join(list(dict.fromkeys(listings.titles))[:_LISTINGS_SHOWN])
+    return {"product_id": product_id, **about, "some_listings": some, "listings": listings}
 
 
 def _commonest(rows: Sequence[Row], column: str) -> str:

@@ -36,7 +36,8 @@ def runs(text: str) -> frozenset[str]:
 
 
 class Listings:
-    def __init__(self, rows: Sequence[Mapping[str, str]]) -> None:
+    def __init__(self, rows: Sequence[Mapping[str, str]], boilerplate: frozenset[str] = frozenset()) -> None:
+        self.boilerplate = boilerplate  # the phrases in these titles that recur across the file's products
         # Sorted, so that the order of a file decides no tie.
         self.rows = sorted(({column: row.get(column, "") for column in INPUTS} for row in rows), key=_order)
         self.titles = [row["title"] for row in self.rows]
@@ -64,6 +65,14 @@ class Listings:
     def count(self, text: str) -> int:
         """Of the listings that contain `text`, whatever its case, spaces and punctuation."""
         return self._holding[key(text)]
+
+    @cached_property
+    def _distinct_holding(self) -> Counter[str]:
+        return Counter(chain.from_iterable(map(runs, set(self.titles))))
+
+    def count_distinct(self, text: str) -> int:
+        """As `count`, with the copies of one title as one."""
+        return self._distinct_holding[key(text)]
 
     @cached_property
     def by_frequency(self) -> list[tuple[str, int]]:
@@ -96,7 +105,7 @@ class Listings:
         """The most important slot values, each value once. The most sellers' word decides a tie."""
         stated: Counter[tuple[str, str]] = Counter()
         for row in self.rows:
-            for name, value in json.loads(row["attributes"] or "{}").items():
+            for name, value in json.loads(row["attributes"] or "{}", parse_constant=_no_value).items():
                 for each in value if isinstance(value, list) else [value]:
                     if isinstance(each, str | int | float) and key(str(each)):
                         stated[name, " ".join(str(each).split())] += 1
@@ -108,6 +117,10 @@ class Listings:
                 named.add(name)
                 best.setdefault(key(value), Slot(name, value, self.count(value) / len(self)))
         return list(best.values())
+
+
+def _no_value(constant: str) -> None:
+    """For NaN and Infinity."""
 
 
 def _order(row: Mapping[str, str]) -> tuple[str, str]:

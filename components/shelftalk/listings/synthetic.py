@@ -1,17 +1,14 @@
-"""Synthetic listings of the sample's products. A listing's issues are the faults that were put into it."""
+"""Synthetic listings of the bundled products. A listing's issues are the faults that were put into it."""
 
 import json
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from string import capwords
 
-from shelftalk.listings.tokens import has_digit
-from shelftalk.text.clean import one_line
+from shelftalk.listings.goods import Goods, goods_in
 
 _CLEAN_SHARE = 0.25  # of a product's later listings
 _STRAY_SHARE = 0.03
-_COLORS = ("Black", "White", "Blue", "Green", "Red", "Grey")
 _CONDITIONS = ("NEW!!", "Brand New", "used", "Refurbished", "open box", "sealed", "2 year warranty")
 _SELLER_TALK = ("free shipping", "FAST DELIVERY", "best price", "on sale for $19.99", "| Bargain Barn", "genuine")
 _BUNDLES = ("lot of 3", "+ bonus carry bag", "bundle with extras", "x5 wholesale")
@@ -36,9 +33,15 @@ def _added(title: _Title, words: str, rng: random.Random) -> _Title:
     return replace(title, after=f"{title.after} {words}")
 
 
+def _with_a_wrong_brand(title: _Title, rng: random.Random) -> _Title:
+    misspelled = title.brand[0] + title.brand[2:]
+    # With no model either, a second fault could leave no word at all.
+    return replace(title, brand=rng.choice(("", misspelled)) if title.model else misspelled)
+
+
 # Nothing here is offensive, so that issue is never made.
 _FAULTS: dict[str, Callable[[_Title, random.Random], _Title]] = {
-    "brand": lambda title, rng: replace(title, brand=rng.choice(("", title.brand[0] + title.brand[2:]))),
+    "brand": _with_a_wrong_brand,
     "model": lambda title, rng: replace(title, model=""),
     "type": lambda title, rng: replace(title, name=""),
     "condition": lambda title, rng: _added(title, rng.choice(_CONDITIONS), rng),
@@ -51,51 +54,49 @@ _FAULTS: dict[str, Callable[[_Title, random.Random], _Title]] = {
 
 
 def synthetic_listings(catalog: Sequence[Mapping[str, str]], products: int, seed: int) -> list[dict[str, str]]:
+    """Of the catalog's products and the bundled ones: first those with a model number, then those with a color."""
     rng = random.Random(seed)
-    branded = [(row, name) for row in catalog if row["brand"] and (name := _name(row))]
+    found = goods_in(catalog)
+    rng.shuffle(found)
+    chosen = sorted(found, key=lambda goods: not goods.model)[:products]
+    rng.shuffle(chosen)
     rows: list[dict[str, str]] = []
-    for row, name in rng.sample(branded, min(products, len(branded))):
-        rows += _listings(row, name, rows, rng)
+    for goods in chosen:
+        rows += _listings(goods, rows, rng)
     return rows
 
 
-def _name(row: Mapping[str, str]) -> str:
-    """A spoken title ends in the product's noun."""
-    _, brand, rest = row["voice_title"].partition(row["brand"].lower())
-    words = rest.partition(" with ")[0].split()[-3:]
-    return capwords(" ".join(words).removeprefix("and ")) if brand and not has_digit("".join(words)) else ""
-
-
-def _listings(
-    row: Mapping[str, str], name: str, earlier: Sequence[Mapping[str, str]], rng: random.Random
-) -> Iterator[dict[str, str]]:
-    letters = "".join(rng.choices("BCDFGHKLMRSTVX", k=rng.randint(2, 3)))
-    model = f"{letters}-{rng.randrange(100, 10_000)}{rng.choice(('', '', 'X', 'UK'))}"
-    clean, color = _Title(one_line(row["brand"]), model, name), rng.choice(_COLORS)
-    slots = {"brand": clean.brand, "model": model, "type": name, "color": color}
+def _listings(goods: Goods, earlier: Sequence[Mapping[str, str]], rng: random.Random) -> Iterator[dict[str, str]]:
+    clean = _Title(goods.brand, goods.model, goods.name)
+    slots = {"brand": goods.brand, "model": goods.model, "type": goods.name, "color": goods.color}
+    stated = [(name, value) for name, value in slots.items() if value]
+    details = ("", goods.color, f"in {goods.color}", f"- {goods.color}") if goods.color else ("",)
+    # Each is made once at most, or the sellers could come to agree on a fault.
+    unused = [issue for issue in _FAULTS if goods.model or issue != "model"]
+    rng.shuffle(unused)
     for number in range(rng.choice((1, 2, 3, 3, 4, 5, 6, 9))):
-        spelled = model.replace("-", rng.choice(("-", "", " ")))
-        title = replace(clean, model=spelled, detail=rng.choice(("", color, f"in {color}", row["size"])))
-        # The first is always good, so that the curated title can be had from the listings.
-        issues = rng.sample(list(_FAULTS), rng.choice((1, 1, 2))) if number and rng.random() > _CLEAN_SHARE else []
-        for issue in sorted(issues, key=list(_FAULTS).index):
+        spelled = goods.model.replace("-", rng.choice(("-", "", " ")))
+        title = replace(clean, model=spelled, detail=rng.choice(details))
+        # The first is always good and keeps its case, so that the curated title can be had from the listings.
+        count = rng.choice((1, 1, 2)) if number and rng.random() > _CLEAN_SHARE else 0
+        issues = sorted(unused[:count], key=list(_FAULTS).index)
+        del unused[:count]
+        for issue in issues:
             title = _FAULTS[issue](title, rng)
-        text = rng.choice((str, str, str.lower, str.upper))(str(title))
-        attributes, labels = dict(rng.sample(list(slots.items()), rng.randint(0, 4))), " ".join(issues)
+        text = rng.choice((str, str, str.lower, str.upper))(str(title)) if number else str(title)
+        attributes = dict(rng.sample(stated, rng.randint(0, len(stated))))
         if number > 2 and earlier and rng.random() < _STRAY_SHARE:
             stray = rng.choice(earlier)
-            text, attributes, labels = (
-                stray["title"],
-                {},
-                " ".join(sorted({"brand", "model", *stray["issues"].split()})),
-            )
+            text = stray["title"]
+            attributes = {}
+            issues = sorted({"brand", "model", *stray["issues"].split()})
         yield {
-            "id": f"{row['id']}-{number + 1}",
-            "product_id": row["id"],
+            "id": f"{goods.id}-{number + 1}",
+            "product_id": goods.id,
             "title": text,
-            "category": row["category"],
+            "category": goods.category,
             "attributes": json.dumps(attributes) if attributes else "",
             "product_title": str(clean),
-            "good": "0" if labels else "1",
-            "issues": labels,
+            "good": "0" if issues else "1",
+            "issues": " ".join(issues),
         }

@@ -25,5 +25,6 @@ def key(text: str) -> str:
     return "".join(atoms(text))
 
 
+@lru_cache(maxsize=100_000)
 def has_digit(text: str) -> bool:
     return any(map(str.isdigit, text))

@@ -8,12 +8,11 @@ from typing import Self
 
 import torch
 from safetensors import safe_open
-from safetensors.torch import load_file, save_file
-from torch import Tensor
+from safetensors.torch import load_file
 
 from shelftalk.files import whole
+from shelftalk.nn.tensor_files import Tensors, save_tensors
 
-Tensors = dict[str, Tensor]
 _PARTS = ("weights", "best_weights", "optimizer", "random")
 
 
@@ -45,9 +44,9 @@ class Checkpoint:
             torch.cuda.set_rng_state(self.random["cuda"])
 
     def save(self, path: Path) -> None:
-        tensors = {f"{part}/{name}": value for part in _PARTS for name, value in copied(getattr(self, part)).items()}
+        tensors = {f"{part}/{name}": value for part in _PARTS for name, value in getattr(self, part).items()}
         with whole(path) as draft:
-            save_file(tensors, draft, {"step": str(self.step), "kept_metrics": json.dumps(self.kept_metrics)})
+            save_tensors(tensors, draft, {"step": str(self.step), "kept_metrics": json.dumps(self.kept_metrics)})
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -57,8 +56,3 @@ class Checkpoint:
             part, _, name = key.partition("/")
             getattr(found, part)[name] = value
         return found
-
-
-def copied(tensors: Tensors) -> Tensors:
-    """To the CPU. Tied weights come apart, which safetensors asks for."""
-    return {name: value.detach().to("cpu", copy=True).contiguous() for name, value in tensors.items()}

@@ -70,10 +70,10 @@ class Classifier(Network):
 
     @torch.inference_mode()
     def log_odds(self, examples: Sequence[Text]) -> Tensor:
-        """[examples, targets], on the CPU."""
+        """[examples, targets]"""
         found = torch.zeros(len(examples), len(examples[0].targets), dtype=torch.double)
         for members in by_length(examples, _EXAMPLES_PER_BATCH):
-            found[members] = self(self.on_device(collate([examples[at] for at in members]))).cpu().double()
+            found[members] = self(collate([examples[at] for at in members])).double()
         return found
 
 

@@ -64,8 +64,8 @@ class CoveringPointer(pointer.Pointer):
         found: dict[int, Assessment] = {}
         for members in by_length(examples, settings.examples_per_batch):
             some = [examples[at] for at in members]
-            outputs = self.encode(self.on_device(pointer.collate(some)))
-            encoded, chances = (outputs[name].float().cpu().numpy() for name in ("encoded", "chances"))
+            outputs = self.encode(pointer.collate(some))
+            encoded, chances = (outputs[name].numpy() for name in ("encoded", "chances"))
             found.update(zip(members, assessments(some, encoded, chances), strict=True))
         return [found[at] for at in range(len(examples))]
 

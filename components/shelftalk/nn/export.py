@@ -22,7 +22,7 @@ _GROWING = ("past_", "written")  # the parts of the state that a step changes
 
 def export(network: Pointer, typical: Sequence[Batch], folder: Path) -> None:
     """`typical` are training batches, each of examples of one length."""
-    network = copy.deepcopy(network).to("cpu").eval().requires_grad_(False)
+    network = copy.deepcopy(network).ready().requires_grad_(False)
     network.encoder = _Bert(network.encoder)  # type: ignore[assignment]
     quantize(network, lambda: [network.losses(batch) for batch in typical])
     # With two rows, as one would be traced as a special case.

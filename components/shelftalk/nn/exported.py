@@ -1,4 +1,4 @@
-"""A pointer network in int8 on ONNX Runtime: the fast path on a CPU. It imports no torch."""
+"""A pointer network in int8 on ONNX Runtime: what a stored version runs on. It imports no torch."""
 
 import os
 from collections import defaultdict

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from typing import Protocol
 
 import torch
 from torch import Tensor
@@ -25,7 +25,7 @@ class Steps(Protocol):
 
 
 def generate(
-    network: Any,
+    network: Steps,
     examples: Sequence[Example],
     collate: Callable[[Sequence[Example]], Batch],
     settings: Search,
@@ -33,7 +33,7 @@ def generate(
 ) -> list[list[Hypothesis]]:
     found: dict[int, list[Hypothesis]] = {}
     for members in by_length(examples, settings.examples_per_batch):
-        batch = network.on_device(collate([examples[at] for at in members]))
+        batch = collate([examples[at] for at in members])
         found.update(zip(members, beam_search(network, batch, settings, allowed), strict=True))
     return [found[at] for at in range(len(examples))]
 
@@ -47,16 +47,16 @@ def beam_search(
 
 class _Rows:
     def __init__(self, network: Steps, state: Batch) -> None:
-        self._network, self._state, self._device = network, state, next(iter(state.values())).device
+        self._network, self._state = network, state
         self.start_token, self.end_token = network.start_token, network.end_token
 
     def extend(self, parents: list[int], tokens: list[int], best: int, end: bool | None) -> Choices:
-        kept, last = (torch.tensor(values, device=self._device) for values in (parents, tokens))
+        kept, last = torch.tensor(parents), torch.tensor(tokens)
         self._state = {name: tensor.index_select(0, kept) for name, tensor in self._state.items()}
         log_probabilities, self._state = self._network.step(last[:, None], self._state)
         scores = log_probabilities[:, -1].float()
         if end is not None:
-            is_end = torch.arange(scores.size(1), device=self._device) == self.end_token
+            is_end = torch.arange(scores.size(1)) == self.end_token
             scores = scores.masked_fill(is_end != end, -math.inf)
         top = scores.topk(min(best, scores.size(1)))
         return [list(zip(*row, strict=True)) for row in zip(top.indices.tolist(), top.values.tolist(), strict=True)]

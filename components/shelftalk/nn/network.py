@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import NamedTuple, Self
 
-import torch
-from safetensors.torch import load_model, save_model
+from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from shelftalk.nn.schedules import Schedule
+from shelftalk.nn.tensor_files import save_tensors
 from shelftalk.nn.tensors import Batch
 
 WEIGHTS = "weights.safetensors"
@@ -35,16 +35,12 @@ class Network(nn.Module, ABC):
         return [p for p in trainable if id(p) in inside], [p for p in trainable if id(p) not in inside]
 
     def save_weights(self, folder: Path) -> None:
-        save_model(self, str(folder / WEIGHTS))
+        save_tensors(self.state_dict(), folder / WEIGHTS)
 
     def load_weights(self, folder: Path) -> Self:
-        load_model(self, folder / WEIGHTS)
+        self.load_state_dict(load_file(folder / WEIGHTS))
         return self
 
     def ready(self) -> Self:
-        """For prediction, on a GPU if there is one."""
-        return self.to("cuda" if torch.cuda.is_available() else "cpu").eval()
-
-    def on_device(self, batch: Batch) -> Batch:
-        device = next(self.parameters()).device
-        return {name: tensor.to(device) for name, tensor in batch.items()}
+        """For prediction, which is always on the CPU: a GPU rounds otherwise, and would change rated titles."""
+        return self.cpu().eval()

@@ -12,8 +12,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 from tokenizers import Tokenizer
 
-from shelftalk.nn.settings import has_gpu
-
 if TYPE_CHECKING:
     from transformers import BertModel
 
@@ -55,7 +53,8 @@ def load_tokenizer(folder: Path) -> tuple[Tokenizer, int]:
 
 
 def load_network(folder: Path, fast: Callable[[Path], Fast], plain: Callable[["BertModel"], Plain]) -> Fast | Plain:
-    if not os.environ.get("SHELFTALK_PLAIN") and not has_gpu():
+    """The graphs, whatever the machine has: torch writes a few titles differently. It is there to compare with."""
+    if not os.environ.get("SHELFTALK_PLAIN"):
         return fast(folder)
     from shelftalk.nn.encoder import load_blueprint
 

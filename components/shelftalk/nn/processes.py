@@ -45,18 +45,20 @@ def in_processes(work: Callable[[AnyRun], Result], run: AnyRun) -> Result:
     """Runs `work` once for each device, and returns this process's result."""
     release_memory()
     hardware = run.hardware
-    count = _trainer(**hardware.model_dump()).num_devices
+    trainer = _trainer(**hardware.model_dump())
+    count = trainer.num_devices
     if count == 1:
         return work(run)
     if not hardware.strategy.startswith(("auto", "ddp_find")) and hardware.strategy != "ddp":
         raise InputError("setting hardware.strategy: use auto, ddp or ddp_find_unused_parameters_true")
     os.environ.setdefault("GLOO_SOCKET_IFNAME", socket.if_indextoname(1))  # loopback
+    backend = "cpu:gloo,cuda:nccl" if trainer.strategy.root_device.type == "cuda" else "gloo"
     silent = partial(work, replace(run, logger=NoLogger()))
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
         meeting = Path(folder, "meeting").as_uri()
-        helpers = [stack.enter_context(_helper(silent, meeting, rank, count)) for rank in range(1, count)]
+        helpers = [stack.enter_context(_helper(silent, backend, meeting, rank, count)) for rank in range(1, count)]
         try:
-            return _take_part(partial(work, run), meeting, 0, count)
+            return _take_part(partial(work, run), backend, meeting, 0, count)
         except RuntimeError:
             # A lost connection says nothing. The helper that left knows the cause.
             for helper in helpers:
@@ -75,11 +77,11 @@ def make_trainer(hardware: Hardware, **options: Any) -> lightning.Trainer:
 
 
 @contextlib.contextmanager
-def _helper(work: Callable[[], object], meeting: str, rank: int, count: int) -> Iterator[Connection]:
+def _helper(work: Callable[[], object], backend: str, meeting: str, rank: int, count: int) -> Iterator[Connection]:
     """A process that has started, and the line on which it sends its error."""
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe(duplex=False)
-    process = context.Process(target=_help, args=(work, meeting, rank, count, theirs), daemon=True)
+    process = context.Process(target=_help, args=(work, backend, meeting, rank, count, theirs), daemon=True)
     process.start()
     theirs.close()
     try:
@@ -93,18 +95,17 @@ def _helper(work: Callable[[], object], meeting: str, rank: int, count: int) -> 
         process.join()
 
 
-def _help(work: Callable[[], object], meeting: str, rank: int, count: int, line: Connection) -> None:
+def _help(work: Callable[[], object], backend: str, meeting: str, rank: int, count: int, line: Connection) -> None:
     line.send("ready")
     # The first process tells the progress, and answers Ctrl-C.
     with contextlib.redirect_stderr(io.StringIO()), contextlib.suppress(KeyboardInterrupt):
         try:
-            _take_part(work, meeting, rank, count)
+            _take_part(work, backend, meeting, rank, count)
         except Exception as error:
             line.send(error)
 
 
-def _take_part(work: Callable[[], Result], meeting: str, rank: int, count: int) -> Result:
-    backend = "cpu:gloo,cuda:nccl" if torch.cuda.is_available() else "gloo"
+def _take_part(work: Callable[[], Result], backend: str, meeting: str, rank: int, count: int) -> Result:
     threads = torch.get_num_threads()
     distributed.init_process_group(backend, meeting, _PATIENCE, count, rank)
     try:

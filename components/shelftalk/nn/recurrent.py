@@ -8,8 +8,8 @@ import math
 import torch
 from pydantic import Field, PositiveInt
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
+from shelftalk.nn.lstm import run_lstm
 from shelftalk.nn.network import Network
 from shelftalk.nn.tensors import IGNORE, Batch, accuracy, preceding
 from shelftalk.settings import Settings
@@ -76,9 +76,7 @@ class Recurrent(Network):
 
     def start(self, batch: Batch) -> Batch:
         source, mask = batch["source"], batch["mask"]
-        packed = pack_padded_sequence(self._embed(source), mask.sum(1).cpu(), batch_first=True, enforce_sorted=False)
-        read, (state, cell) = self.encoder(packed)
-        memory = pad_packed_sequence(read, batch_first=True, total_length=source.size(1))[0]
+        memory, (state, cell) = run_lstm(self.encoder, self._embed(source), mask)
         return {
             "source": source,
             "mask": mask,

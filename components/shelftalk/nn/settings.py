@@ -1,28 +1,30 @@
 """Settings that neural systems share. Importing them does not import torch."""
 
-import shutil
 from typing import Literal, Self
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator, model_validator
 
 from shelftalk.settings import Settings
 
-
-def has_gpu() -> bool:
-    if not shutil.which("nvidia-smi"):
-        return False
-    import torch
-
-    return torch.cuda.is_available()
+# In all of these the weights stay float32, which the networks' own sums, the export and prediction rely on.
+_PRECISIONS = ("auto", "32-true", "bf16-mixed", "16-mixed")
+_SHORT_NAMES = ("32", "bf16", "16")  # Lightning's, for the last three
 
 
 class Hardware(Settings):
-    """Passed to Lightning's Trainer."""
+    """For training, and passed to Lightning's Trainer. Predictions are always made on the CPU."""
 
     accelerator: str = "auto"
     devices: int | str | list[int] = 1
     strategy: str = "auto"
     precision: str = "auto"  # bf16-mixed on a CPU that has the instructions for it, and 32-true anywhere else
+
+    @field_validator("precision")
+    @classmethod
+    def _keeps_weights_in_float32(cls, precision: str) -> str:
+        if precision not in _PRECISIONS + _SHORT_NAMES:
+            raise ValueError(f"the networks cannot train in '{precision}': use one of {', '.join(_PRECISIONS)}")
+        return precision
 
 
 class Training(Settings):

@@ -57,7 +57,7 @@ class StyledPointer(pointer.Pointer):
         written = [replace(example, target=[*each.tokens, END]) for example, beam in pairs for each in beam]
         classes: dict[int, list[list[int]]] = {}
         for members in by_length(written, settings.examples_per_batch):
-            batch = self.on_device(collate([written[at] for at in members]))
+            batch = collate([written[at] for at in members])
             classes.update(zip(members, self.styles(batch["target"], self.start(batch)).tolist(), strict=True))
         in_order = (classes[at] for at in range(len(written)))
         return [[(each, next(in_order)) for each in beam] for beam in found]

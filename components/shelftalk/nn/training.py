@@ -13,13 +13,14 @@ from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from shelftalk.nn.batches import Data
-from shelftalk.nn.checkpoint import Checkpoint, copied
+from shelftalk.nn.checkpoint import Checkpoint
 from shelftalk.nn.memory import keep_freed_memory
 from shelftalk.nn.network import Group, Network
 from shelftalk.nn.processes import make_trainer, place
 from shelftalk.nn.run import Run
 from shelftalk.nn.schedules import triangle
 from shelftalk.nn.settings import Training
+from shelftalk.nn.tensor_files import copied
 from shelftalk.nn.tensors import Batch
 from shelftalk.progress import Counter, tell
 

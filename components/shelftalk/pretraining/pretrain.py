@@ -9,11 +9,11 @@ from pathlib import Path
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
-from transformers import AutoTokenizer, BertForPreTraining
+from transformers import BertForPreTraining
 
 from shelftalk.errors import InputError
 from shelftalk.nn.batches import Data
-from shelftalk.nn.encoder import load_bert
+from shelftalk.nn.encoder import load_bert, load_whole_tokenizer
 from shelftalk.nn.network import Group, Network
 from shelftalk.nn.processes import in_processes, place
 from shelftalk.nn.run import Run
@@ -75,7 +75,7 @@ def _pretrain(texts: Sequence[str], encoder: str, settings: Pretraining, out: Pa
     model, tokenizer, missing = load_bert(BertForPreTraining, encoder, attention_probs_dropout_prob=0.0)
     if settings.max_tokens > (limit := model.config.max_position_embeddings):
         raise InputError(f"setting pretraining.max_tokens: this encoder reads at most {limit}")
-    whole_tokenizer = AutoTokenizer.from_pretrained(encoder)
+    whole_tokenizer = load_whole_tokenizer(encoder)
     maker = PairMaker(tokenizer, whole_tokenizer.mask_token_id, settings)
     learned, held_out = (maker.documents(part) for part in hold_out(texts, settings.max_held_out))
     data = Data(lambda rng: maker.pairs(learned, rng), len(learned), maker.pairs(held_out, random.Random(0)), collate)

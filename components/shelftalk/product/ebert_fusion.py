@@ -18,10 +18,14 @@ from shelftalk.nn import pointer_files
 from shelftalk.nn.exported import ExportedStyledPointer
 from shelftalk.nn.pointer_example import StyledExample, StyledHypothesis
 from shelftalk.nn.settings import DecoderSize, Search, Training
+from shelftalk.product.consensus import consensus
 from shelftalk.product.digest import Digest, digest
+from shelftalk.product.evidence import evidence_of
+from shelftalk.product.familiarity import drops_unknown_words, familiar_words
 from shelftalk.product.fusion_examples import ExampleMaker, vary
 from shelftalk.product.identity import doubts, without_strays
 from shelftalk.product.phrasing import Phrasing
+from shelftalk.product.repair import repaired
 from shelftalk.product.styles import Style, put_together
 from shelftalk.settings import Settings
 from shelftalk.system import Candidate, Job, Row, System
@@ -33,7 +37,7 @@ if TYPE_CHECKING:
 
     from shelftalk.nn.styled_pointer import StyledPointer
 
-_STYLE, _PHRASING = "style.json", "phrasing.json"
+_STYLE, _PHRASING, _FAMILIAR = "style.json", "phrasing.json", "familiar.json"
 _LEFT_BY_A_DOUBT = 0.22  # of a title's probability. A cut model number may name another product.
 
 
@@ -50,6 +54,7 @@ class FusionSettings(Settings):
     # The chance, in each epoch, that a product gets listings of others, and that it loses some of its own.
     strays: float = Field(default=0.25, ge=0, le=1)
     thin_out: float = Field(default=0.2, ge=0, le=1)
+    least_confidence: float = Field(default=0.1, ge=0, le=1)  # under which `consensus` writes the title
 
 
 class EbertFusion(System):
@@ -62,8 +67,12 @@ class EbertFusion(System):
         save_network: pointer_files.Saver,
         maker: ExampleMaker,
         phrasing: Phrasing,
+        familiar: frozenset[str] | None,
         settings: FusionSettings,
+        lexicon: Lexicon,
     ) -> None:
+        self.lexicon = lexicon
+        self.familiar = familiar
         self.network, self._save_network, self.settings = network, save_network, settings
         self.maker, self.phrasing = maker, phrasing
 
@@ -96,13 +105,25 @@ class EbertFusion(System):
         network, data = _network(maker, settings, encoder), Data(draw_epoch, len(plain), val, collate)
         fine_tune(network, encoder, (settings.encoder_rate, settings.decoder_rate), data, settings.training, job)
         save_network = pointer_files.exporting(network, tokenizer, data.typical_batches())
-        return cls(network, save_network, maker, Phrasing.learn(titles, style.closed), settings)
+        phrasing = Phrasing.learn(titles, style.closed)
+        familiar = familiar_words(item["listings"] for item in job.train)
+        return cls(network, save_network, maker, phrasing, familiar, settings, job.lexicon)
 
     def predict(self, rows: Sequence[Row]) -> list[list[Candidate]]:
         digests = [digest(without_strays(row["listings"])) for row in rows]
         examples = [self.maker.make(each) for each in digests]
         found = self.network.generate_styled(examples, self.settings.search)
-        return list(map(self._titles, digests, examples, found))
+        written = map(self._titles, digests, examples, found)
+        return [self._faithful(candidates, row["listings"]) for candidates, row in zip(written, rows, strict=True)]
+
+    def _faithful(self, candidates: list[Candidate], listings: Listings) -> list[Candidate]:
+        evidence = evidence_of(listings, self.lexicon)
+        mended = [each._replace(text=repaired(each.text, evidence, self.phrasing.set_phrases)) for each in candidates]
+        if not mended or mended[0].confidence < self.settings.least_confidence:
+            return consensus(listings, self.lexicon)
+        if self.familiar is not None and drops_unknown_words(mended[0].text, evidence, self.familiar):
+            return consensus(listings, self.lexicon)
+        return mended
 
     def _titles(self, given: Digest, example: StyledExample, found: Sequence[StyledHypothesis]) -> list[Candidate]:
         spellings = ChainMap(self.maker.style.spellings, given.spellings)
@@ -116,6 +137,8 @@ class EbertFusion(System):
         self._save_network(folder)
         (folder / _STYLE).write_text(json.dumps(asdict(self.maker.style)))
         (folder / _PHRASING).write_text(self.phrasing.model_dump_json())
+        if self.familiar is not None:
+            (folder / _FAMILIAR).write_text(json.dumps(sorted(self.familiar)))
 
     @classmethod
     def load(cls, folder: Path, settings: FusionSettings, lexicon: Lexicon) -> Self:
@@ -123,7 +146,9 @@ class EbertFusion(System):
         phrasing = Phrasing.model_validate_json((folder / _PHRASING).read_text())
         maker = _maker(*pointer_files.load_tokenizer(folder), style, settings)
         network = pointer_files.load_network(folder, ExportedStyledPointer, partial(_network, maker, settings))
-        return cls(network, pointer_files.copying(folder), maker, phrasing, settings)
+        # A model of format 1 has no such list.
+        familiar = frozenset(json.loads((folder / _FAMILIAR).read_text())) if (folder / _FAMILIAR).exists() else None
+        return cls(network, pointer_files.copying(folder), maker, phrasing, familiar, settings, lexicon)
 
 
 def _maker(tokenizer: Tokenizer, places: int, style: Style, settings: FusionSettings) -> ExampleMaker:

@@ -1,6 +1,7 @@
 """Products and their curated titles, as the pointer network sees them."""
 
 import random
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -10,11 +11,13 @@ from typing import Any
 from tokenizers import Tokenizer
 
 from shelftalk.listings.product import Listings
+from shelftalk.listings.tokens import atoms as atoms_of
+from shelftalk.listings.tokens import has_digit, key, tokens
 from shelftalk.nn.pointer_example import END, IGNORE, NO_CHOICE, StyledExample
 from shelftalk.product.digest import Atom, Digest
-from shelftalk.product.fact_check import unlisted_numbers
 from shelftalk.product.styles import CASES, LONGEST_CUT, RESTS, Style, Styled, put_together, take_apart
 from shelftalk.system import Row
+from shelftalk.text.clean import one_line
 
 _PIECES_PER_ATOM = 3
 
@@ -103,3 +106,20 @@ def vary(
     if len(rows) > 1 and rng.random() < strays:
         rows = rows + [rng.choice(rng.choice(others)["listings"].rows) for _ in range(1 + len(rows) // 5)]
     return None if rows is listings.rows else Listings(rows)
+
+
+def unlisted_numbers(title: str, listings: Listings) -> list[str]:
+    unsupported = [word for word in tokens(title) if has_digit(word) and not _is_listed(word, listings)]
+    return [f"states '{word}', which no listing has" for word in dict.fromkeys(unsupported)]
+
+
+def _is_listed(word: str, listings: Listings) -> bool:
+    """Letters may be cut off, as in "QE65Q7F" for "qe65q7fam". Digits may not: "2GB" is not in "32gb"."""
+    if listings.count(word):
+        return True
+    pattern = re.compile(r"(?<!\d)" + " ?".join(key(word)) + r"(?!\d)")
+    return any(
+        pattern.search(" ".join(atoms_of(title)))
+        for listed in set(listings.titles)
+        for title in {listed, one_line(listed)}
+    )

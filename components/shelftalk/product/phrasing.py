@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
@@ -33,6 +34,12 @@ class Phrasing(Settings):
             units=frozenset(word for word in uses if touching[word] > 0.8 * uses[word]),
             neighbors=frozenset(pair for pair, count in pairs.items() if count >= _HABIT),
         )
+
+    @cached_property
+    def set_phrases(self) -> frozenset[tuple[str, str]]:
+        """The pairs whose second word curators put after no other."""
+        before = Counter(second for _, second in self.neighbors)
+        return frozenset(pair for pair in self.neighbors if before[pair[1]] == 1 and self.closed.issuperset(pair))
 
     def mend(self, styled: Sequence[Styled], listings: Listings) -> list[Styled]:
         kept: list[Styled] = []

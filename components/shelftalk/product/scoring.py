@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from shelftalk.listings.tokens import atoms, has_digit
-from shelftalk.product.fact_check import faults
+from shelftalk.product.fact_check import LINKS, faults
 from shelftalk.system import Row
 from shelftalk.text.clean import fold, one_line
 from shelftalk.text.lexicon import Lexicon
@@ -54,4 +54,4 @@ def _unlisted(title: str, listings: Sequence[str]) -> list[str]:
     """The words that no listing holds, without punctuation or spaces. It is kept apart from the fact check."""
     listed = " ".join("".join(atoms(text)) for listing in listings for text in {listing, one_line(listing)})
     words = ("".join(atoms(word)) for word in re.split(r"[^\w'’/.,-]|_|\W\W|(?<!\d)[.,]|[.,](?!\d)", fold(title)))
-    return [word for word in words if word not in listed]
+    return [word for word in words if word not in listed and word not in LINKS]

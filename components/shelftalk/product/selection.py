@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from shelftalk.listings.product import Listings
+from shelftalk.listings.seller_talk import without_talk
 from shelftalk.listings.tokens import key
 from shelftalk.model import Model
-from shelftalk.product.seller_talk import without_talk
 from shelftalk.product.stack import Stack, StackSettings
 from shelftalk.quality.task import QUALITY
 from shelftalk.system import Candidate, Job, Row, System

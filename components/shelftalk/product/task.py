@@ -6,15 +6,14 @@ from typing import Any
 from shelftalk.catalog.rows import LISTINGS
 from shelftalk.listings.gather import each_product
 from shelftalk.listings.product import INPUTS, Listings
-from shelftalk.listings.tokens import key
+from shelftalk.product.consensus import consensus
 from shelftalk.product.fact_check import check, faults
 from shelftalk.product.scoring import score
-from shelftalk.product.seller_talk import without_talk
 from shelftalk.system import Candidate, Row, Task
-from shelftalk.text.clean import one_line
 from shelftalk.text.lexicon import Lexicon
 
 SYSTEMS = {
+    "consensus": "shelftalk.product.consensus:Consensus",
     "slot-values": "shelftalk.product.baselines:SlotValues",
     "most-frequent": "shelftalk.product.baselines:MostFrequent",
     "stack": "shelftalk.product.stack:Stack",
@@ -33,10 +32,11 @@ def _choose(listings: Listings, candidates: Sequence[Candidate], lexicon: Lexico
         if not faults(text, listings, lexicon):
             return {"product_title": text, "confidence": round(confidence, 4), "status": "ok", "reason": ""}
     why = "; ".join(faults(candidates[0].text, listings, lexicon)) if candidates else "is missing"
-    for listed, _ in listings.by_frequency:
-        if key(title := without_talk(one_line(listed), listings, lexicon.terms)):
-            reason = f"the model's title {why}; this is the commonest listing, cleaned"
-            return {"product_title": title, "confidence": 0.0, "status": "fallback", "reason": reason}
+    # The last is a whole listing, cleaned, and is served even if it lacks something.
+    agreed = [text for text, _, _ in consensus(listings, lexicon)]
+    for text in [*(text for text in agreed if not faults(text, listings, lexicon)), *agreed[-1:]]:
+        reason = f"the model's title {why}; this is the consensus of the listings"
+        return {"product_title": text, "confidence": 0.0, "status": "fallback", "reason": reason}
     return {
         "product_title": "",
         "confidence": 0.0,
@@ -49,10 +49,9 @@ PRODUCT = Task(
     name="product",
     model_name="product-title",
     systems=SYSTEMS,
-    untrained=("most-frequent", "slot-values"),
+    untrained=("consensus", "most-frequent", "slot-values"),
     word_lists=("terms",),
     table=LISTINGS,
-    required=("title", "product_id"),
     inputs=INPUTS,
     label="product_title",
     outputs=("product_id", "product_title", "confidence", "status", "reason", "model"),
@@ -66,9 +65,9 @@ PRODUCT = Task(
     gather=each_product,
     serve=_serve,
     fact_check=check,
-    invention_metric="invented_number",
+    invention_metric="unlisted_word",
     score=score,
     main_metric="sbleu",
     item_metric="sbleu",
-    headline=("sbleu", "raw_sbleu", "sbleu_cased", "sbleu_3_listings", "exact", "invented_number", "fallback"),
+    headline=("sbleu", "raw_sbleu", "sbleu_cased", "sbleu_3_listings", "exact", "unlisted_word", "fallback"),
 )

@@ -8,10 +8,10 @@ from typing import ClassVar, Self
 import torch
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from shelftalk.nn.batches import Data
 from shelftalk.nn.classifier import Classifier, Text, collate, pool
+from shelftalk.nn.lstm import run_lstm
 from shelftalk.nn.network import Group
 from shelftalk.nn.schedules import triangle
 from shelftalk.nn.settings import Training
@@ -43,9 +43,8 @@ class Reader(Classifier):
         self.lstm = nn.LSTM(settings.embedding, settings.width, batch_first=True, bidirectional=True)
 
     def encode(self, batch: Batch) -> Tensor:
-        embedded, lengths = self.dropout(self.embedding(batch["ids"])), batch["mask"].sum(1).cpu()
-        states, _ = self.lstm(pack_padded_sequence(embedded, lengths, batch_first=True, enforce_sorted=False))
-        return pool(pad_packed_sequence(states, batch_first=True)[0], batch["mask"])
+        states, _ = run_lstm(self.lstm, self.dropout(self.embedding(batch["ids"])), batch["mask"])
+        return pool(states, batch["mask"])
 
 
 class Bilstm(Judge):

@@ -20,9 +20,10 @@ from shelftalk.nn.classifier import UNKNOWN, Classifier, Text, collate, pool
 from shelftalk.nn.encoder import load_blueprint, load_encoder, save_blueprint
 from shelftalk.nn.settings import Training
 from shelftalk.nn.tensors import Batch
+from shelftalk.quality.explaining import ExplainingJudge
 from shelftalk.quality.features import NAMES, feature_table
 from shelftalk.quality.issues import ISSUES, named_issues
-from shelftalk.quality.judge import Judge, JudgeSettings, Scores
+from shelftalk.quality.judge import JudgeSettings, Scores
 from shelftalk.quality.marks import MARKS, marked_words
 from shelftalk.system import Job, Row
 
@@ -57,7 +58,7 @@ class MarkedBert(Classifier):
         return pool(self.encoder(inputs_embeds=embedded, attention_mask=batch["mask"]).last_hidden_state, batch["mask"])
 
 
-class EbertJudge(Judge):
+class EbertJudge(ExplainingJudge):
     settings_type = EbertJudgeSettings
     uses_ebert = True
 
@@ -104,7 +105,7 @@ class EbertJudge(Judge):
         log_odds = self.network.log_odds(self._examples(items)).numpy()
         if not self.network.taught.any():
             return Scores(log_odds[:, 0])
-        return Scores(log_odds[:, 0], np.where(self.network.taught.cpu().numpy(), log_odds[:, 1:], -np.inf))
+        return Scores(log_odds[:, 0], np.where(self.network.taught.numpy(), log_odds[:, 1:], -np.inf))
 
     def write(self, folder: Path) -> None:
         save_blueprint(self.network.encoder, self.tokenizer, folder)

@@ -14,7 +14,7 @@ from shelftalk.listings.product import Listings, Spread, runs
 from shelftalk.listings.tokens import has_digit, key, tokens
 from shelftalk.system import Row
 
-_ENCODING_ERRORS = {
+ENCODING_ERRORS = {
     "replaced": re.compile(r"\ufffd|\w\?+\w"),
     "misread": re.compile("[ÃÂâ][\x80-\xbf€‚„…†‡‰‹‘’“”•–—™›œž]"),  # UTF-8 that was read as Windows-1252
     "entities": re.compile(r"&#?\w+;|\\u[0-9a-f]{4}|%[0-9A-F]{2}"),
@@ -83,7 +83,7 @@ def _repeats(words: Sequence[str]) -> dict[str, float]:
 
 
 def _encoding(title: str) -> dict[str, float]:
-    found: dict[str, float] = {name: len(pattern.findall(title)) for name, pattern in _ENCODING_ERRORS.items()}
+    found: dict[str, float] = {name: len(pattern.findall(title)) for name, pattern in ENCODING_ERRORS.items()}
     found["control"] = sum(unicodedata.category(sign).startswith("C") for sign in title)
     return found | {"not_ascii_share": sum(not sign.isascii() for sign in title) / max(1, len(title))}
 

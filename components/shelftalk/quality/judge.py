@@ -83,8 +83,11 @@ class Judge(System):
 
     def predict(self, rows: Sequence[Row]) -> list[list[Candidate]]:
         scores = self.score(rows) if rows else Scores(np.zeros(0))
+        return [[verdict] for verdict in self.verdicts(rows, scores)]
+
+    def verdicts(self, rows: Sequence[Row], scores: Scores) -> list[Candidate]:
         return [
-            [Candidate("1", chance) if chance >= self.threshold else Candidate("0", chance, _likely(scores, at))]
+            Candidate("1", chance) if chance >= self.threshold else Candidate("0", chance, _likely(scores, at))
             for at, chance in enumerate(self.calibration.probabilities(scores.good).tolist())
         ]
 

@@ -1,6 +1,7 @@
 """The metrics of a judge. They are worked out from the shares of the four kinds of verdict, and given in percent."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from shelftalk.quality.issues import ISSUES, named_issues
@@ -17,6 +18,7 @@ def score(rows: Sequence[Row], served: Sequence[Row], lexicon: Lexicon) -> dict[
         "correct": [label == verdict for label, verdict in pairs],
         "brier": [(label - output["confidence"]) ** 2 for (label, _), output in zip(pairs, served, strict=True)],
         "first_issue_right": [_first_issue_right(row, output) for row, output in zip(rows, served, strict=True)],
+        **_issue_scores(rows, served),
     }
 
 
@@ -42,4 +44,25 @@ def _percent(part: float, whole: float) -> float:
 def _first_issue_right(row: Row, output: Row) -> float:
     """Counted where both the label and the judge name an issue."""
     labelled = named_issues(row["issues"]) & ISSUES.keys()
-    return output["issues"].split()[0] in labelled if labelled and output["issues"] else math.nan
+    named = _in_the_rubric(output)
+    return named[0] in labelled if labelled and named else math.nan
+
+
+def _issue_scores(rows: Sequence[Row], served: Sequence[Row]) -> dict[str, list[float]]:
+    """Each issue's precision and recall, for a judge that names issues."""
+    named = [_in_the_rubric(output) for output in served]
+    if not any(named):
+        return {}
+    scores: dict[str, list[float]] = defaultdict(list)
+    for row, its_named in zip(rows, named, strict=True):
+        labelled = named_issues(row["issues"]) & ISSUES.keys()
+        is_known = bool(labelled) or row["good"] == "1"  # a bad title whose label names no issue may have any
+        for issue in ISSUES:
+            scores[f"{issue}_precision"].append(issue in labelled if is_known and issue in its_named else math.nan)
+            scores[f"{issue}_recall"].append(issue in its_named if issue in labelled else math.nan)
+    return {name: values for name, values in scores.items() if not all(map(math.isnan, values))}
+
+
+def _in_the_rubric(output: Row) -> list[str]:
+    """A policy's findings have no labels."""
+    return [issue for issue in output["issues"].split() if issue in ISSUES]

@@ -18,6 +18,7 @@ SYSTEMS = {
     "bilstm": "shelftalk.quality.bilstm:Bilstm",
     "bilstm-features": "shelftalk.quality.bilstm:FeatureBilstm",
     "ebert-judge": "shelftalk.quality.ebert_judge:EbertJudge",
+    "policy": "shelftalk.quality.audit:Audit",
 }
 
 
@@ -29,6 +30,8 @@ QUALITY = Task(
     name="quality",
     model_name="title-quality",
     systems=SYSTEMS,
+    untrained=("policy",),
+    word_lists=("terms", "policy"),
     table=LISTINGS,
     inputs=INPUTS,
     label="good",

@@ -1,1 +1,1 @@
-"""What a refresh works out: what changed in a catalog, and whether that is a reason to train again."""
+"""What a refresh works out: whether an export is sound, what changed in it, and whether to train again."""

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from shelftalk.errors import InputError
 from shelftalk.refresh.products import items_in
 from shelftalk.storage.s3 import Place
 from shelftalk.system import Task
@@ -32,11 +31,3 @@ def compare(task: Task, before: Place | None, now: Place) -> Changes:
     for product in earlier:
         changes.note("removed", product)
     return changes
-
-
-def refuse_shrunken(file: Place, rows: int, rows_before: int, least_kept: float) -> None:
-    if rows < least_kept * rows_before:
-        raise InputError(
-            f"{file} has {rows:,} usable rows, and the last export had {rows_before:,}, so it looks cut short. "
-            "If the catalog did shrink, refresh once with --set refresh.least_kept=0"
-        )

@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from shelftalk.catalog.rows import Rows, source_digest
-from shelftalk.catalog.sides import Dataset, with_label
+from shelftalk.catalog.sides import Dataset
 from shelftalk.catalog.snapshot import snapshot_rows
 from shelftalk.storage.s3 import Place
 from shelftalk.system import Row, Task
 
 
 def labelled_in(snapshot: Place | str, task: Task) -> Rows:
-    return [row for part in task.table.parts(snapshot_rows(snapshot)) for row in with_label(part, task.label)]
+    """With the other listings of their products, which a model reads too."""
+    products = {row["product_id"] for row in snapshot_rows(snapshot) if row[task.label]} - {""}
+    return [row for row in snapshot_rows(snapshot) if row[task.label] or row["product_id"] in products]
 
 
 def count_new(task: Task, today: Rows, earlier: Iterable[Dataset], pins: Mapping[str, str]) -> tuple[int, int]:

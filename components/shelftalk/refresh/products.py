@@ -15,8 +15,8 @@ def product_of(row: Mapping[str, str]) -> str:
 
 
 def items_in(snapshot: Place | str, task: Task) -> Iterator[Row]:
-    for part in task.table.parts(snapshot_rows(snapshot)):
-        yield from task.items(part)
+    gathered = task.gather((row, "") for row in snapshot_rows(snapshot))
+    return (each.item for each in gathered if not each.reason)
 
 
 def some_of(products: Iterable[str], count: int) -> list[str]:

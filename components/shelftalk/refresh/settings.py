@@ -22,6 +22,6 @@ class Refresh(Settings):
     output: str | None = None  # a folder
     cron: str = "0 3 * * *"
     timezone: str = "UTC"
-    least_kept: float = Field(default=0.5, ge=0, le=1)  # of the last export's number of usable rows
+    least_kept: float = Field(default=0.9, ge=0, le=1)  # of the products of the largest recent export
     retrain: bool = True
     triggers: Triggers = Triggers()

@@ -3,13 +3,15 @@
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from shelftalk.files import check_format, fetched, remove, whole
+from shelftalk.refresh.reference import Reference
 from shelftalk.storage.s3 import Place
 from shelftalk.tasks import TASKS
 from shelftalk.workspace import Workspace
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass
@@ -17,13 +19,19 @@ class Standing:
     """Of one task. Snapshots go by their file names."""
 
     last: str | None = None  # the snapshot whose titles are out
-    rows: int = 0
+    reference: Reference = field(default_factory=Reference)
     model: str = ""  # the key of the model that wrote them
     baseline: str | None = None  # the snapshot at the last training, or else the first
     fallback: float = 0.0  # that model's share of fallbacks then, or when it took over
     reasons: list[str] = field(default_factory=list)  # for a training that has not finished
     drifted: list[str] = field(default_factory=list)  # the products for that training, and then for the raters
     unreviewed: int | None = None  # a challenger that has had no round yet
+
+
+def _read_standing(stored: dict[str, Any]) -> Standing:
+    stored.pop("rows", None)  # of format 1, which has no reference
+    reference = Reference(**stored.pop("reference", {}))
+    return Standing(**stored, reference=reference)
 
 
 class State:
@@ -34,7 +42,7 @@ class State:
             with fetched(self._file) as file:
                 stored = json.loads(file.read_text())
         check_format(stored.get("format", FORMAT), FORMAT, self._file)
-        self.tasks = {name: Standing(**stored.get("tasks", {}).get(name, {})) for name in TASKS}
+        self.tasks = {name: _read_standing(stored.get("tasks", {}).get(name, {})) for name in TASKS}
 
     def snapshot(self, name: str | None) -> Place | None:
         return self.snapshots / name if name and (self.snapshots / name).exists() else None

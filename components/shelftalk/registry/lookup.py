@@ -34,7 +34,8 @@ class Version:
 
     @classmethod
     def tagged(cls, number: int, run_id: str | None, source: str | None, tags: Mapping[str, str]) -> Self:
-        system, digest, data, review = (tags.get(name, "") for name in ("system", "digest", "dataset", "review"))
+        system, digest, review = (tags.get(name, "") for name in ("system", "digest", "review"))
+        data = tags.get("latest_dataset") or tags.get("dataset")
         dataset = Dataset(**json.loads(data)) if data else None
         return cls(number, system, digest, run_id or "", source or "", dataset, review)
 

@@ -1,5 +1,6 @@
 """A saved model as an MLflow pyfunc, which loads from code and holds no pickle."""
 
+import tempfile
 import warnings
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,15 @@ from mlflow.models import ModelSignature
 from mlflow.pyfunc.model import PythonModel
 from mlflow.types import ColSpec, Schema
 
-from shelftalk import __version__
 from shelftalk.model import Model
+from shelftalk.registry.environment import installed_pins, installed_wheel
 from shelftalk.registry.lookup import MODEL_FOLDER
+from shelftalk.storage.permissions import follow_umask
 from shelftalk.system import Task
 from shelftalk.tasks import TASKS
 
 _TYPES = {"confidence": "double", "good": "long"}
+_WHEELS = "wheels"  # inside a package. MLflow installs from that folder, and never puts it on the import path.
 
 
 class PackagedModel(PythonModel):
@@ -33,12 +36,19 @@ def package(task: Task, saved: Path, destination: Path) -> None:
     """`saved` is a folder named MODEL_FOLDER."""
     # Only the output has a schema: MLflow would refuse a whole batch for one numeric id or an empty column.
     outputs = Schema([ColSpec(_TYPES.get(name, "string"), name) for name in task.outputs])
-    with warnings.catch_warnings():
+    wheel = installed_wheel()
+    with warnings.catch_warnings(), tempfile.TemporaryDirectory() as scratch:
+        # As constraints, so that another platform installs only the packages that it needs.
+        constraints = Path(scratch, "constraints.txt")
+        constraints.write_text("\n".join(installed_pins()))
         warnings.filterwarnings("ignore", module="mlflow")
         mlflow.pyfunc.save_model(
             str(destination),
             python_model=str(Path(__file__).with_name("pyfunc.py")),
             artifacts={MODEL_FOLDER: str(saved)},
             signature=ModelSignature(outputs=outputs),
-            pip_requirements=[f"shelftalk>={__version__}"],
+            pip_requirements=[f"{_WHEELS}/{wheel.name}", f"-c {constraints}"],
         )
+    (destination / _WHEELS).mkdir()
+    (destination / _WHEELS / wheel.name).write_bytes(wheel.content)
+    follow_umask(destination)

@@ -1,17 +1,19 @@
 """From "champion", "challenger", a version number or a system's name to a model."""
 
+import warnings
 from collections.abc import Sequence
 
 from shelftalk.errors import InputError
-from shelftalk.model import Model
+from shelftalk.model import ChangedOutputsWarning, Model
+from shelftalk.registry.approval import find_approval
 from shelftalk.registry.lookup import LocalLookup, Lookup, Version
+from shelftalk.review.queries import ReviewQueries
 from shelftalk.settings import unknown
 from shelftalk.system import Task
 from shelftalk.text.lexicon import Lexicon, default_lexicon
 from shelftalk.workspace import Workspace
 
 ALIASES = ("champion", "challenger")
-REVIEWS_FORMAT = "1"  # the newest migration
 
 
 class NoSuchModelError(InputError):
@@ -40,14 +42,20 @@ def best_reference(task: Task, workspace: Workspace, among: Sequence[str] = ALIA
 def load_reference(task: Task, reference: str, workspace: Workspace, own_words: Lexicon | None = None) -> Model:
     """A version keeps the word lists it was made with; `own_words` is for a system that needs no training."""
     registry = open_registry(task, workspace)
+    queries = ReviewQueries(workspace, task)
     if needs_no_version(task, reference, registry, own_words):
         model = Model.untrained(task, reference, own_words or default_lexicon())
     else:
         version = find_version(task, reference, registry)
         assert registry
         model = registry.load(version)
-        model.provisional = reference == "champion" and version.provisional
-    model.pins = load_pins(task, workspace)
+        if version.number == registry.aliases().get("champion"):
+            approval = find_approval(model, version, queries)
+            model.marks = approval.marks
+            if approval.changed:
+                advice = f"review it again with `shelftalk review open {task.name} --model champion`"
+                warnings.warn(f"{version.name} {approval.change}: {advice}", ChangedOutputsWarning, stacklevel=2)
+    model.pins = queries.pins()
     return model
 
 
@@ -66,22 +74,7 @@ def find_version(task: Task, reference: str, registry: Lookup | None) -> Version
 
 
 def load_pins(task: Task, workspace: Workspace) -> dict[str, str]:
-    """Raters' own titles, by the digest of their source."""
-    if not workspace.has("reviews"):
-        return {}
-    # Only another format or a team's database is worth the imports, which take half a second.
-    if not workspace.team.database and _reviews_are_current(workspace):
-        return dict(workspace.select("reviews", "SELECT source_digest, title FROM pins WHERE task = ?", task.name))
-    from shelftalk.review.corrections import pinned_titles
-    from shelftalk.review.database import Reviews
-
-    with Reviews(workspace).transaction() as session:
-        return pinned_titles(session, task)
-
-
-def _reviews_are_current(workspace: Workspace) -> bool:
-    begun = workspace.select("reviews", "SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'")
-    return bool(begun) and workspace.select("reviews", "SELECT * FROM alembic_version") == [(REVIEWS_FORMAT,)]
+    return ReviewQueries(workspace, task).pins()
 
 
 def _why_missing(task: Task, reference: str, aliases: dict[str, int], numbers: list[int]) -> str:

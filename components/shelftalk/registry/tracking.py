@@ -18,6 +18,8 @@ from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param
 from shelftalk.errors import InputError
 from shelftalk.evaluation.report import Report
 from shelftalk.files import whole
+from shelftalk.registry.schema import bring_up_to_date
+from shelftalk.terminal import escape_codes
 from shelftalk.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -40,6 +42,8 @@ os.environ.setdefault("MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR", "false")
 
 @dataclass(frozen=True)
 class Run:
+    """All text goes to MLflow through here, and has its control codes spelled out."""
+
     client: MlflowClient
     id: str
 
@@ -49,7 +53,7 @@ class Run:
 
     def log_settings(self, settings: Mapping[str, Any]) -> None:
         flat = pd.json_normalize(dict(settings)).to_dict("records")[0]
-        params = [Param(str(name), str(value)[:_LONGEST_PARAMETER]) for name, value in flat.items()]
+        params = [Param(str(name), _text(value)[:_LONGEST_PARAMETER]) for name, value in flat.items()]
         self.client.log_batch(self.id, params=params)
 
     def log_data(self, role: str, digest: str, snapshot: str) -> None:
@@ -70,7 +74,7 @@ class Run:
     def log_table(self, name: str, table: pd.DataFrame) -> None:
         # MLflow would append to the one that a lost worker has logged.
         if f"{name}.json" not in [file.path for file in self.client.list_artifacts(self.id)]:
-            self.client.log_table(self.id, table.round(4), f"{name}.json")
+            self.client.log_table(self.id, table.round(4).map(_cell), f"{name}.json")
 
     def log_rows(self, name: str, rows: Sequence[Mapping[str, str]]) -> None:
         """As a table. With no rows there are no columns either, so nothing is logged."""
@@ -78,7 +82,7 @@ class Run:
             self.log_table(name, pd.DataFrame([dict(row) for row in rows]))
 
     def log_text(self, name: str, text: str) -> None:
-        self.client.log_text(self.id, text, name)
+        self.client.log_text(self.id, _text(text), name)
 
     def log_figure(self, name: str, figure: "Figure") -> None:
         self.client.log_figure(self.id, figure, f"{name}.png", save_kwargs={"bbox_inches": "tight", "dpi": 110})
@@ -91,7 +95,7 @@ class Run:
         figure = Figure(figsize=(6, 8))
         axes = figure.subplots()
         axes.barh(range(len(largest)), largest)
-        axes.set_yticks(range(len(largest)), list(largest.index), parse_math=False)  # a word may hold a $
+        axes.set_yticks(range(len(largest)), list(map(_text, largest.index)), parse_math=False)  # a word may hold a $
         axes.set(title=name, ylim=(len(largest), -1))
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph")  # the font lacks some scripts
@@ -99,7 +103,15 @@ class Run:
         self.log_table(name, largest.rename_axis("name").reset_index())
 
     def tag(self, name: str, value: object) -> None:
-        self.client.set_tag(self.id, name, value)
+        self.client.set_tag(self.id, name, _text(value))
+
+
+def _text(value: object) -> str:
+    return escape_codes(str(value))
+
+
+def _cell(value: object) -> object:
+    return _text(value) if isinstance(value, str) else value
 
 
 class Tracker:
@@ -111,6 +123,7 @@ class Tracker:
                 # Under another name, as migrations that are cut short leave a store that cannot be opened.
                 with whole(workspace.file("mlflow")) as draft:
                     MlflowClient(f"sqlite:///{draft}", f"sqlite:///{draft}").search_experiments()
+            bring_up_to_date(workspace)
             self.client = MlflowClient(workspace.url("mlflow"), workspace.url("mlflow"))
             found = self.client.get_experiment_by_name(EXPERIMENT)
             self.experiment_id: str = found.experiment_id if found else self._create_experiment()
@@ -137,7 +150,7 @@ class Tracker:
         """With a `key`, it goes on with the run that was started under that key, if there is one."""
         tags = ({"mlflow.parentRunId": parent_id} if parent_id else {}) | ({"key": key} if key else {})
         earlier = self.client.search_runs([self.experiment_id], f"tags.key = '{key}'") if key else []
-        found = earlier[0] if earlier else self.client.create_run(self.experiment_id, run_name=name, tags=tags)
+        found = earlier[0] if earlier else self.client.create_run(self.experiment_id, run_name=_text(name), tags=tags)
         run = self.run(found.info.run_id)
         status = "FAILED"
         try:

@@ -57,9 +57,11 @@ class Registry(Lookup):
         elif "champion" in self.aliases():
             self._client.delete_registered_model_alias(self._name, "champion")
 
-    def set_dataset(self, version: Version, dataset: Dataset) -> None:
+    def set_latest_dataset(self, version: Version, dataset: Dataset) -> None:
+        """The tag `dataset` stays: it says what the version was made from."""
         if version.dataset != dataset:
-            self._client.set_model_version_tag(self._name, str(version.number), "dataset", json.dumps(asdict(dataset)))
+            tag = json.dumps(asdict(dataset))
+            self._client.set_model_version_tag(self._name, str(version.number), "latest_dataset", tag)
 
 
 def _version(found: ModelVersion) -> Version:

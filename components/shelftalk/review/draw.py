@@ -10,6 +10,7 @@ from typing import Any
 from shelftalk.catalog.rows import source_digest
 from shelftalk.catalog.split import group
 from shelftalk.model import Model
+from shelftalk.review.outputs import Rows, outputs_of
 from shelftalk.review.questions import QUESTIONS
 from shelftalk.review.tables import Item, Product
 from shelftalk.system import Row, Task
@@ -18,8 +19,6 @@ from shelftalk.text.clean import one_line
 _LISTINGS_SHOWN = 12
 # A spreadsheet would turn a code with digits into a number or a date, and vowels would spell words.
 _CODE_LETTERS = "bcdfghjkmnpqrstvwxz"
-
-Rows = list[dict[str, str]]
 
 
 def sample_products(
@@ -52,26 +51,23 @@ def _sample(task: Task, rows: Sequence[Row], trained_on: Set[str], count: int, s
     return chosen
 
 
-def outputs_of(model: Model, products: Sequence[Rows]) -> list[Any]:
-    """For each product, the model's title, or its label for the first listing."""
-    column = _key_column(model.task)
-    # Ids of their own, as products from different files may share one.
-    numbered = [[row | {"id": f"{at}.{n}"} for n, row in enumerate(rows)] for at, rows in enumerate(products)]
-    outputs = {out[column]: out[model.task.label] for out in model.predict(row for rows in numbered for row in rows)}
-    return [outputs[rows[0][column]] for rows in numbered]
-
-
-def make_products(task: Task, products: Sequence[Rows], models: Mapping[str, Model], shown: int) -> list[Product]:
-    """`models` are by role. The products after the first `shown` wait for an extension."""
+def make_products(
+    task: Task,
+    products: Sequence[Rows],
+    models: Mapping[str, Model],
+    shown: int,
+    earlier: Mapping[str, list[Any]] | None = None,
+) -> list[Product]:
+    """`models` are by role, and so are any `earlier` outputs. The products after `shown` wait for an extension."""
     question = QUESTIONS[task.name]
-    by_role = {role: outputs_of(model, products) for role, model in models.items()}
+    by_role = {role: outputs_of(model, products) for role, model in models.items()} | dict(earlier or {})
     made = []
     for at, rows in enumerate(products):
         outputs = {role: found[at] for role, found in by_role.items()}
         titles = {rows[0]["title"]} if question.labels else set(outputs.values())
         # Codes are random and give the order of showing, so neither tells which model wrote a title.
-        items = sorted((Item(code=_new_code(), title=title) for title in titles), key=lambda item: item.code)
-        key, source = rows[0][_key_column(task)], _source(task, rows)
+        items = sorted((Item(code=new_code(), title=title) for title in titles), key=lambda item: item.code)
+        key, source = rows[0][_key_column(task)] or rows[0]["id"], _source(task, rows)
         made.append(Product(reserve=at >= shown, key=key, rows=rows, source=source, outputs=outputs, items=items))
     return made
 
@@ -80,7 +76,7 @@ def _key_column(task: Task) -> str:
     return task.outputs[0]
 
 
-def _new_code() -> str:
+def new_code() -> str:
     return "".join(secrets.choice(_CODE_LETTERS) for _ in range(12))
 
 

@@ -31,6 +31,7 @@ class Question:
     prompt: str
     choices: tuple[Choice, ...]  # the best first
     source_heading: str
+    lowest_pass: int  # the lowest score which says that every fact is right
     issues: Mapping[str, str] = field(default_factory=dict)  # each with its meaning
     of_listings: bool = False  # a product is the rows that share a product_id
     labels: bool = False  # raters and models both judge a listing, and a model scores where it agrees
@@ -70,10 +71,21 @@ _GOOD_OR_BAD = (
     Choice(1, "g", "Good", "It could head the product's page unedited. Letter case and lost punctuation do not count."),
     Choice(0, "b", "Bad", "It has at least one of the issues. Tick them first."),
 )
+_SAID_ALOUD = "How well does this name the product, as in “I added … to your cart”?"
 _FIT_FOR_THE_PAGE = "Is this good enough to be the product's title?"
 
 QUESTIONS = {
-    "voice": Question("How well does this name the product, as in “I added … to your cart”?", _SCALE, "In the catalog"),
-    "product": Question(_FIT_FOR_THE_PAGE, _GOOD_OR_BAD, "Sellers' listings", ISSUES, of_listings=True),
-    "quality": Question(_FIT_FOR_THE_PAGE, _GOOD_OR_BAD, "Its other listings", ISSUES, of_listings=True, labels=True),
+    "voice": Question(_SAID_ALOUD, _SCALE, "In the catalog", lowest_pass=4),
+    "product": Question(
+        _FIT_FOR_THE_PAGE, _GOOD_OR_BAD, "Sellers' listings", lowest_pass=1, issues=ISSUES, of_listings=True
+    ),
+    "quality": Question(
+        _FIT_FOR_THE_PAGE,
+        _GOOD_OR_BAD,
+        "Its other listings",
+        lowest_pass=1,
+        issues=ISSUES,
+        of_listings=True,
+        labels=True,
+    ),
 }

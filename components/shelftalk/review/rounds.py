@@ -7,15 +7,17 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from shelftalk.errors import InputError
+from shelftalk.review.attention import careless_raters, counted
 from shelftalk.review.tables import Round
 
 
 class Progress(NamedTuple):
     products: int
     titles: int
-    ratings: int  # that count: a title's ratings beyond the needed number do not
+    ratings: int  # that count: a title's ratings beyond the needed number do not, nor do a careless rater's
     needed: int
     by_rater: dict[str, int]
+    not_counted: dict[str, str]  # raters, each with the reason
 
     @property
     def complete(self) -> bool:
@@ -24,15 +26,17 @@ class Progress(NamedTuple):
     def __str__(self) -> str:
         raters = ", ".join(f"{rater} {count:,}" for rater, count in self.by_rater.items())
         counts = f"{self.ratings:,} of {self.needed:,} ratings of {self.titles:,} titles for {self.products:,} products"
-        return f"{counts} ({raters})" if raters else counts
+        careless = "".join(f"; {rater} is not counted, having {why}" for rater, why in self.not_counted.items())
+        return f"{counts} ({raters}){careless}" if raters else counts
 
 
 def progress(round_: Round) -> Progress:
     items = round_.items
     by_rater = Counter(rating.rater for item in items for rating in item.ratings)
-    ratings = sum(min(len(item.ratings), round_.raters) for item in items)
+    careless = {rater: str(misses) for rater, misses in careless_raters(round_).items()}
+    ratings = sum(min(len(counted(item, careless.keys())), round_.raters) for item in items)
     needed = len(items) * round_.raters
-    return Progress(len(round_.products), len(items), ratings, needed, dict(sorted(by_rater.items())))
+    return Progress(len(round_.products), len(items), ratings, needed, dict(sorted(by_rater.items())), careless)
 
 
 def last_round(session: Session, task: str) -> Round | None:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from statistics import fmean, variance
 
+from shelftalk.review.attention import careless_raters, counted
 from shelftalk.review.questions import QUESTIONS
 from shelftalk.review.tables import Item, Product, Round
 
@@ -16,9 +17,10 @@ def item_of(round_: Round, product: Product, role: str) -> Item:
 
 def product_scores(round_: Round, role: str) -> list[float]:
     """For each product, the mean rating of that model's title. A judge gets the share of raters who agree with it."""
+    careless = careless_raters(round_).keys()
     scores = []
     for product in round_.products:
-        given = [rating.score for rating in item_of(round_, product, role).ratings]
+        given = [rating.score for rating in counted(item_of(round_, product, role), careless)]
         if QUESTIONS[round_.task].labels:
             given = [score == product.outputs[role] for score in given]
         scores.append(fmean(given) if given else math.nan)

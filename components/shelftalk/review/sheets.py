@@ -2,13 +2,15 @@
 
 import unicodedata
 from pathlib import Path
+from typing import NamedTuple
 
 from shelftalk.catalog.settings import FileSettings
 from shelftalk.catalog.tables import find_column, list_columns, pick, read_table
 from shelftalk.catalog.write import write_rows
 from shelftalk.errors import InputError
+from shelftalk.review.copies import refuse_copy
 from shelftalk.review.questions import QUESTIONS, Answer, Question
-from shelftalk.review.ratings import rate, take_back
+from shelftalk.review.ratings import answers_by, rate, title_groups
 from shelftalk.review.tables import Item, Round
 from shelftalk.storage.s3 import Place
 
@@ -19,9 +21,21 @@ _FAULTS_SHOWN = 10
 Sheet = list[tuple[int, dict[str, str]]]
 
 
+class Imported(NamedTuple):
+    """Numbers of the rater's scores."""
+
+    added: int
+    changed: int
+    unchanged: int
+    removed: int
+    kept: int  # earlier ones that the sheet lacks
+
+
 def export_sheet(round_: Round, path: Place) -> None:
     """An extension's titles come first: the others have their ratings already."""
-    items = sorted(round_.items, key=lambda item: not item.product.reserve)
+    extension = [product for product in round_.products if product.reserve]
+    first_part = [product for product in round_.products if not product.reserve]
+    items = [item for group in title_groups(extension) + title_groups(first_part) for item in group]
     rows = [
         dict.fromkeys(_COLUMNS, "")
         | {"item": item.code, "source": " | ".join(item.product.source), "title": item.title}
@@ -43,23 +57,34 @@ def read_sheet(path: Place, settings: FileSettings) -> Sheet:
     return [(number, pick(record, columns)) for number, record in cells.rows()]
 
 
-def import_sheet(round_: Round, sheet: Sheet, rater: str) -> tuple[int, int]:
-    """Replaces the rater's scores. Returns how many were stored, and how many earlier ones they replace."""
-    answers = _answers(round_, sheet)
+def import_sheet(
+    round_: Round, sheet: Sheet, rater: str, *, replace: bool = False, not_a_copy: bool = False
+) -> Imported:
+    """Adds to the rater's answers. With `replace`, they become those of the sheet and no others."""
+    before = answers_by(round_, rater)
+    kept = {} if replace else before
+    answers = _answers(round_, sheet, kept)
     if not answers:
         raise InputError("the sheet has no scores, so nothing was stored")
-    # A sheet that scores only the extension leaves the first part's scores alone, and the reverse.
-    parts = {item.product.reserve for item in answers}
-    replaced = [item for item in round_.items if item.product.reserve in parts and item.rating_by(rater)]
-    for item in replaced:
-        if item not in answers:
-            take_back(item, rater)
-    for item, answer in answers.items():
+    after = kept | answers
+    if after != before:
+        refuse_copy(round_, rater, answers, after, not_a_copy=not_a_copy)
+    removed = before.keys() - after.keys()
+    for item in removed:
+        item.ratings = [rating for rating in item.ratings if rating.rater != rater]
+    new = {item: answer for item, answer in answers.items() if answer != before.get(item)}
+    for item, answer in new.items():
         rate(item, rater, answer)
-    return len(answers), len(replaced)
+    return Imported(
+        added=len(new.keys() - before.keys()),
+        changed=len(new.keys() & before.keys()),
+        unchanged=len(answers) - len(new),
+        removed=len(removed),
+        kept=len(after) - len(answers),
+    )
 
 
-def _answers(round_: Round, sheet: Sheet) -> dict[Item, Answer]:
+def _answers(round_: Round, sheet: Sheet, earlier: dict[Item, Answer]) -> dict[Item, Answer]:
     question, items = QUESTIONS[round_.task], {item.code: item for item in round_.items}
     answers: dict[Item, Answer] = {}
     faults = []
@@ -71,6 +96,8 @@ def _answers(round_: Round, sheet: Sheet) -> dict[Item, Answer]:
             if item is None:
                 raise InputError(f"item {row['item'][:40]!r} is not in round {round_.id}: is the sheet an older one?")
             answer = _answer(question, item, row)
+            if item in earlier:
+                answer = _fill_blanks(question, answer, row, earlier[item])
             if answers.setdefault(item, answer) != answer:
                 raise InputError(f"an earlier row has another answer for item {item.code}")
         except InputError as error:
@@ -89,6 +116,15 @@ def _answer(question: Question, item: Item, row: dict[str, str]) -> Answer:
     if not row["score"]:
         raise InputError("it has a correction or issues, but no score")
     return question.answer(item.title, row["score"], row.get("issues", ""), row.get("correction", ""))
+
+
+def _fill_blanks(question: Question, answer: Answer, row: dict[str, str], earlier: Answer) -> Answer:
+    """An exported sheet is blank, so a blank cell does not mean that an earlier entry should go."""
+    if not row.get("correction"):
+        answer = answer._replace(correction=earlier.correction)
+    if not row.get("issues") and answer.score != question.choices[0].score:  # a good title has no issues
+        answer = answer._replace(issues=earlier.issues)
+    return answer
 
 
 def _words(title: str) -> list[str]:

@@ -50,6 +50,9 @@ class Round(Table):
     closed_at: Mapped[datetime | None]
     outcome: Mapped[str] = mapped_column(default="")
     verdict: Mapped[str] = mapped_column(default="")
+    metrics: Mapped[dict[str, float]] = mapped_column(JSON, default=dict)  # of the verdict
+    challenger_at_close: Mapped[int | None]  # the alias when the gate closed it
+    notes: Mapped[list[str]] = mapped_column(JSON, default=list)  # sentences that the verdict repeats
     drawn: Mapped[list["Product"]] = relationship(order_by="Product.id", lazy="selectin")
 
     @property
@@ -59,7 +62,12 @@ class Round(Table):
 
     @property
     def items(self) -> list["Item"]:
+        """All that raters see, the planted ones too."""
         return [item for product in self.products for item in product.items]
+
+    @property
+    def real_items(self) -> list["Item"]:
+        return [item for item in self.items if not item.planted]
 
     @property
     def begun(self) -> bool:
@@ -88,11 +96,16 @@ class Item(Table):
     code: Mapped[str] = mapped_column(primary_key=True)
     product_id: Mapped[int] = mapped_column(ForeignKey("products.id"), index=True)
     title: Mapped[str]
+    planted: Mapped[bool] = mapped_column(default=False)  # no model wrote it: its amount is wrong on purpose
     product: Mapped[Product] = relationship(back_populates="items")
     ratings: Mapped[list["Rating"]] = relationship(order_by="Rating.id", lazy="selectin", cascade="all, delete-orphan")
+    drafts: Mapped[list["Draft"]] = relationship(lazy="selectin", cascade="all, delete-orphan")
 
     def rating_by(self, rater: str) -> "Rating | None":
         return next((rating for rating in self.ratings if rating.rater == rater), None)
+
+    def draft_by(self, rater: str) -> "Draft | None":
+        return next((draft for draft in self.drafts if draft.rater == rater), None)
 
 
 class Rating(Table):
@@ -106,6 +119,18 @@ class Rating(Table):
     issues: Mapped[list[str]] = mapped_column(JSON)
     correction: Mapped[str]
     rated_at: Mapped[datetime]
+
+
+class Draft(Table):
+    """What was entered with a rating that has been taken back. It fills the form when the title is shown again."""
+
+    __tablename__ = "drafts"
+
+    item_code: Mapped[str] = mapped_column(ForeignKey("items.code"), primary_key=True)
+    rater: Mapped[str] = mapped_column(primary_key=True)
+    issues: Mapped[list[str]] = mapped_column(JSON)
+    correction: Mapped[str]
+    taken_back_at: Mapped[datetime]
 
 
 class Invitation(Table):
@@ -122,6 +147,25 @@ class Pin(Table):
     source_digest: Mapped[str] = mapped_column(primary_key=True)
     key: Mapped[str]  # the product's id in the catalog
     title: Mapped[str]
+    round_id: Mapped[int | None] = mapped_column(ForeignKey("rounds.id"))  # none if it was pinned by hand
+    by: Mapped[str]  # empty in a pin of format 1
+    at: Mapped[datetime | None]  # none in a pin of format 1
+    reason: Mapped[str]  # why the check was overruled, if it was
+
+
+class WaitingCorrection(Table):
+    """A correction that its round did not pin. It stays until its product is pinned or unpinned."""
+
+    __tablename__ = "waiting_corrections"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    task: Mapped[str]
+    source_digest: Mapped[str]
+    key: Mapped[str]  # the product's id in the catalog
+    title: Mapped[str]
+    shown: Mapped[str]  # the title that was rated
+    raters: Mapped[list[str]] = mapped_column(JSON)
+    why: Mapped[str]
     round_id: Mapped[int] = mapped_column(ForeignKey("rounds.id"))
 
 

@@ -1,8 +1,6 @@
 """The API's routes: for each task, one item or a batch."""
 
-import asyncio
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from fastapi import Depends, FastAPI, HTTPException, Request, Response
@@ -18,8 +16,10 @@ from shelftalk.serving.metrics import Metrics, Timed
 from shelftalk.serving.models import Models
 from shelftalk.serving.settings import Serving
 from shelftalk.serving.shapes import SHAPES, Batch, Given, Health, Replies
+from shelftalk.serving.turns import ClientGoneError, Turns
 
 _FAULTS_SHOWN = 20
+_CLIENT_CLOSED_REQUEST = 499  # nginx's code. Only the metrics see it.
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     401: {"description": "The server has a token, and the request lacks it"},
     403: {"description": "The server has no token, and the request is from another machine"},
@@ -45,6 +45,7 @@ def make_app(models: Models, settings: Serving, token: str | None) -> FastAPI:
 
     app.exception_handler(RequestValidationError)(lambda _, error: _faults(error.errors()))
     app.exception_handler(400)(_unreadable)
+    app.exception_handler(ClientGoneError)(lambda _, error: Response(status_code=_CLIENT_CLOSED_REQUEST))
     app.add_middleware(Guard, token, settings.max_bytes)
     app.add_middleware(Timed, metrics, routes)
     return app
@@ -52,27 +53,26 @@ def make_app(models: Models, settings: Serving, token: str | None) -> FastAPI:
 
 def _add_task(app: FastAPI, task: str, models: Models, settings: Serving, metrics: Metrics) -> list[str]:
     given, reply = SHAPES[task]
-    # A tokenizer serves one thread at a time, and a network uses every core as it is.
-    turns = ThreadPoolExecutor(1, task)
+    turns = Turns(task)
 
-    async def answer(items: Sequence[Given]) -> dict[str, Any]:
+    async def answer(items: Sequence[Given], request: Request) -> dict[str, Any]:
         if not isinstance(model := models.current[task], Model):
             raise HTTPException(503, model)
         rows = [row for at, item in enumerate(items) for row in item.rows(at)]
         if len(rows) > settings.max_titles:
             raise HTTPException(413, f"a request may have {settings.max_titles:,} titles: send smaller batches")
         _refuse_twins(items)
-        outputs = await asyncio.wrap_future(turns.submit(model.predict, rows))
+        outputs = await turns.predict(model, rows, request.is_disconnected)
         for output in outputs:
             metrics.items.labels(task, model.name, status_of(output)).inc()
         named = {"model": model.name, "version": model.version}
         return named | {"items": [out | item.own_id() | named for out, item in zip(outputs, items, strict=True)]}
 
-    async def one(item: given) -> Any:  # type: ignore[valid-type]
-        return (await answer([item]))["items"][0]
+    async def one(item: given, request: Request) -> Any:  # type: ignore[valid-type]
+        return (await answer([item], request))["items"][0]
 
-    async def batch(request: Batch[given]) -> Any:  # type: ignore[valid-type]
-        return await answer(request.items)
+    async def batch(body: Batch[given], request: Request) -> Any:  # type: ignore[valid-type]
+        return await answer(body.items, request)
 
     # The guard checks the token. This only tells OpenAPI of it.
     shared: dict[str, Any] = {"responses": _REFUSALS, "dependencies": [Depends(HTTPBearer(auto_error=False))]}

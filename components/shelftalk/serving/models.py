@@ -7,10 +7,13 @@ from dataclasses import replace
 from shelftalk.errors import InputError, OutageError
 from shelftalk.model import Model
 from shelftalk.progress import tell
-from shelftalk.registry.references import NoSuchModelError, find_version, load_pins, needs_no_version, open_registry
+from shelftalk.registry.approval import Approval, find_approval
+from shelftalk.registry.references import NoSuchModelError, find_version, needs_no_version, open_registry
+from shelftalk.review.queries import ReviewQueries
 from shelftalk.system import Task
 from shelftalk.tasks import TASKS
 from shelftalk.text.lexicon import Lexicon, default_lexicon
+from shelftalk.trainable import baseline_of
 from shelftalk.workspace import Workspace
 
 
@@ -21,6 +24,7 @@ class Models:
         self.current: dict[str, Model | str] = {}  # or why the task has none
         self.stale: dict[str, str] = {}  # why a task's model may be out of date
         self._had_registry = False
+        self._approvals: dict[str, Approval] = {}  # of champions, by their runs
 
     def load(self) -> None:
         for task in TASKS.values():
@@ -60,19 +64,23 @@ class Models:
             raise OutageError(f"{self._workspace.file('mlflow')} is gone")
         self._had_registry = bool(registry)
         # As in a refresh. A challenger does not stand in, as people have not passed it.
-        if reference == "champion" and task.untrained and not (registry and "champion" in registry.aliases()):
-            reference = task.untrained[0]
+        if reference == "champion" and not (registry and "champion" in registry.aliases()):
+            reference = baseline_of(task) or reference
+        queries = ReviewQueries(self._workspace, task)
         own_words = self._own_words.get(task.name)
         if needs_no_version(task, reference, registry, own_words):
             if not loaded or (loaded.system_name, loaded.version) != (reference, None):
                 loaded = Model.untrained(task, reference, own_words or default_lexicon())
-            return replace(loaded, pins=load_pins(task, self._workspace))
+            return replace(loaded, pins=queries.pins())
         version = find_version(task, reference, registry)
         assert registry
         if not loaded or (loaded.version, loaded.run_id) != (version.number, version.run_id):
             loaded = registry.load(version)
-        provisional = reference == "champion" and version.provisional
-        return replace(loaded, provisional=provisional, pins=load_pins(task, self._workspace))
+        approval = Approval()
+        if version.number == registry.aliases().get("champion"):
+            approval = find_approval(replace(loaded, pins={}), version, queries, self._approvals.get(version.run_id))
+            self._approvals[version.run_id] = approval
+        return replace(loaded, marks=approval.marks, pins=queries.pins())
 
 
 def _described(found: Model | str) -> str:

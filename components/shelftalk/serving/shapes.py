@@ -1,15 +1,26 @@
 """Requests and replies. They have the columns of the files, and like the files may hold others, which are ignored."""
 
+import math
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
 from shelftalk.catalog.rows import MAX_CHARACTERS, as_text
 
+
+def _refuse_nan(value: Any) -> Any:
+    """A number is taken as its text, and these would be the words "nan" and "inf"."""
+    if isinstance(value, float) and not math.isfinite(value):
+        raise ValueError("NaN and Infinity are no text")
+    return value
+
+
+_NOT_NAN = BeforeValidator(_refuse_nan)
+_LONGEST = MAX_CHARACTERS["title"]
 Item = TypeVar("Item", bound=BaseModel)
-Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_CHARACTERS["title"])]
-Short = Annotated[str, StringConstraints(max_length=MAX_CHARACTERS["brand"])]
-Value = Annotated[str, StringConstraints(max_length=MAX_CHARACTERS["title"])]
+Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=_LONGEST), _NOT_NAN]
+Short = Annotated[str, StringConstraints(max_length=MAX_CHARACTERS["brand"]), _NOT_NAN]
+Value = Annotated[str, StringConstraints(max_length=_LONGEST), _NOT_NAN]
 Status = Literal["ok", "pinned", "fallback", "rejected"]
 
 

@@ -4,7 +4,7 @@ import re
 import traceback
 
 from shelftalk.errors import InputError, OutageError
-from shelftalk.storage.s3 import locate
+from shelftalk.storage.s3 import DeniedError, locate, permission_for
 from shelftalk.storage.settings import Team
 
 # By their names in a traceback, as some wrappers keep only the text of their cause.
@@ -12,10 +12,15 @@ _SIGNS = {
     "the database": re.compile(r"psycopg2\.(?:OperationalError|InterfaceError|errors\.AdminShutdown)\W+(.+)"),
     "S3": re.compile(r"botocore\.exceptions\.\w*(?:Connect|Timeout|Streaming)\w*Error: (.+)"),
 }
+_DENIED = re.compile(r"\(AccessDenied\) when calling the (\w+) operation")
 
 
 def raise_outage(error: Exception, team: Team) -> None:
-    """If one lies behind the error."""
+    """If one lies behind the error. Likewise for a permission that S3 has denied to MLflow."""
+    if not isinstance(error, InputError) and (denied := _DENIED.search("".join(traceback.format_exception(error)))):
+        raise DeniedError(
+            f"cannot use {team.bucket}: the keys need the permission {permission_for(denied[1])}"
+        ) from error
     if outage := _find(error, team):
         raise OutageError(str(outage)) from error
 

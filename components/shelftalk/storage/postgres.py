@@ -10,37 +10,65 @@ from sqlalchemy import Connection, NullPool, create_engine, func, inspect, make_
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.schema import CreateSchema
 
-from shelftalk.errors import OutageError
+from shelftalk.errors import InputError, OutageError
+from shelftalk.storage import pooler
 
 # One each, as all four call the table of their migrations `alembic_version`.
 SCHEMAS = ("mlflow", "optuna", "prefect", "reviews")
 _LOCKS = zlib.crc32(b"shelftalk") // 2  # keeps ours apart from other programs'
+_DRIVER = "postgresql+psycopg2"
 _TRIES_IN_SILENCE = 10
 _OPTIONS = {"connect_timeout": "10", "keepalives_idle": "60"}  # so that a lost machine is noticed
 
 
 def url_of(database: str, schema: str) -> str:
-    query = {**_OPTIONS, "options": f"-csearch_path={schema}"}
-    return make_url(database).set(drivername="postgresql+psycopg2", query=query).render_as_string()
+    """With no pooler it is a plain URL, which also works where Shelftalk is not installed."""
+    if _is_pooled(database):
+        return _url(database, pooler.DRIVER, {**_OPTIONS, "search_path": schema})
+    return _url(database, _DRIVER, {**_OPTIONS, "options": f"-csearch_path={schema}"})
 
 
 def prefect_variables(database: str) -> dict[str, str]:
-    url = make_url(database).set(drivername="postgresql+asyncpg").render_as_string()
+    if _is_pooled(database):
+        return {"PREFECT_SERVER_DATABASE_CONNECTION_URL": _url(database, pooler.PREFECT_DRIVER, {})}
     return {
-        "PREFECT_SERVER_DATABASE_CONNECTION_URL": url,
-        "PREFECT_SERVER_DATABASE_SQLALCHEMY_CONNECT_ARGS_SEARCH_PATH": "prefect,public",
+        "PREFECT_SERVER_DATABASE_CONNECTION_URL": _url(database, "postgresql+asyncpg", {}),
+        "PREFECT_SERVER_DATABASE_SQLALCHEMY_CONNECT_ARGS_SEARCH_PATH": pooler.PREFECT_SEARCH_PATH,
     }
 
 
+def _url(database: str, driver: str, query: dict[str, str]) -> str:
+    return make_url(database).set(drivername=driver, query=query).render_as_string()
+
+
+@cache
+def _is_pooled(database: str) -> bool:
+    """Refuses a pooler that lends a session to several clients, which would share our locks and schemas."""
+    with connect(database) as one:
+        if not pooler.is_pooled(one):
+            return False
+        with connect(database) as other:
+            if pooler.keeps_sessions(one, other):
+                return True
+    raise InputError(
+        f"setting team.database: {database} is a pooler in transaction or statement mode, and Shelftalk's locks "
+        "need whole sessions: give it `pool_mode = session` for this database, or name PostgreSQL itself"
+    )
+
+
 def connect(database: str) -> Connection:
+    # Looking for hstore takes a transaction, at which a pooler in statement mode would hang up without a word.
+    options = {"poolclass": NullPool, "isolation_level": "AUTOCOMMIT", "use_native_hstore": False}
     try:
-        return create_engine(url_of(database, "public"), poolclass=NullPool, isolation_level="AUTOCOMMIT").connect()
+        return create_engine(_url(database, _DRIVER, _OPTIONS), **options).connect()
     except OperationalError as error:
-        raise OutageError(f"cannot reach the database {database} ({str(error.orig).splitlines()[0]})") from error
+        hint = f". {pooler.FULL_POOL}" if pooler.HUNG_UP in str(error.orig) else ""
+        raise OutageError(f"cannot reach the database {database} ({str(error.orig).splitlines()[0]}){hint}") from error
 
 
 @cache
 def create_schemas(database: str) -> None:
+    _is_pooled(database)  # before the first lock, which the wrong kind of pooler would keep for ever
     with connect(database) as connection:
         connection.execute(select(func.pg_advisory_lock(*_key("schemas"))))
         for schema in set(SCHEMAS).difference(inspect(connection).get_schema_names()):

@@ -1,7 +1,8 @@
 """Objects on S3, with the few parts of `Path` that Shelftalk needs. boto3 finds the keys and the endpoint."""
 
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -14,10 +15,25 @@ if TYPE_CHECKING:
 
 _SCHEME = "s3://"
 _SECONDS_TO_CONNECT = 10
+# For the calls that boto3 and MLflow make. The others are the steps of an upload.
+_PERMISSIONS = {
+    "ListObjectsV2": "s3:ListBucket",
+    "HeadObject": "s3:GetObject",
+    "GetObject": "s3:GetObject",
+    "DeleteObject": "s3:DeleteObject",
+}
 
 
 class MissingError(InputError):
     pass
+
+
+class DeniedError(InputError):
+    """The keys are right, and lack a permission."""
+
+
+def permission_for(call: str) -> str:
+    return _PERMISSIONS.get(call, "s3:PutObject")
 
 
 @dataclass(frozen=True)
@@ -51,6 +67,11 @@ class S3Path:
         with self._client() as client:
             found = client.list_objects_v2(Bucket=self.bucket, Prefix=self.key, MaxKeys=1)
         return self.key in [each["Key"] for each in found.get("Contents", [])]
+
+    def check_bucket(self) -> None:
+        """That it is there and takes the keys. Keys that may only write are fine."""
+        with suppress(DeniedError):
+            self.exists()
 
     def rglob(self, pattern: str) -> list["S3Path"]:
         with self._client() as client:
@@ -92,6 +113,8 @@ class S3Path:
             status, words = error.response["ResponseMetadata"]["HTTPStatusCode"], error.response["Error"]["Message"]
             if status >= 500:
                 raise OutageError(f"S3 failed at {self} ({words})") from error
+            if status == 403:
+                raise self._refusal(error.response["Error"]["Code"], error.operation_name, words) from None
             raise (MissingError if status == 404 else InputError)(f"cannot use {self}: {words}") from None
         except (exceptions.ConnectionError, exceptions.HTTPClientError, RetriesExceededError) as error:
             raise OutageError(f"S3 does not answer for {self} ({error})") from error
@@ -99,6 +122,14 @@ class S3Path:
             raise InputError(f"cannot use {self}: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY") from None
         except exceptions.BotoCoreError as error:
             raise InputError(f"cannot use {self}: {' '.join(str(error).split())}") from None
+
+    def _refusal(self, code: str, call: str, words: str) -> InputError:
+        message = f"cannot use {self}: {words.rstrip('.')}"
+        if code == "AccessDenied":
+            return DeniedError(f"{message}. The keys need the permission {permission_for(call)}")
+        if call == "HeadObject":  # its answer has no body, so no reason
+            return InputError(f"{message}. The address or the keys are wrong, or the keys lack {permission_for(call)}")
+        return InputError(message)
 
 
 Place = Path | S3Path
@@ -111,6 +142,16 @@ def locate(place: str | Place) -> Place:
         return Path(place).expanduser()
     bucket, _, key = place[len(_SCHEME) :].partition("/")
     return S3Path(bucket, key.rstrip("/"))
+
+
+def check_one_endpoint() -> None:
+    """MLflow uploads to an endpoint of its own if it is given one, and Shelftalk would not find the files there."""
+    theirs = os.environ.get("MLFLOW_S3_ENDPOINT_URL", "").rstrip("/")
+    if theirs and theirs != (ours := _connect().meta.endpoint_url.rstrip("/")):
+        raise InputError(
+            f"MLFLOW_S3_ENDPOINT_URL would send the models to {theirs}, and team.bucket is read from {ours}. "
+            f"If the bucket is at the first, set AWS_ENDPOINT_URL={theirs}. If not, unset MLFLOW_S3_ENDPOINT_URL"
+        )
 
 
 @cache

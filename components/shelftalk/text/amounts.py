@@ -46,7 +46,9 @@ class Amount(NamedTuple):
 
 
 def find_amounts(tokens: Sequence[Token], lexicon: Lexicon) -> list[Amount]:
-    return [_amount(tokens, at, lexicon) for at, token in enumerate(tokens) if token.kind == Kind.NUMBER]
+    numbers = [at for at, token in enumerate(tokens) if token.kind == Kind.NUMBER]
+    shared_units = _shared_units(tokens, numbers)
+    return [_amount(tokens, at, shared_units.get(at, ""), lexicon) for at in numbers]
 
 
 def amounts_bought(tokens: Sequence[Token], amounts: Sequence[Amount], lexicon: Lexicon) -> list[Amount]:
@@ -61,7 +63,7 @@ def amounts_bought(tokens: Sequence[Token], amounts: Sequence[Amount], lexicon: 
     return [amount for amount in amounts if amount.span.start < end]
 
 
-def _amount(tokens: Sequence[Token], at: int, lexicon: Lexicon) -> Amount:
+def _amount(tokens: Sequence[Token], at: int, shared_unit: str, lexicon: Lexicon) -> Amount:
     number = tokens[at].text
     unit = tokens[at + 1].text if at + 1 < len(tokens) and tokens[at + 1].kind == Kind.UNIT else ""
     start, end = at, at + 1 + bool(unit)
@@ -71,8 +73,8 @@ def _amount(tokens: Sequence[Token], at: int, lexicon: Lexicon) -> Amount:
         role = _unit_role(unit, words, lexicon)
         if role == Role.SIZE and _measures_something_else(tokens, at, words):
             role = Role.MEASURE
-    elif shared := _shared_unit(tokens, at):
-        unit, role = shared, Role.MEASURE
+    elif shared_unit:
+        unit, role = shared_unit, Role.MEASURE
     elif not _can_count(number) or before[1] in _LABELS:
         role = Role.BARE
     elif before[1] == "of" and (before[0] in lexicon.container_forms or before[0] in _OUTER_PACKS):
@@ -108,13 +110,14 @@ def _measures_something_else(tokens: Sequence[Token], at: int, words: list[str])
     )
 
 
-def _shared_unit(tokens: Sequence[Token], at: int) -> str:
-    """In "4 by 6 inch", the inch is the 4's too."""
-    while len(rest := tokens[at + 1 : at + 4]) == 3 and rest[0].text == "by" and rest[1].kind == Kind.NUMBER:
-        if rest[2].kind == Kind.UNIT:
-            return rest[2].text
-        at += 2
-    return ""
+def _shared_units(tokens: Sequence[Token], numbers: Sequence[int]) -> dict[int, str]:
+    """By the numbers' places. In "4 by 6 inch", the inch is the 4's too."""
+    units: dict[int, str] = {}
+    for at in reversed(numbers):
+        rest = tokens[at + 1 : at + 4]
+        if len(rest) == 3 and rest[0].text == "by" and rest[1].kind == Kind.NUMBER:
+            units[at] = rest[2].text if rest[2].kind == Kind.UNIT else units.get(at + 2, "")
+    return units
 
 
 def _counts_what_follows(tokens: Sequence[Token], at: int, words: list[str], lexicon: Lexicon) -> bool:

@@ -21,6 +21,10 @@ def plain(text: str) -> str:
     """Without markup, entities or invisible characters. Paragraphs and list items end in a line break."""
     if text.isascii() and text.isprintable() and not _NOT_PLAIN.search(text):  # as most titles are
         return " ".join(text.split())
+    if not text.isascii():
+        from ftfy import fix_encoding  # slow to import
+
+        text = fix_encoding(text)  # UTF-8 that some program read as Windows-1252: "CafÃ©"
     # Feeds are often escaped twice: "&amp;amp;".
     text = html.unescape(html.unescape(text))
     if _TAG.search(text):

@@ -3,15 +3,19 @@
 import re
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import field_validator
 
 from shelftalk.settings import Settings, merge, read_yaml
 from shelftalk.text.clean import WORD
 from shelftalk.text.grammar import plural
+from shelftalk.text.policy import Policy, default_policy, load_policy
 from shelftalk.text.terms import BUILT_IN as BUILT_IN_TERMS
 from shelftalk.text.terms import Terms
+
+if TYPE_CHECKING:
+    from shelftalk.text.units import Units
 
 BUILT_IN = Path(__file__).with_name("words.yaml")
 
@@ -55,6 +59,7 @@ class Lexicon(Settings):
     openers: list[str] = []
     blanks: list[str] = []
     terms: Terms = Terms()
+    policy: Policy | None = None  # one that the user chose in place of the default
 
     @field_validator("not_amounts")
     @classmethod
@@ -93,6 +98,30 @@ class Lexicon(Settings):
         signed = [key for key in self.abbreviations if not WORD.fullmatch(key.replace("-", ""))]
         forms = [re.escape(key) + (r"(?![^\W_]|/)" if key[-1].isalnum() else "") for key in signed]
         return re.compile("|".join(sorted(forms, key=len, reverse=True)) or "(?!)", re.IGNORECASE)
+
+    @cached_property
+    def unit_reader(self) -> "Units":
+        from shelftalk.text.units import Units  # which imports this module
+
+        return Units(self)
+
+    @cached_property
+    def kind_forms(self) -> frozenset[str]:
+        """Nouns that say what a product is."""
+        return self.durable_forms | _both_numbers(self.mass_nouns + self.used_up + self.pairs + self.terms.kinds)
+
+    @cached_property
+    def describing_words(self) -> frozenset[str]:
+        return self.kind_forms | {*self.colors, *self.terms.attributes}
+
+    @cached_property
+    def linking_words(self) -> frozenset[str]:
+        return frozenset(self.function_words) - {"a", "plus", "size"}
+
+    @cached_property
+    def no_brands(self) -> frozenset[str]:
+        """Words that may open a title before its brand."""
+        return frozenset(word.replace("'", "") for word in (*self.openers, *self.colors, *self.function_words))
 
     @cached_property
     def used_up_forms(self) -> frozenset[str]:
@@ -136,13 +165,17 @@ def default_lexicon() -> Lexicon:
     return Lexicon.parse(read_yaml(BUILT_IN, as_text=True) | {"terms": read_yaml(BUILT_IN_TERMS, as_text=True)})
 
 
-def load_lexicon(words: str | Path | None = None, terms: str | Path | None = None) -> Lexicon:
+def load_lexicon(
+    words: str | Path | None = None, terms: str | Path | None = None, policy: str | None = None
+) -> Lexicon:
     """The file `words` extends the built-in lists, and the file `terms` replaces the sellers' terms."""
-    if words is None and terms is None:
+    if words is None and terms is None and policy is None:
         return default_lexicon()
     lists = default_lexicon().model_dump()
     if words:
         lists = merge(lists, read_yaml(Path(words), as_text=True), extend_lists=True)
     if terms:
         lists["terms"] = Terms.parse(read_yaml(Path(terms), as_text=True), where="terms").model_dump()
+    if policy and (chosen := load_policy(policy).model_dump()) != default_policy().model_dump():
+        lists["policy"] = chosen
     return Lexicon.parse(lists, where="words")

@@ -1,23 +1,25 @@
 """A product's title, brand, container and size, read into one row of spans and the facts that they state."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from shelftalk.batching import ROWS_AT_ONCE
-from shelftalk.text.amounts import Amount, find_amounts
+from shelftalk.text.amounts import Amount, Role, find_amounts
 from shelftalk.text.brands import brand_key, find_brand
 from shelftalk.text.clean import TRADEMARK, plain
 from shelftalk.text.diet import Mention, Words, find_diet_words, find_negations
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.readings.words import name_words
 from shelftalk.text.scanner import Scanner
-from shelftalk.text.spans import Kind, Span, Token, words
+from shelftalk.text.spans import OPTION_MARK, Kind, Span, Token, spoken, words
 from shelftalk.text.units import LETTER
 
 FIELD_BREAK = Token(";", Kind.BREAK)
 _QUOTED = re.compile(rf'(?<![^\s(])"({LETTER}[^"]*)"')  # these marks are no inches: "Big 5"
+_LONGEST_OPTION = 8  # tokens. After the same mark, more are a sentence.
 _shared: list["Reader"] = []
 
 
@@ -40,6 +42,38 @@ class Parse:
         return [span for span in self.spans for _ in span.readings[0]]
 
     @cached_property
+    def texts(self) -> frozenset[str]:
+        """Those of `tokens`."""
+        return frozenset(token.text for token in self.tokens)
+
+    @cached_property
+    def spoken(self) -> str:
+        return spoken(tuple(self.tokens))
+
+    @cached_property
+    def first_word(self) -> int:
+        """Its place, or the end if there is none."""
+        return next((at for at, token in enumerate(self.tokens) if token.kind == Kind.WORD), len(self.tokens))
+
+    def text_before(self, at: int) -> str:
+        return self.tokens[at - 1].text if at else ""
+
+    @cached_property
+    def options(self) -> frozenset[int]:
+        """The places of the tokens that the title marks as a variant's options, and then of that variant's size."""
+        options: list[list[int]] = []
+        start = 0
+        for span in self.spans:
+            is_field_break = not span.written
+            if span.written == OPTION_MARK or (options and is_field_break):
+                options.append([])
+            end = start + len(span.readings[0])
+            if options:
+                options[-1] += range(start, end)
+            start = end
+        return frozenset(at for option in options if len(option) <= _LONGEST_OPTION for at in option)
+
+    @cached_property
     def offered(self) -> frozenset[str]:
         """The tokens of every reading."""
         return frozenset(token.text for span in self.spans for reading in span.readings for token in reading)
@@ -47,6 +81,11 @@ class Parse:
     def words(self, skip: Collection[int] = ()) -> list[str]:
         """Loose words of `tokens`, without those of the tokens `skip`."""
         return [word for word, at in zip(*self._split, strict=True) if word and at not in skip]
+
+    @cached_property
+    def word_counts(self) -> Counter[str]:
+        """Of `words`, in their order."""
+        return Counter(self.words())
 
     @cached_property
     def amounts(self) -> list[Amount]:
@@ -57,6 +96,15 @@ class Parse:
         """Those of the less likely readings. Their places count from the start of their reading."""
         others = (reading for span in self.spans for reading in span.readings[1:])
         return [amount for reading in others for amount in find_amounts(reading, self.lexicon)]
+
+    @cached_property
+    def roles(self) -> frozenset[Role]:
+        return frozenset(amount.role for amount in self.amounts)
+
+    @cached_property
+    def claimed(self) -> frozenset[int]:
+        """The places of the amounts that are claims, as in "15 gram protein"."""
+        return frozenset(at for amount in self.amounts if amount.role == Role.CLAIM for at in amount.span)
 
     @cached_property
     def strengths(self) -> list[Amount]:
@@ -73,6 +121,11 @@ class Parse:
     @cached_property
     def negations(self) -> list[Mention]:
         return find_negations(self._split, self.lexicon)
+
+    @cached_property
+    def negated(self) -> frozenset[int]:
+        """The places of the negations' tokens."""
+        return frozenset(at for mention in self.negations for at in mention.span)
 
     @cached_property
     def dietary(self) -> list[Mention]:
@@ -161,7 +214,7 @@ def _as_given(span: Span, given: Parse) -> Span:
     """A spoken span with one reading: the first that the input offers too. So "36g" may be grams, or a bra's size."""
     if len(span.readings) == 1:
         return span
-    for known in ({token.text for token in given.tokens}, given.offered):
+    for known in (given.texts, given.offered):
         for reading in span.readings:
             said = {token.text for token in reading if token.kind != Kind.BREAK}
             if said and (said - known).issubset(given.lexicon.function_words):

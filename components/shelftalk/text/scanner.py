@@ -42,7 +42,7 @@ class Scanner:
             return None
         written = match[0]
         if "-" in written:
-            hyphens = [place for place, sign in enumerate(written) if sign == "-"]
+            hyphens = (place for place, sign in enumerate(written) if sign == "-")
             end = next((place for place in hyphens if _longest(context, at + place)), len(written))
             written = written[:end]
         return self._word_span(written)

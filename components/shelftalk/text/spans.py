@@ -24,6 +24,7 @@ Reading = tuple[Token, ...]
 COMMA = Token(",", Kind.BREAK)
 DASH = Token("-", Kind.BREAK)
 SLASH = Token("/", Kind.BREAK)
+OPTION_MARK = "--"  # in a title, before each option of a variant: "Green Tea -- Mint"
 
 
 class Span(NamedTuple):

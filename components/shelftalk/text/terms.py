@@ -11,6 +11,10 @@ from shelftalk.settings import Settings
 
 BUILT_IN = Path(__file__).with_name("terms.yaml")
 _PART = re.compile(r"[^\s-]+")
+_NUMBER = r"\d+(?:[.,]\d+){0,5}"  # with no limit, "1,1,1,..." would be read to its end from each digit
+# Not inside a word, a number or a compound. The sign in "EOS 500 $299" is not that of 500.
+_BEFORE = r"(?<!\w)(?<!\w[-.])"
+_AFTER = r"(?<![\s-])(?!\w|-\w)(?:(?<=\w)|(?!\s\d))"
 
 
 class Terms(Settings):
@@ -22,6 +26,15 @@ class Terms(Settings):
     doubtful: list[str] = []
     names: list[str] = []
     name_starts: list[str] = []
+    shops: list[str] = []
+    kinds: list[str] = []
+    attributes: list[str] = []
+    finishes: list[str] = []
+    spellings: list[str] = []
+
+    @cached_property
+    def spelled(self) -> dict[str, str]:
+        return {word.lower(): word for word in self.spellings}
 
     def phrases(self) -> set[str]:
         """Every wording of every term, without its numbers."""
@@ -31,8 +44,13 @@ class Terms(Settings):
     @cached_property
     def patterns(self) -> dict[str, list[re.Pattern[str]]]:
         """For each list that the fact check reads."""
-        kinds = ("condition", "shipping", "price", "doubtful", "names")
+        kinds = ("condition", "shipping", "price", "doubtful", "names", "shops")
         return {kind: [_pattern(term) for term in getattr(self, kind) if _PART.search(term)] for kind in kinds}
+
+    @cached_property
+    def any_term(self) -> dict[str, re.Pattern[str]]:
+        """One pattern for each of those lists. Most titles have no term, and one search says so sooner than many."""
+        return {kind: _pattern(*getattr(self, kind)) for kind in self.patterns}
 
 
 def _choices(term: str) -> list[list[str]]:
@@ -42,13 +60,10 @@ def _choices(term: str) -> list[list[str]]:
     ]
 
 
-def _pattern(term: str) -> re.Pattern[str]:
+def _pattern(*terms: str) -> re.Pattern[str]:
     def either(words: Sequence[str]) -> str:
-        forms = (
-            re.escape(word).replace(r"\#", r"\d+(?:[.,]\d+)*") for word in sorted(words, key=len, reverse=True) if word
-        )
+        forms = (re.escape(word).replace(r"\#", _NUMBER) for word in sorted(words, key=len, reverse=True) if word)
         return rf"(?:(?:{'|'.join(forms)})[\s-]?){'?' * ('' in words)}"
 
-    # Not inside a word, a number or a compound. The sign in "EOS 500 $299" is not that of 500.
-    before, after = r"(?<!\w)(?<!\w[-.])", r"(?<![\s-])(?!\w|-\w)(?:(?<=\w)|(?!\s\d))"
-    return re.compile(before + "".join(map(either, _choices(term))) + after, re.IGNORECASE)
+    wordings = ("".join(map(either, _choices(term))) for term in terms)
+    return re.compile(rf"{_BEFORE}(?:{'|'.join(wordings)}){_AFTER}", re.IGNORECASE)

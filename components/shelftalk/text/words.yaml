@@ -234,9 +234,10 @@ durables: [adapter, alarm, anchor, aquarium, armchair, backpack, ball, barbell, 
 sets: [bikini, building, jigsaw, kit, outfit, playset, puzzle, sectional, set, suit, swimsuit]
 
 # Beside these, a letter after a number is part of the size: "36G", "42L".
-garments: [bikini, blazer, blouse, boot, bra, bralette, cardigan, chino, cleat, dress, glove, hoodie, jacket, jean,
-  jumper, legging, loafer, moccasin, pant, pullover, sandal, shirt, shoe, short, skirt, slipper, sneaker, sock, suit,
-  sweater, sweatpant, sweatshirt, swimsuit, tee, tight, trainer, trouser, tuxedo, vest, waistcoat]
+garments: [bikini, blazer, blouse, bodysuit, boot, bra, bralette, cardigan, chino, cleat, coverall, dress, glove, hoodie,
+  jacket, jean, jogger, jumper, jumpsuit, legging, loafer, moccasin, overcoat, pant, parka, pullover, raincoat, romper,
+  sandal, shirt, shoe, short, skirt, slipper, sneaker, sock, sportcoat, suit, sweater, sweatpant, sweatshirt, swimsuit,
+  tankini, tee, tight, trainer, trouser, tuxedo, vest, waistcoat]
 
 # Things that come as "a pair of".
 pairs: [ballerina, binocular, boardshort, boot, bootie, boxer, brief, brogue, capri, chino, cleat, clog, cufflink,

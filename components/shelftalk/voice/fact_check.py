@@ -85,7 +85,7 @@ def _changed_diet(said: Parse, given: Parse) -> Iterator[str]:
     if denied == said_denied:
         return
     # "no bake" may go, but "bake" may not stay behind alone.
-    affirmed = set(said.words()) - set(given.words(skip={at for m in given.negations for at in m.span}))
+    affirmed = set(said.words()) - set(given.words(skip=given.negated))
     for thing in sorted(denied - said_denied):
         if thing in given.lexicon.avoided or (thing in affirmed and not _free_is_a_name(thing, said, given)):
             yield f"loses the negation of '{thing}'"
@@ -96,7 +96,8 @@ def _changed_diet(said: Parse, given: Parse) -> Iterator[str]:
 
 def _free_is_a_name(thing: str, said: Parse, given: Parse) -> bool:
     """Is it "Nike Free" or "with free battery", where the word before is there by chance?"""
-    follows_brand = given.words()[:2] == [thing, "free"] and said.words().count("free") == given.words().count("free")
+    opens_title = thing == next(iter(given.word_counts)) and given.words()[1:2] == ["free"]
+    follows_brand = opens_title and said.word_counts["free"] == given.word_counts["free"]
     return follows_brand or thing in given.lexicon.function_words
 
 
@@ -104,6 +105,18 @@ def _negated_in_a_name(thing: str, said: Parse) -> bool:
     """Is it "coke zero cherry" or "all free clear", where the word before or after is there by chance?"""
     spans = [mention.span for mention in said.negations if mention.fact == thing]
     return all(said.tokens[span[0]].text == "zero" or said.tokens[span[-1]].text == "free" for span in spans)
+
+
+def _lost_option(said: Parse, given: Parse) -> Iterator[str]:
+    """A variant without its color or flavor is another variant too."""
+    if not given.options:
+        return
+    title = "".join(word for span in said.spans for word in loose_words(span.written))
+    for at in sorted(given.options):
+        token, readings = given.tokens[at], given.owners[at].readings
+        is_plain = token.kind == Kind.WORD and len(readings) == 1 and token.text not in given.lexicon.function_words
+        if is_plain and "".join(token_words(token.text)).removesuffix("s") not in title:
+            yield f"loses the option '{token.text}'"
 
 
 def _lost_product(said: Parse, given: Parse) -> Iterator[str]:
@@ -121,10 +134,10 @@ def _naming_words(parse: Parse) -> list[str]:
 def _broken_phrase(said: Parse, given: Parse) -> Iterator[str]:
     """Linking words that link nothing, as in "an of 6" and "tea for with". Those of the input may be a name's."""
     texts = ["", *(token.text for token in said.tokens if token.kind != Kind.BREAK), ""]
-    written = ["", *(token.text for token in given.tokens), ""]
+    written = set(pairwise(["", *(token.text for token in given.tokens), ""]))
     broken = [pair for pair in pairwise(texts) if _dangles(*pair)]
     for first, second in broken:
-        if (first, second) not in pairwise(written) and f"{first} {second}".strip() not in given.brand:
+        if (first, second) not in written and f"{first} {second}".strip() not in given.brand:
             yield f"is no phrase at '{f'{first} {second}'.strip()}'"
 
 
@@ -141,6 +154,7 @@ _CHECKS: tuple[Callable[[Parse, Parse], Iterable[str]], ...] = (
     _lost_brand,
     _unsupported_words,
     _changed_diet,
+    _lost_option,
     _lost_product,
     _broken_phrase,
 )

@@ -20,6 +20,7 @@ def own_words(parse: Parse) -> str:
     facts = {at for amount in parse.amounts if amount.role != Role.BARE for at in amount.span}
     facts |= {at for mention in parse.dietary + parse.negations for at in mention.span}
     facts |= {at for at in said if tokens[at].kind in (Kind.BRAND, Kind.CONTAINER)}
+    facts |= parse.options
     spare = [at for at in said[_NAMING_WORDS:] if at not in facts]
     too_many = sum(len(tokens[at].text.split()) for at in said) - MAX_WORDS
     dropped = set()

@@ -11,13 +11,18 @@ from importlib import import_module
 from typing import Any
 
 from shelftalk.errors import InputError, OutageError
+from shelftalk.terminal import escaped_output
 from shelftalk_flows.cli.arguments import make_parser
 
 _FULL_DISK = re.compile("No space left on device|Disk quota exceeded|database or disk is full")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = make_parser().parse_args(argv)
+    with escaped_output():
+        return _exit_code(make_parser().parse_args(argv))
+
+
+def _exit_code(arguments: Namespace) -> int:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
@@ -28,7 +33,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail("interrupted", 1)
     except Exception as error:
         if os.environ.get("SHELFTALK_DEBUG"):
-            raise
+            traceback.print_exc()  # here, where it is escaped
+            return 1
         if isinstance(error, OutageError):
             return _fail(f"{error}. Nothing stored is damaged: run the command again when it is back", 1)
         if full := _full_disk(error):

@@ -20,6 +20,7 @@ def make_parser() -> ArgumentParser:
     summary = "have people rate a model's titles"
     review = commands.add_parser("review", help=summary, description=summary, allow_abbrev=False)
     _reviewing(partial(_command, review.add_subparsers(required=True, metavar="COMMAND"), "reviewing", "review_"))
+    _pinning(partial(_command, commands, "pinning", ""))
     _promoting(partial(_command, commands, "promoting", ""))
     _operating(partial(_command, commands, "operating", ""))
     return parser
@@ -73,7 +74,7 @@ def _evaluating(command: Command) -> None:
 
 def _using(command: Command) -> None:
     generate = command("generate", "write a title for every product of a file", takes_task=True)
-    check = command("check", "judge every listing title of a file")
+    check = command("check", "judge every title of a catalog or of listings")
     for sub in (generate, check):
         sub.add_argument("input", metavar="INPUT")
         sub.add_argument("-o", "--output", required=True, metavar="OUT", help="a .csv, .tsv, .jsonl or .parquet file")
@@ -92,6 +93,7 @@ def _operating(command: Command) -> None:
     refresh.add_argument("--catalog", metavar="FILE", help="default: the setting refresh.catalog")
     refresh.add_argument("--listings", metavar="FILE", help="default: the setting refresh.listings")
     refresh.add_argument("-o", "--output", metavar="DIR", help="default: the setting refresh.output")
+    refresh.add_argument("--accept", action="store_true", help="publish an export that was held back, this once")
 
     up = command("up", "run MLflow, Prefect with the schedule, and the review page")
     up.add_argument("--host", default="127.0.0.1", help="off loopback, Prefect needs a password (default: %(default)s)")
@@ -121,11 +123,23 @@ def _reviewing(command: Command) -> None:
     export = command("export", "write the round as one blind sheet for every rater", takes_task=True)
     export.add_argument("-o", "--output", required=True, metavar="FILE", help="a .csv, .tsv, .jsonl or .parquet file")
 
-    filled = command("import", "store one rater's filled sheet, in place of their earlier scores", takes_task=True)
+    filled = command("import", "add one rater's filled sheet to their scores", takes_task=True)
     filled.add_argument("file", metavar="FILE")
     filled.add_argument("--rater", required=True, metavar="NAME")
+    filled.add_argument("--replace", action="store_true", help="also remove their scores that the sheet lacks")
+    filled.add_argument("--not-a-copy", action="store_true", help="they rated alone, though another sheet is the same")
 
-    command("unpin", "stop serving a rater's correction", takes_task=True).add_argument("id", metavar="PRODUCT_ID")
+    unpin = command("unpin", "stop serving a product's pin, and dismiss its waiting corrections", takes_task=True)
+    unpin.add_argument("id", metavar="PRODUCT_ID")
+
+
+def _pinning(command: Command) -> None:
+    pin = command("pin", "serve your own title for one product, from now on", takes_task=True)
+    pin.add_argument("file", metavar="FILE", help="a catalog or listings that hold the product")
+    pin.add_argument("id", metavar="ID", help="its id, or its product_id in listings")
+    pin.add_argument("title", metavar="TITLE")
+    pin.add_argument("--by", required=True, metavar="NAME", help="recorded with the pin")
+    pin.add_argument("--force", metavar="REASON", help="pin it although it fails the fact check")
 
 
 def _promoting(command: Command) -> None:

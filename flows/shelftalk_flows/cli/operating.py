@@ -18,6 +18,8 @@ from shelftalk.workspace import Workspace
 from shelftalk_flows.cli.prefect_setup import database_variables, prefect_running, setup_of, starting_prefect
 from shelftalk_flows.config import Config
 from shelftalk_flows.exports import open_exports
+from shelftalk_flows.prefect_server import server_command
+from shelftalk_flows.proxy import bypass_proxy
 from shelftalk_flows.services import running
 
 _STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -30,7 +32,7 @@ def refresh(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     with prefect_running(arguments, workspace) as setup:
         from shelftalk_flows.refresh import refresh_flow
 
-        print(refresh_flow(*files, setup), end="")
+        print(refresh_flow(*files, setup, arguments.accept), end="")
 
 
 def serve(arguments: Namespace, config: Config, workspace: Workspace) -> None:
@@ -54,6 +56,7 @@ def up(arguments: Namespace, config: Config, workspace: Workspace) -> None:
         for stop in _STOPS:
             signal.signal(stop, _stop_once)
         known_as = socket.gethostname() if host == "0.0.0.0" else host
+        bypass_proxy(known_as)
         os.environ.update(_variables(config, workspace, known_as))  # Prefect reads them when it is imported
         _check_schedule(config)
         from shelftalk.registry.tracking import UI_VARIABLES, Tracker
@@ -63,7 +66,7 @@ def up(arguments: Namespace, config: Config, workspace: Workspace) -> None:
         start = partial(running, variables={**UI_VARIABLES, **os.environ}, logs=workspace.root / "logs")
         python, setup = [sys.executable, "-m"], setup_of(arguments, workspace)
         commands = {
-            "prefect": [*python, "prefect", "server", "start"],
+            "prefect": server_command(temporary=False),
             "mlflow": tracker.ui_command(),
             "review": [*python, "shelftalk_flows", "review", "serve", *setup.flags()],
         }
@@ -119,8 +122,6 @@ def _variables(config: Config, workspace: Workspace, host: str) -> dict[str, str
         "MLFLOW_SERVER_ALLOWED_HOSTS": ",".join(f"{name}:*" for name in names),
         "MLFLOW_SERVER_CORS_ALLOWED_ORIGINS": f"http://{host}:{ports.mlflow}",
         "PREFECT_LOGGING_EXTRA_LOGGERS": "shelftalk",
-        # By default any page in the engineer's browser could start a flow.
-        "PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS": ",".join(f"http://{name}:{ports.prefect}" for name in names),
         "PREFECT_SERVER_SERVICES_DB_VACUUM_ENABLED": "events,flow_runs",
         "PREFECT_SERVER_UI_API_URL": "/api",
         "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",

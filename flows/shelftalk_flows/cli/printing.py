@@ -60,6 +60,9 @@ def _print_outcome(outcome: "Outcome", best: "Trained") -> None:
             ]
             print_table([["system", *task.headline], *lines])
     print(f"\n{task.model_name}@challenger is version {best.version} ({best.system}).")
+    if outcome.losses:
+        print(*outcome.losses, sep="\n")
+        print(f"To review another version instead: `shelftalk review open {task.name} --model NUMBER`.")
 
 
 def _print_way_to_champion(outcome: "Outcome", best: "Trained", workspace: Workspace) -> None:

@@ -15,6 +15,7 @@ from shelftalk_flows.cli.printing import print_table
 from shelftalk_flows.config import Config
 
 NOT_PROMOTED = 3
+_CORRECTIONS_SHOWN = 20
 
 
 def promote(arguments: Namespace, config: Config, workspace: Workspace) -> int:
@@ -48,9 +49,10 @@ def status(arguments: Namespace, config: Config, workspace: Workspace) -> None:
         print(json.dumps({"workspace": str(workspace.root), "tracking_uri": workspace.url("mlflow"), "tasks": tasks}))
         return
     print(f"Workspace: {workspace.store}\nMLflow: {workspace.url('mlflow')}")
-    for found in tasks.values():
+    for name, found in tasks.items():
         if found["versions"]:
             _print_task(found)
+            _print_corrections(name, found["corrections"])
         else:
             print(f"\n{found['model']}: nothing is trained yet")
 
@@ -58,8 +60,10 @@ def status(arguments: Namespace, config: Config, workspace: Workspace) -> None:
 def _print_task(found: dict[str, Any]) -> None:
     from shelftalk.review.rounds import Progress
 
-    champion = f"{found['champion'] or 'none'}{' (provisional)' if found['provisional'] else ''}"
+    champion = str(found["champion"] or "none") + "".join(f" ({mark})" for mark in found["marks"])
     print(f"\n{found['model']}: champion {champion}, challenger {found['challenger'] or 'none'}")
+    if found["warning"]:
+        print(found["warning"])
     print_table([[f"version {version['version']}", version["system"]] for version in found["versions"]])
     if round_ := found["round"]:
         done = Progress(*(round_[name] for name in Progress._fields))
@@ -70,6 +74,21 @@ def _print_task(found: dict[str, Any]) -> None:
     if found["history"]:
         print("History:")
         print_table([_history_line(event) for event in found["history"]])
+
+
+def _print_corrections(task: str, corrections: list[dict[str, Any]]) -> None:
+    if not corrections:
+        return
+    print("Corrections that wait:")
+    for each in corrections[-_CORRECTIONS_SHOWN:]:
+        print(f"  {one_line(each['id'])}: {one_line(each['title'])}")
+        print(f"    for {one_line(each['shown'])}")
+        print(f"    by {', '.join(each['by'])} in round {each['round']}; not pinned, as {one_line(each['why'])}")
+    if len(corrections) > _CORRECTIONS_SHOWN:
+        print(f"  `status --json` has the {len(corrections) - _CORRECTIONS_SHOWN:,} older ones too.")
+    print(
+        f'  Accept one with `shelftalk pin {task} FILE ID "TITLE" --by NAME`, or drop it with `review unpin {task} ID`.'
+    )
 
 
 def _history_line(event: dict[str, Any]) -> list[str]:

@@ -1,10 +1,12 @@
 """The `review` commands. They start no flow."""
 
 from argparse import Namespace
+from functools import cache, partial
 from urllib.parse import urlsplit
 
 from shelftalk.errors import InputError
 from shelftalk.progress import tell
+from shelftalk.registry.references import open_registry
 from shelftalk.review import corrections, raters
 from shelftalk.review.database import Reviews
 from shelftalk.review.questions import QUESTIONS
@@ -12,6 +14,8 @@ from shelftalk.review.rounds import no_round, progress, require_round
 from shelftalk.storage.s3 import locate
 from shelftalk.system import Task
 from shelftalk.tasks import get_task
+from shelftalk.text.clean import one_line
+from shelftalk.text.lexicon import Lexicon
 from shelftalk.workspace import Workspace
 from shelftalk_flows.config import Config
 
@@ -47,7 +51,8 @@ def review_open(arguments: Namespace, config: Config, workspace: Workspace) -> N
 def review_serve(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     from shelftalk.review.page.server import serve
 
-    serve(_reviews(workspace), arguments.host, arguments.port, links_only=arguments.links_only)
+    lexicon_of = cache(partial(version_lexicon, config, workspace))
+    serve(_reviews(workspace), lexicon_of, arguments.host, arguments.port, links_only=arguments.links_only)
 
 
 def review_invite(arguments: Namespace, config: Config, workspace: Workspace) -> None:
@@ -83,9 +88,24 @@ def review_import(arguments: Namespace, config: Config, workspace: Workspace) ->
     sheet = read_sheet(locate(arguments.file), config)
     with _reviews(workspace, task).transaction() as session:
         round_ = require_round(session, task.name)
-        stored, replaced = import_sheet(round_, sheet, rater)
-    print(f"Stored {stored:,} scores by {rater}" + (f", in place of their earlier {replaced:,}" if replaced else ""))
+        imported = import_sheet(round_, sheet, rater, replace=arguments.replace, not_a_copy=arguments.not_a_copy)
+        will_wait = []
+        if any(rating.correction for item in round_.real_items if (rating := item.rating_by(rater))):
+            lexicon = version_lexicon(config, workspace, task.name, round_.versions["challenger"])
+            will_wait = corrections.foresee_waiting(round_, rater, task, lexicon)
+    print(
+        f"Scores by {rater}: {imported.added:,} added, {imported.changed:,} changed, "
+        f"{imported.unchanged:,} unchanged, {imported.removed:,} removed"
+    )
+    if imported.kept:
+        print(f"Kept their {imported.kept:,} other scores, which the sheet lacks. --replace removes them.")
+    if will_wait:
+        print("These corrections are stored, but will wait for you instead of being pinned:")
+    for correction in will_wait:
+        print(f"  {one_line(correction.key)}: {' / '.join(correction.titles)} ({correction.why_not})")
     done = progress(round_)
+    if rater in done.not_counted:
+        print(f"The scores by {rater} are not counted, and their corrections will not be pinned.")
     print(f"Round {round_.id}: {done}")
     if done.complete:
         print(f"It is complete: shelftalk promote {task.name}{workspace.flag()}")
@@ -94,8 +114,19 @@ def review_import(arguments: Namespace, config: Config, workspace: Workspace) ->
 def review_unpin(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     task = get_task(arguments.task)
     with _reviews(workspace).transaction() as session:
-        titles = corrections.unpin(session, task, arguments.id)
-    print("\n".join(f"No longer pinned: {title}" for title in titles))
+        unpinned = corrections.unpin(session, task, arguments.id)
+    for title in unpinned.pins:
+        print(f"No longer pinned: {title}")
+    for title in unpinned.waiting:
+        print(f"No longer waiting: {title}")
+
+
+def version_lexicon(config: Config, workspace: Workspace, task_name: str, number: int) -> Lexicon:
+    """The word lists that the version was made with, or the configured ones if it has been deleted."""
+    task = get_task(task_name)
+    registry = open_registry(task, workspace)
+    version = registry.get(number) if registry else None
+    return registry.lexicon(version) if registry and version else config.lexicon(task)
 
 
 def _reviews(workspace: Workspace, task: Task | None = None) -> Reviews:

@@ -12,6 +12,7 @@ from shelftalk.files import digest, remove
 from shelftalk.memo import Memo
 from shelftalk.model import Model
 from shelftalk.progress import tell
+from shelftalk.quality.sources import open_titles
 from shelftalk.registry.references import ALIASES, best_reference, load_reference
 from shelftalk.storage.s3 import Place, locate
 from shelftalk.system import Task
@@ -31,7 +32,10 @@ def generate(arguments: Namespace, config: Config, workspace: Workspace) -> None
     task = get_task(arguments.task)
     if not task.fact_check:
         raise InputError(f"{task.name} models write no titles: use `shelftalk check`")
-    source, count, output = _open(task, arguments, config)
+    source = Source(arguments.input, config, task.required, table=task.table)
+    count, output = _prepare(source, arguments)
+    if task.outputs[0] == "product_id" and "product_id" not in source.columns:
+        tell("With no product_id, each row is a product. If it has another name: --set columns.product_id=NAME")
     model = load_model(task, arguments.model, config, workspace)
     if isinstance(output, Path):  # beside it, since `rules` needs no workspace
         unfinished = output.with_name(f".{output.name}.unfinished")
@@ -56,19 +60,22 @@ def check(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     if arguments.precision is not None and not 0 < arguments.precision <= 1:
         raise InputError("--precision takes a share over 0 and at most 1, such as 0.95")
     task = get_task("quality")
-    source, count, output = _open(task, arguments, config)
+    source = open_titles(arguments.input, config)
+    count, output = _prepare(source, arguments)
     model = load_model(task, arguments.model, config, workspace)
     if arguments.precision:
+        if model.system_name in task.untrained:
+            raise InputError(f"--precision is for a trained judge: a title keeps the rules of {model.name} or does not")
         cast("Judge", model.system).aim_for(arguments.precision)
     print(f"Wrote {output} with {model.name}: {write_titles(model, source, count, output)}")
 
 
-def _open(task: Task, arguments: Namespace, config: Config) -> tuple[Source, int, Place]:
-    source = Source(arguments.input, config, task.required, table=task.table)
+def _prepare(source: Source, arguments: Namespace) -> tuple[int, Place]:
+    """The number of rows, and where the output goes."""
     check_output(output := locate(arguments.output), [source.path])
     count = source.count()
     tell(source.mapping())
-    return source, count, output
+    return count, output
 
 
 def say(arguments: Namespace, config: Config, workspace: Workspace) -> None:

@@ -12,24 +12,33 @@ CELL = 5_000_000  # characters; a description may hold a picture
 ROW = 32 * 2**20  # bytes
 NESTING = 64
 _UNPACKED_ALWAYS, _UNPACKED_TIMES, _UNPACKED_NEVER = 256 * 2**20, 200, 16 * 2**30
+_MARKED = {
+    (codecs.BOM_UTF8,): "utf-8-sig",
+    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",  # before UTF-16, whose mark starts alike
+    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
+}
 
 
 class UnreadableError(ValueError):
     """The message names the cause, and leaves the file's name to whoever catches it."""
 
 
-def check_unpacked(path: Path, size: int) -> None:
-    limit = min(max(_UNPACKED_ALWAYS, _UNPACKED_TIMES * path.stat().st_size), _UNPACKED_NEVER)
+def unpacked_limit(path: Path) -> int:
+    return min(max(_UNPACKED_ALWAYS, _UNPACKED_TIMES * path.stat().st_size), _UNPACKED_NEVER)
+
+
+def check_unpacked(size: int, limit: int) -> None:
     if size > limit:
         raise UnreadableError(f"it unpacks to more than {limit // 2**20:,} MB, the limit for a file of its size")
 
 
-def check_gzip(path: Path) -> None:
+def check_gzip(path: Path, limit: int) -> None:
     """Unpacking alone is a hundred times as fast as reading rows, and gzip's own record of the size can be wrong."""
     size = 0
     with gzip.open(path) as file:
         while block := file.read(2**22):
-            check_unpacked(path, size := size + len(block))
+            size += len(block)
+            check_unpacked(size, limit)
 
 
 def check_nesting(depth: int, place: str) -> None:
@@ -60,8 +69,10 @@ class Meter(io.RawIOBase):
 
 @contextmanager
 def open_text(path: Path, encoding: str) -> Iterator[tuple[IO[str], Meter]]:
-    if codecs.lookup(encoding).name == "utf-8":
-        encoding = "utf-8-sig"
+    """A byte-order mark overrules `encoding`."""
     with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
         meter = Meter(file)
-        yield io.TextIOWrapper(io.BufferedReader(meter, 2**16), encoding, newline=""), meter
+        stream = io.BufferedReader(meter, 2**16)
+        start = stream.peek(4)
+        encoding = next((name for marks, name in _MARKED.items() if start.startswith(marks)), encoding)
+        yield io.TextIOWrapper(stream, encoding, newline=""), meter

@@ -1,27 +1,27 @@
 """Parquet."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from shelftalk.catalog.formats.cells import Cells, under_header
+from shelftalk.catalog.formats.cells import Cells, Ending, Request, under_header
 from shelftalk.catalog.formats.limits import UnreadableError, check_unpacked
 from shelftalk.catalog.rows import as_text
-from shelftalk.catalog.settings import FileSettings
 
 _ROWS_AT_ONCE = 256
 
 
-def read(path: Path, known: Set[str], settings: FileSettings) -> Cells:
+def read(path: Path, request: Request) -> Cells:
     try:
         about = pq.read_metadata(path)
     except pa.ArrowException as error:
         raise UnreadableError(str(error)) from None
-    check_unpacked(path, sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups)))
+    size = sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups))
+    check_unpacked(size, request.most_unpacked)
     header = about.schema.to_arrow_schema().names
-    return Cells(header, lambda: under_header(header, enumerate(_lines(path), start=1)))
+    return Cells(header, lambda: under_header(header, enumerate(_lines(path), start=1), request.known), Ending())
 
 
 def _lines(path: Path) -> Iterator[list[str]]:

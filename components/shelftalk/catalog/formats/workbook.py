@@ -8,48 +8,74 @@ from collections.abc import Iterator, Set
 from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from openpyxl import load_workbook
 
-from shelftalk.catalog.formats.cells import LINES_ABOVE_HEADER, Cells, likeness, under_header
+from shelftalk.catalog.formats.cells import (
+    LINES_ABOVE_HEADER,
+    Cells,
+    Ending,
+    Request,
+    column_key,
+    first_header,
+    likeness,
+    under_header,
+)
 from shelftalk.catalog.formats.limits import UnreadableError, check_unpacked
 from shelftalk.catalog.rows import as_text
-from shelftalk.catalog.settings import FileSettings
 from shelftalk.settings import unknown
 
 _MOST_ROWS = 2**20  # Excel's own limit
+_DIGITS_KEPT = 15
 
 
-def read(path: Path, known: Set[str], settings: FileSettings) -> Cells:
-    with _open(path) as book:
+class _Sheet(NamedTuple):
+    name: str
+    header: list[str]
+    above: int  # how many rows are above the header
+    known: set[str]  # of the header's keys
+    has_rows: bool
+
+
+def read(path: Path, request: Request) -> Cells:
+    chosen = request.settings.sheet
+    with _open(path, request) as book:
         sheets = {sheet.title: sheet for sheet in book.worksheets}
-        if settings.sheet is not None and settings.sheet not in sheets:
-            raise UnreadableError(unknown("sheet", settings.sheet, sheets))
-        names = [settings.sheet] if settings.sheet else [n for n in sheets if sheets[n].sheet_state == "visible"]
-        headers = {name: found for name in names if (found := _find_header(sheets[name], known))}
-    if not headers:
-        raise UnreadableError("it is empty")
-    best = max(count for count, _, _ in headers.values())
-    name, *others = (name for name, (count, _, _) in headers.items() if count == best)
-    if others and best:
-        raise UnreadableError(f"the sheets {', '.join([name, *others])} are alike: choose one with --set sheet=NAME")
-    _, above, header = headers[name]
+        if chosen is not None and chosen not in sheets:
+            raise UnreadableError(unknown("sheet", chosen, sheets))
+        names = [chosen] if chosen else [name for name in sheets if sheets[name].sheet_state == "visible"]
+        found = [_find_header(sheets[name], request) for name in names]
+    sheet = _only_table([each for each in found if each], request.titles)
 
     def lines() -> Iterator[tuple[int, list[str]]]:
-        with _open(path) as book:
-            yield from islice(enumerate(_lines(book[name]), start=1), above + 1, None)
+        with _open(path, request) as book:
+            yield from islice(enumerate(_lines(book[sheet.name]), start=1), sheet.above + 1, None)
 
-    return Cells(header, lambda: under_header(header, lines()))
+    return Cells(sheet.header, lambda: under_header(sheet.header, lines(), request.known), Ending())
+
+
+def _only_table(sheets: list[_Sheet], titles: Set[str]) -> _Sheet:
+    """A second sheet of products may be more of the catalog or last year's, so the user must say."""
+    if not sheets:
+        raise UnreadableError("it is empty")
+    sheets = [sheet for sheet in sheets if sheet.has_rows and sheet.known] or sheets
+    best = max(sheets, key=lambda sheet: len(sheet.known))
+    alike = [sheet.name for sheet in sheets if len(sheet.known) == len(best.known) or sheet.known & titles]
+    if len(alike) > 1 and best.known:
+        raise UnreadableError(
+            f"the sheets {', '.join(alike)} are alike: join them, or choose one with --set sheet=NAME"
+        )
+    return best
 
 
 @contextmanager
-def _open(path: Path) -> Iterator[Any]:
+def _open(path: Path, request: Request) -> Iterator[Any]:
     # About styles and other parts that a table does not need.
     warnings.filterwarnings("ignore", module="openpyxl")
     try:
         with zipfile.ZipFile(path) as archive:
-            check_unpacked(path, sum(part.file_size for part in archive.infolist()))
+            check_unpacked(sum(part.file_size for part in archive.infolist()), request.most_unpacked)
         with closing(load_workbook(path, read_only=True, data_only=True, keep_links=False)) as book:
             yield book
     except (UnreadableError, OSError):
@@ -58,11 +84,16 @@ def _open(path: Path) -> Iterator[Any]:
         raise UnreadableError(f"it is no Excel workbook, or is damaged or has a password ({error})") from None
 
 
-def _find_header(sheet: Any, known: Set[str]) -> tuple[int, int, list[str]] | None:
-    """How many known names it has, how many rows are above it, and its cells."""
-    lines = enumerate(islice(_lines(sheet), LINES_ABOVE_HEADER))
-    found = max(((likeness(cells, at, known), at, cells) for at, cells in lines if any(cells)), default=None)
-    return found and (found[0][0], found[1], found[2])
+def _find_header(sheet: Any, request: Request) -> _Sheet | None:
+    lines = _lines(sheet)
+    first = list(islice(lines, LINES_ABOVE_HEADER))
+    filled = [at for at, cells in enumerate(first) if any(cells)]
+    if not filled:
+        return None
+    above = first_header(first, max(filled, key=lambda at: likeness(first[at], at, request.known)), request)
+    header = first[above]
+    has_rows = above < filled[-1] or any(map(any, lines))
+    return _Sheet(sheet.title, header, above, set(map(column_key, header)) & set(request.known), has_rows)
 
 
 def _lines(sheet: Any) -> Iterator[list[str]]:
@@ -77,6 +108,9 @@ def _as_shown(cell: Any) -> str:
     value = cell.value
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         return value.date().isoformat()
+    # Excel keeps 15 digits of a number, and puts zeros for the rest. Written so, an id shows that.
+    if isinstance(value, int | float) and abs(value) >= 10**_DIGITS_KEPT and float(f"{value:.14E}") == float(value):
+        return f"{value:.14E}"
     # An id keeps its leading zeros in the cell's format.
     if isinstance(value, int | float) and re.fullmatch("0{2,}", cell.number_format or ""):
         return as_text(value).zfill(len(cell.number_format))

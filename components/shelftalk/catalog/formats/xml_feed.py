@@ -1,22 +1,20 @@
 """Google Merchant feeds, as RSS or Atom."""
 
-from collections.abc import Set
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, iterparse
 
-from shelftalk.catalog.formats.cells import Cells, Numbered, Record, of_records
+from shelftalk.catalog.formats.cells import Cells, Numbered, Record, Request, of_records
 from shelftalk.catalog.formats.limits import UnreadableError, check_nesting, open_text
-from shelftalk.catalog.settings import FileSettings
 
 _PRODUCTS = ("item", "entry")
 _GOOGLE = "base.google.com"
 
 
-def read(path: Path, known: Set[str], settings: FileSettings) -> Cells:
-    return of_records(lambda: _records(path, settings.encoding), "<item> or <entry>")
+def read(path: Path, request: Request) -> Cells:
+    return of_records(lambda: _records(path, request.settings.encoding), "<item> or <entry>")
 
 
 def _records(path: Path, encoding: str) -> Numbered:
@@ -48,8 +46,14 @@ def _fields(product: Element) -> Record:
     """Of two with one name, Google's wins, and else the first."""
     fields: Record = {}
     for field in sorted(product, key=lambda field: _GOOGLE not in field.tag):
-        fields.setdefault(_name(field), "".join(field.itertext()))
+        fields.setdefault(_name(field), _text(field))
     return fields
+
+
+def _text(field: Element) -> str:
+    """A structured title has its text in `content`, beside a note on who wrote it."""
+    content = next((part for part in field if _name(part) == "content"), field)
+    return "".join(content.itertext())
 
 
 def _name(element: Element) -> str:

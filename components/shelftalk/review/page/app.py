@@ -1,38 +1,44 @@
 """The page's routes. A rating is on the disk before its reply is sent."""
 
 from collections.abc import Awaitable, Callable
-from typing import Annotated, Any
+from typing import Annotated
 from urllib.parse import quote, unquote
 
 from fastapi import APIRouter, FastAPI, Form, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi.responses import PlainTextResponse, RedirectResponse
 from fastapi.staticfiles import StaticFiles
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from sqlalchemy.orm import Session
 from starlette.exceptions import HTTPException
 
 from shelftalk.errors import InputError
 from shelftalk.review.database import Reviews
 from shelftalk.review.page.guards import HEADERS, refusal
+from shelftalk.review.page.stray_keys import without_stray_keys
+from shelftalk.review.page.views import Entry, LexiconOf, correction_warning, render, round_page
 from shelftalk.review.questions import LONGEST_CORRECTION, QUESTIONS
 from shelftalk.review.raters import LONGEST_NAME, invited_rater, rater_name
-from shelftalk.review.ratings import rate, rated_by, take_back, waiting_for
-from shelftalk.review.rounds import open_round, open_tasks, progress
+from shelftalk.review.ratings import rate, take_back
+from shelftalk.review.rounds import open_round, open_tasks
 from shelftalk.review.tables import Item, Round
 
 _NAME_COOKIE, _SECRET_COOKIE = "shelftalk_rater", "shelftalk_secret"
 _COOKIE_SECONDS = 90 * 24 * 3600
-_TEMPLATES = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
+_STRAY_KEY = (
+    "Not saved yet: a score's key seems to have gone into your correction, and was taken out. "
+    "Check the correction, and give your score again."
+)
 
 Text = Annotated[str, Form()]
 routes = APIRouter()
 
 
-def make_app(reviews: Reviews, *, links_only: bool) -> FastAPI:
+def make_app(reviews: Reviews, lexicon_of: LexiconOf, *, links_only: bool) -> FastAPI:
     """Unless `links_only`, it answers on loopback alone and takes a rater's word for their name."""
     app = FastAPI(openapi_url=None)
-    app.state.reviews, app.state.links_only = reviews, links_only
+    app.state.reviews = reviews
+    app.state.lexicon_of = lexicon_of
+    app.state.links_only = links_only
     app.include_router(routes)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
 
@@ -55,12 +61,12 @@ def home(request: Request) -> Response:
         if not request.app.state.links_only and _NAME_COOKIE not in request.cookies:
             return _go("/name")
         rater, tasks = _rater(request, session), open_tasks(session)
-    return _go(f"/rate/{tasks[0]}") if len(tasks) == 1 else _page("rounds", rater=rater, tasks=tasks)
+    return _go(f"/rate/{tasks[0]}") if len(tasks) == 1 else render("rounds", rater=rater, tasks=tasks)
 
 
 @routes.get("/name")
 def ask_name(request: Request) -> Response:
-    return _go("/") if request.app.state.links_only else _page("name", longest=LONGEST_NAME)
+    return _go("/") if request.app.state.links_only else render("name", longest=LONGEST_NAME)
 
 
 @routes.post("/name")
@@ -85,7 +91,7 @@ def next_title(request: Request, task: str) -> Response:
         round_ = open_round(session, task)
         if round_ is None or not request.cookies.keys() & {_NAME_COOKIE, _SECRET_COOKIE}:
             return _go("/")
-        return _title_page(request, round_, _rater(request, session))
+        return round_page(request, session, round_, _rater(request, session))
 
 
 @routes.post("/rate/{task}")
@@ -96,25 +102,51 @@ def save(
     score: Text,
     correction: Text = "",
     issues: Annotated[list[str] | None, Form()] = None,
+    asked: Text = "",
 ) -> Response:
     with request.app.state.reviews.transaction() as session:
         rater = _rater(request, session)
         round_, found = _find(session, task, item)
+        question = QUESTIONS[task]
+        entry = Entry(found, correction, issues or [], asked=bool(asked))
         try:
-            rate(found, rater, QUESTIONS[task].answer(found.title, score, " ".join(issues or []), correction))
+            answer = question.answer(found.title, score, " ".join(entry.issues), correction)
         except InputError as error:
-            return _title_page(request, round_, rater, found, correction, issues, f"Not saved: {error}.")
+            return round_page(request, session, round_, rater, entry._replace(error=f"Not saved: {error}."))
+        meant = without_stray_keys(answer.correction, [found.title, *found.product.source], question)
+        if meant != answer.correction and not asked:
+            entry = entry._replace(correction=meant, error=_STRAY_KEY, asked=True)
+            return round_page(request, session, round_, rater, entry)
+        rate(found, rater, answer)
     return _go(f"/rate/{task}")
 
 
+@routes.post("/check/{task}")
+def check(request: Request, task: str, item: Text, correction: Text = "") -> Response:
+    """What the page says under the field while a correction is typed. It stores nothing."""
+    if len(correction) > LONGEST_CORRECTION:
+        raise HTTPException(413, "That is too long to be a correction.")
+    with request.app.state.reviews.transaction() as session:
+        _rater(request, session)
+        round_, found = _find(session, task, item)
+        if QUESTIONS[task].labels or correction.split() in ([], found.title.split()):
+            return PlainTextResponse("")
+        warning = correction_warning(request, round_, found, correction)
+    return PlainTextResponse(
+        f"This correction {warning}" if warning else "The check finds nothing wrong in your change."
+    )
+
+
 @routes.post("/undo/{task}")
-def undo(request: Request, task: str, item: Text) -> Response:
+def undo(request: Request, task: str, item: Text, rated_at: Text) -> Response:
+    """`rated_at` names one rating, so a form that the browser sends again cannot take back a newer one."""
     with request.app.state.reviews.transaction() as session:
         rater = _rater(request, session)
-        round_, found = _find(session, task, item)
-        rating = take_back(found, rater)
-        entered = (rating.correction, rating.issues) if rating else ("", [])
-        return _title_page(request, round_, rater, found, *entered)
+        _, found = _find(session, task, item)
+        rating = found.rating_by(rater)
+        if rating and rating.rated_at.isoformat() == rated_at:
+            take_back(found, rating)
+    return _go(f"/rate/{task}")
 
 
 def _rater(request: Request, session: Session) -> str:
@@ -136,42 +168,8 @@ def _find(session: Session, task: str, code: str) -> tuple[Round, Item]:
     raise HTTPException(409, "Not saved: that title's round has closed. Your earlier ratings are kept.")
 
 
-def _title_page(
-    request: Request,
-    round_: Round,
-    rater: str,
-    item: Item | None = None,
-    correction: str = "",
-    issues: list[str] | None = None,
-    error: str = "",
-) -> Response:
-    done, waiting = rated_by(round_, rater), waiting_for(round_, rater)
-    item = item or next(iter(waiting), None)
-    return _page(
-        "title" if item else "finished",
-        400 if error else 200,
-        task=round_.task,
-        question=QUESTIONS[round_.task],
-        rater=rater,
-        can_rename=not request.app.state.links_only,
-        item=item,
-        last=done[-1] if done else None,
-        done=len(done),
-        total=len({*done, *waiting, item} - {None}),
-        complete=progress(round_).complete,
-        correction=correction,
-        longest=LONGEST_CORRECTION,
-        ticked=issues or [],
-        error=error,
-    )
-
-
-def _page(name: str, status: int = 200, **values: Any) -> Response:
-    return HTMLResponse(_TEMPLATES.get_template(f"{name}.html").render(values), status)
-
-
 def _message(status: int, text: str) -> Response:
-    return _page("message", status, text=text)
+    return render("message", status, text=text)
 
 
 def _go(path: str) -> Response:

@@ -1,17 +1,15 @@
 """What the page refuses, whatever the route."""
 
-from urllib.parse import urlsplit
-
 from fastapi import Request
 
-from shelftalk.listening import is_local
+from shelftalk.listening import is_from_this_site, is_local
 
 # A correction of the longest length fits several times, even with every character escaped.
 LARGEST_POST = 32_768
 HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; form-action 'self'; "
-        "base-uri 'none'; frame-ancestors 'none'"
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -25,18 +23,10 @@ def refusal(request: Request, links_only: bool) -> tuple[int, str] | None:
         return 403, "This page answers only on this machine. To share it, serve it with --links-only."
     if request.method != "POST":
         return None
-    if not _from_this_site(request):
+    if not is_from_this_site(request):
         return 403, "Another site cannot post to this page."
     if not headers.get("content-length", "").isdigit() or "transfer-encoding" in headers:
         return 411, "A post must state its length."
     if int(headers["content-length"]) > LARGEST_POST:
         return 413, "That is too long to be a rating."
     return None
-
-
-def _from_this_site(request: Request) -> bool:
-    # Browsers send the first header only to loopback and HTTPS. A post with neither is not from a browser.
-    if site := request.headers.get("sec-fetch-site"):
-        return site in ("same-origin", "none")
-    origin = request.headers.get("origin")
-    return origin is None or urlsplit(origin).netloc == request.headers.get("host")

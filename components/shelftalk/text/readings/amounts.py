@@ -169,7 +169,9 @@ def word_before_size(match: Match, context: Context) -> Found | None:
 
 
 @span_class(
-    DIGIT, r"\d[\d.,/]*[ -]?[a-z]?(?<!\.\.)\.{3,} ?$", {"Dog Food, 2...": "dog food", "Dog Food 5 l...": "dog food"}
+    DIGIT,
+    r"\d[\d.,/]{0,30}[ -]?[a-z]?(?<!\.\.)\.{3,} ?$",
+    {"Dog Food, 2...": "dog food", "Dog Food 5 l...": "dog food"},
 )
 def cut_off_number(match: Match, context: Context) -> Found:
     return Found(match.end(), [(COMMA,)])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from shelftalk.text.lexicon import Lexicon
@@ -21,10 +22,15 @@ class Context(NamedTuple):
     units: Units
 
     def mentions(self, words: Collection[str]) -> bool:
-        return any(word in words for word in self.title_words)
+        return not self.title_words.isdisjoint(words)
 
     def follows(self, pattern: str, at: int) -> Match | None:
-        return re.compile(pattern, re.IGNORECASE).match(self.text, at)
+        return _compiled(pattern).match(self.text, at)
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
 
 
 class Found(NamedTuple):
@@ -46,6 +52,6 @@ class SpanClass:
 
 def span_class(opens: str, pattern: str, examples: Mapping[str, str]) -> Callable[[ReadSpan], SpanClass]:
     def make(read: ReadSpan) -> SpanClass:
-        return SpanClass(read.__name__, opens, re.compile(pattern, re.IGNORECASE), read, examples)
+        return SpanClass(read.__name__, opens, _compiled(pattern), read, examples)
 
     return make

@@ -39,7 +39,7 @@ class _Side(NamedTuple):
 )
 def times(match: Match, context: Context) -> Found | None:
     sides = _sides(context, match.start(), with_axes=True)
-    if sum(side.has_axis for side in sides) < 2:  # a lone "L" is liters
+    if sum(side.has_axis for side in sides) == 1:  # a lone "L" is liters
         sides = _sides(context, match.start(), with_axes=False)
     if len(sides) < 2 or not context.follows(WORD_END, sides[-1].end):
         return None

@@ -7,6 +7,8 @@ from shelftalk.text.units import LETTER, WORD_END
 
 _SIZE = Token("size")
 _LARGEST_SHOE, _LARGEST_SIZE = 16, 60
+_SOMETIMES_GARMENTS = ("coat", "coats", "overalls", "polo", "slacks")  # "Top Coat 5L" is paint
+_SMALLEST_CHEST = 28
 _SHOE_FITS = {"w": "wide", "n": "narrow"}
 _SUIT_FITS = {"l": "long", "r": "regular"}
 _WITH_CUP_SIZES = ("bra", "bras", "bralette", "bikini")
@@ -20,12 +22,15 @@ _WIDTHS = {"m": "", "d(m)": "", "b(m)": "", "w": "wide", "n": "narrow"}
         "Bra 36G": "bra [36g|36 gram|36 gauge]",
         "Vest 5L": "vest [5l|5 liter]",
         "Blazer 42L": "blazer [42 long|42l|42 liter]",
+        "Coat 42L": "coat [42 long|42l|42 liter]",
         "Size 8W": "size [8 wide|8w|8 watt]",
     },
 )
 def lettered_size(match: Match, context: Context) -> Found | None:
     named = context.text[: match.start()].lower().rstrip(" :").endswith("size")
     on_a_garment = context.mentions(context.lexicon.garment_forms)
+    if context.mentions(_SOMETIMES_GARMENTS) and float(match[1]) >= _SMALLEST_CHEST:
+        on_a_garment = True
     # "Family Size 2L" is liters.
     is_size = on_a_garment or (named and match[2] not in "GL")
     is_size = is_size or (match[2] == "G" and context.mentions(context.lexicon.durable_forms))  # or a gauge

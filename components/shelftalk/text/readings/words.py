@@ -5,7 +5,7 @@ import re
 from shelftalk.text.clean import TRADEMARK
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.readings.base import Context, Found, Match, span_class
-from shelftalk.text.spans import COMMA, DASH, Kind, Reading, Token, words
+from shelftalk.text.spans import COMMA, DASH, OPTION_MARK, Kind, Reading, Token, words
 from shelftalk.text.units import LETTER, WORD_END
 
 SOLD_INDIVIDUALLY = "sold individually"
@@ -97,6 +97,11 @@ def sign(match: Match, context: Context) -> Found:
 @span_class(r"\(", r"\((?:tm|r)\)", {"Acme(TM) Tea": "acme tea"})
 def trademark(match: Match, context: Context) -> Found:
     return Found(match.end(), [(Token(TRADEMARK, Kind.BREAK),)])
+
+
+@span_class("-", rf"(?<= ){OPTION_MARK}(?= )", {"Tea -- Mint": "tea mint"})
+def option_mark(match: Match, context: Context) -> Found:
+    return Found(match.end(), [(COMMA,)])
 
 
 @span_class(r"[\W_]", rf"[,;:=|()\[\]/\n—~{TRADEMARK}]|(?<!\w)-|-(?!\w)", {"Tea - Mint (Loose)": "tea mint loose"})

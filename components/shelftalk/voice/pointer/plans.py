@@ -46,6 +46,7 @@ def chances_to_keep(words: Sequence[Word], assessment: Assessment, parse: Parse)
         if kept[at]:
             by_text[word.token.text].append(at)
     facts = {parse.tokens[at].text for mention in parse.dietary for at in mention.span}
+    facts.update(parse.tokens[at].text for at in parse.options)
     facts.update(parse.brand.split() or " ".join(likely_brand(parse)[:1]).split())
     for text, places in by_text.items():
         best, *repeats = sorted(places, key=lambda at: -kept[at])

@@ -26,6 +26,8 @@ def find_head_noun(parse: Parse) -> HeadNoun:
     found = HeadNoun(None, Goods.UNKNOWN)
     before = ""
     for at, (text, kind) in enumerate(parse.tokens):
+        if at in parse.options:  # a scent or a flavor is often a thing too: "Lemon Cake"
+            break
         if found.at is not None and (text in ENDS_THE_NAME or (kind == Kind.BREAK and text not in "/®")):
             break
         goods = _goods(text, before, parse.lexicon) if kind == Kind.WORD else Goods.UNKNOWN

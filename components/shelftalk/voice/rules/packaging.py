@@ -1,5 +1,6 @@
 """How much of a product there is and what it comes in, as `rules` understands it."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from shelftalk.text.amounts import COUNTING, Amount, Role
@@ -28,11 +29,13 @@ class Packaging:
 def find_packaging(parse: Parse, head: HeadNoun) -> Packaging:
     sizes = [amount for amount in parse.amounts if amount.role == Role.SIZE and _is_bought(amount, parse, head)]
     # One that stands before a word may be part of the name: "Quarter Pound Patties, 3 lb".
-    in_name = [size for size in sizes if _opens_name(size, parse)]
-    if any(size.unit == other.unit and size.number != other.number for size in in_name for other in sizes):
+    in_name = {size for size in sizes if _opens_name(size, parse)}
+    numbers_by_unit = Counter(unit for unit, _ in {(size.unit, size.number) for size in sizes})
+    if any(numbers_by_unit[size.unit] > 1 for size in in_name):
         sizes = [size for size in sizes if size not in in_name] or sizes
     counting = [amount for amount in parse.amounts if _counts_the_product(amount, parse, head)]
-    sizes.sort(key=lambda size: _certainty(size, counting, parse), reverse=True)
+    counting_spans = {id(parse.owners[amount.span.start]) for amount in counting}
+    sizes.sort(key=lambda size: _certainty(size, counting_spans, parse), reverse=True)
     used = {at for amount in sizes + counting for at in amount.span}
     used |= {at for amount in parse.amounts if amount.role == Role.CLAIM for at in _claim(amount, parse)}
     several = [amount for amount in counting if amount.number not in ("1", "one")]
@@ -42,7 +45,7 @@ def find_packaging(parse: Parse, head: HeadNoun) -> Packaging:
 
     each = any(size.next_word == "each" for size in sizes)
     # "0.4 oz, 6 packets" may weigh one or all six, so the packets stay pieces. Cans are always measured singly.
-    pieces = [] if each else [a.span.stop for a in several if not a.unit and a.next_word not in _MEASURED_SINGLY]
+    pieces = set() if each else {a.span.stop for a in several if not a.unit and a.next_word not in _MEASURED_SINGLY}
     named = [at for at in _container_words(parse, used) if at not in pieces and at != head.at]
     if head.goods == Goods.DURABLE and not (sizes or counting):
         named = []  # "Camera, Case"
@@ -68,11 +71,11 @@ def find_packaging(parse: Parse, head: HeadNoun) -> Packaging:
     )
 
 
-def _certainty(size: Amount, counting: list[Amount], parse: Parse) -> tuple[bool, bool]:
+def _certainty(size: Amount, counting_spans: set[int], parse: Parse) -> tuple[bool, bool]:
     """First comes the size beside a count, as in "120 g (4 x 30 g)", and then that of the size column."""
     start = size.span.start
-    beside_count = any(parse.owners[start] is parse.owners[amount.span.start] for amount in counting)
-    after_title = any(token.kind == Kind.WORD for token in parse.tokens[:start])
+    beside_count = id(parse.owners[start]) in counting_spans
+    after_title = parse.first_word < start
     return beside_count, after_title and parse.tokens[start - 1] == FIELD_BREAK
 
 
@@ -80,8 +83,7 @@ def _is_bought(size: Amount, parse: Parse, head: HeadNoun) -> bool:
     """Is it how much there is? Where that is not clear, it stays a feature, which misleads nobody."""
     if size.unit == "pair":
         return True
-    before = [token.text for token in parse.tokens[: size.span.start]]
-    describes_something_else = any(word in ENDS_THE_NAME for word in before[-1:])
+    describes_something_else = parse.text_before(size.span.start) in ENDS_THE_NAME
     if head.goods == Goods.DURABLE or describes_something_else:
         return bool(parse.container) and size.unit in _PACKAGE_UNITS and not _is_sold_empty(parse, head)
     if head.goods == Goods.USED_UP or parse.container or size.next_word in parse.lexicon.container_forms:
@@ -107,7 +109,7 @@ def _counts_the_product(amount: Amount, parse: Parse, head: HeadNoun) -> bool:
     if amount.role == Role.LIKELY_COUNT:
         rest = _rest_of_part(parse, amount.span.stop)
         ends_in_noun = bool(rest) and is_plural(noun := parse.tokens[rest[-1]].text) and noun != "servings"
-        return _stands_alone(amount, parse) and ends_in_noun and not any(a.role == Role.COUNT for a in parse.amounts)
+        return _stands_alone(amount, parse) and ends_in_noun and Role.COUNT not in parse.roles
     return amount.role in COUNTING
 
 
@@ -115,15 +117,15 @@ def _is_part_of_one_thing(amount: Amount, parse: Parse, head: HeadNoun) -> bool:
     """The pieces of a puzzle or a set, and the extras in "with 6 pads"."""
     if amount.role == Role.PACK:
         return False
-    before = [token.text for token in parse.tokens[: amount.span.start]]
-    if any(word in ("with", "and", "plus", "includes") for word in before[-1:]) or amount.number == "0":
+    before = parse.text_before(amount.span.start)
+    if before in ("with", "and", "plus", "includes") or amount.number == "0":
         return True
     if amount.unit != "piece":
         if amount.role == Role.LIKELY_COUNT:
             return head.goods != Goods.USED_UP  # "Fairy Lights, 8 Modes"
         is_capacity = not amount.unit and parse.lexicon.container_forms.get(amount.next_word) == amount.next_word
         return is_capacity and head.goods == Goods.DURABLE  # "Cake Pan, 10 Cup"
-    if any(token.text in parse.lexicon.sets for token in parse.tokens):
+    if not parse.texts.isdisjoint(parse.lexicon.sets):
         return True
     is_adjective = bool(before) and not parse.owners[amount.span.start].written.lower().rstrip(".").endswith("s")
     return is_adjective and bool(_rest_of_part(parse, amount.span.stop))
@@ -132,7 +134,7 @@ def _is_part_of_one_thing(amount: Amount, parse: Parse, head: HeadNoun) -> bool:
 def _stands_alone(amount: Amount, parse: Parse) -> bool:
     """In a short part of its own, after the name: ", 18 nuggets"."""
     start = amount.span.start
-    after_name = any(token.kind == Kind.WORD for token in parse.tokens[:start])
+    after_name = parse.first_word < start
     short = len(_rest_of_part(parse, amount.span.stop)) <= 2
     return after_name and parse.tokens[start - 1].kind == Kind.BREAK and short
 
@@ -153,6 +155,8 @@ def _claim(amount: Amount, parse: Parse) -> range:
 def _container_words(parse: Parse, amounts: set[int]) -> list[int]:
     """Words that name the container and not the product: "14 oz can", ", jar", "soda cans"."""
     tokens, lexicon = parse.tokens, parse.lexicon
+    naming = (at for at, token in enumerate(tokens) if token.kind == Kind.WORD and at not in amounts)
+    name_start = next(naming, len(tokens))
     found = []
     for at, (text, kind) in enumerate(tokens):
         name = lexicon.container_forms.get(text)
@@ -161,7 +165,7 @@ def _container_words(parse: Parse, amounts: set[int]) -> list[int]:
         before = at - 1 - (tokens[at - 1].text in _MATERIALS and at > 1)
         ends_part = at + 1 == len(tokens) or tokens[at + 1].kind != Kind.WORD
         set_apart = before in amounts or tokens[before].kind == Kind.BREAK
-        has_name = any(token.kind == Kind.WORD and place not in amounts for place, token in enumerate(tokens[:before]))
+        has_name = name_start < before
         never_product = name not in lexicon.container_products and name != "pack" and bool(amounts)
         if has_name and ends_part and (set_apart or never_product):
             found.append(at)

@@ -46,9 +46,10 @@ def _noise(parse: Parse) -> set[int]:
     said = [token.text for token in parse.tokens]
     found = {at for at, text in enumerate(said) if text in (SOLD_INDIVIDUALLY, SOLD_BY_THE_POUND)}
     found |= {at for at, text in enumerate(said) if at and _STOCK_NUMBER.fullmatch(text)}
+    filler = set(parse.lexicon.filler)
     for start in range(len(said)):
         for end in range(start + 1, start + _LONGEST_FILLER + 1):
-            if " ".join(said[start:end]) in parse.lexicon.filler:
+            if " ".join(said[start:end]) in filler:
                 found.update(range(start, end))
     return found
 
@@ -62,7 +63,7 @@ def trim(parse: Parse, part: Part) -> Part:
     while start < end and said[start] in ("and", "of", "/"):
         start += 1
     joins = ("and", "by", "for", "from", "of", "to", "with", "/")
-    dangling = [at for at in range(start, end - 1) if said[at] in joins and said[at + 1] in joins]
+    dangling = {at for at in range(start, end - 1) if said[at] in joins and said[at + 1] in joins}
     return [part[at] for at in range(start, end) if at not in dangling]
 
 

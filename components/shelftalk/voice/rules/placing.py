@@ -46,9 +46,10 @@ def noun_start(parse: Parse, name: Part) -> int:
     start = end - 2 if end > 3 else end
     # Never inside "mac and cheese", "gluten free" or "500 milligram".
     spans = [mention.span for mention in parse.dietary + parse.negations] + [a.span for a in parse.amounts]
+    inside = {at for span in spans for at in span[1:]}
     while start < len(name) and (
         {said[start - 1], said[start]} & {*LINKS, "the", "/"}
-        or any(name[start] in span[1:] for span in spans)
+        or name[start] in inside
         or parse.tokens[name[start - 1]].kind == Kind.NUMBER
     ):
         start += 1

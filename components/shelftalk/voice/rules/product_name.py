@@ -26,10 +26,11 @@ def product_name(parse: Parse, head: HeadNoun, said_elsewhere: Collection[int], 
     name = _without_brand_words(parse, parts.pop(0), brand) if parts else []
     # The titles of packaged goods have a fixed form: the name, its variety, and then sales talk.
     regular = packaged and head.goods != Goods.DURABLE
-    if regular and not brand and len(name) <= 2 and parts and len(parts[0]) > 1:
+    if regular and not brand and len(name) <= 2 and parts and len(parts[0]) > 1 and parts[0][0] not in parse.options:
         brand, name = name, parts.pop(0)  # "Quaker, Instant Oatmeal"
-    while parts and _noun_is_later(parse, name, parts, head, regular):
-        name += parts.pop(0)
+    if head.at is None or any(head.at in part for part in parts):
+        while parts and parts[0][0] not in parse.options and _noun_is_later(parse, name, parts[0], head, regular):
+            name += parts.pop(0)
     noun = _noun(parse, name or brand, head)
     before, after = later_parts(parse, brand + name, parts, max_words, regular)
     measure = [] if regular else closing_measure(parse, name)
@@ -40,7 +41,7 @@ def product_name(parse: Parse, head: HeadNoun, said_elsewhere: Collection[int], 
         chosen = name[:cut] + before + name[cut:] + after
     else:
         chosen = name + sorted(before + after)
-    kept = {*brand, noun}
+    kept = {*brand, noun, *parse.options}
     if head.at is not None:
         kept |= {head.at - 1, head.at}  # "cat food"
     return Name(fit_name(parse, chosen, kept, max_words), noun)
@@ -48,21 +49,22 @@ def product_name(parse: Parse, head: HeadNoun, said_elsewhere: Collection[int], 
 
 def _without_brand_words(parse: Parse, name: Part, brand: Part) -> Part:
     """As in "Birchall Great Rift" of the brand "Birchall Tea"."""
-    while len(name) > 1 and parse.tokens[name[0]].text in texts(parse, brand) and brand[-1] + 1 != name[0]:
+    brand_words = set(texts(parse, brand))
+    while len(name) > 1 and parse.tokens[name[0]].text in brand_words and brand[-1] + 1 != name[0]:
         name = name[1:]
     return name
 
 
-def _noun_is_later(parse: Parse, name: Part, parts: list[Part], head: HeadNoun, regular: bool) -> bool:
+def _noun_is_later(parse: Parse, name: Part, following: Part, head: HeadNoun, regular: bool) -> bool:
     """Does the noun only come after a comma, as in "Classic Non-GMO, Kosher Penne Pasta"?"""
     if head.at is None:  # a few words alone are as often the brand, or a slogan
-        return not regular and len(name) <= LONGEST_VARIETY < len(parts[0])
-    if not any(head.at in part for part in parts):
+        return not regular and len(name) <= LONGEST_VARIETY < len(following)
+    if head.at < following[0]:
         return False
     if not regular:
         return True
     stops_short = len(name) <= 2 and not is_plural(parse.tokens[name[-1]].text)
-    return stops_short and head.at == parts[0][-1] and 2 <= len(parts[0]) <= 5
+    return stops_short and head.at == following[-1] and 2 <= len(following) <= 5
 
 
 def _noun(parse: Parse, name: Part, head: HeadNoun) -> int:

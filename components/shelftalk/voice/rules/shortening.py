@@ -17,13 +17,17 @@ def fit_name(parse: Parse, chosen: Part, kept: set[int], max_words: int) -> Part
     chosen = chosen[:place] + missing + chosen[place:]
     if length(parse, chosen) <= min(max_words, _LONG_NAME):
         return chosen
-    variants = [at for at in chosen if tells_variants_apart(parse, [at])]
-    chosen = _without_uses(parse, chosen, kept | set(variants) | _facts(parse))
+    variants = {at for at in chosen if tells_variants_apart(parse, [at])}
+    chosen = _without_uses(parse, chosen, kept | variants | _facts(parse))
     kept = kept | set(chosen[:1]) | _facts(parse)
     spare = sorted((at for at in chosen if at not in kept), key=lambda at: at not in variants)
-    while spare and length(parse, chosen) > max_words:
-        chosen.remove(spare.pop())
-    return trim(parse, chosen)
+    too_many = length(parse, chosen) - max_words
+    dropped = set()
+    while spare and too_many > 0:
+        at = spare.pop()
+        dropped.add(at)
+        too_many -= length(parse, [at])
+    return trim(parse, [at for at in chosen if at not in dropped])
 
 
 def _facts(parse: Parse) -> set[int]:
@@ -40,12 +44,13 @@ def _without_uses(parse: Parse, name: Part, kept: set[int]) -> Part:
 
 def _missing_facts(parse: Parse, chosen: Part) -> Part:
     """The diet words and the strength, where the parts that held them were dropped."""
-    said = {mention.fact for mention in parse.dietary if set(mention.span) <= set(chosen)}
+    places = set(chosen)
+    said = {mention.fact for mention in parse.dietary if places.issuperset(mention.span)}
     missing: Part = []
     for mention in parse.dietary:
         if mention.fact not in said:
             said.add(mention.fact)
             missing += mention.span
-    if parse.strengths and not any(set(strength.span) <= set(chosen) for strength in parse.strengths):
+    if parse.strengths and not any(places.issuperset(strength.span) for strength in parse.strengths):
         missing += parse.strengths[0].span
     return missing

@@ -1,4 +1,5 @@
-// Keys and speech. Rating, correcting and undoing work without this file too.
+// Keys, speech and the check of a correction while it is typed.
+// Rating, correcting and undoing work without this file too.
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
@@ -7,6 +8,11 @@ document.addEventListener("keydown", (event) => {
       event.preventDefault();
       event.target.blur();
     }
+    return;
+  }
+  if (event.key === "Enter" && event.target.matches("[type=checkbox]")) {
+    event.preventDefault();
+    if (!event.repeat) event.target.click();
     return;
   }
   const key = event.key.toLowerCase();
@@ -29,6 +35,23 @@ document.addEventListener("submit", (event) => {
   setTimeout(() => (sent = false), 5000);
   window.speechSynthesis?.cancel();
 });
+
+const PAUSE_BEFORE_CHECK = 400; // milliseconds
+let nextCheck;
+document.addEventListener("input", ({ target }) => {
+  if (!target.dataset.check) return;
+  clearTimeout(nextCheck);
+  nextCheck = setTimeout(() => checkCorrection(target), PAUSE_BEFORE_CHECK);
+});
+
+async function checkCorrection(field) {
+  const correction = field.value;
+  const body = new URLSearchParams({ item: field.form.elements.namedItem("item").value, correction });
+  const reply = await fetch(field.dataset.check, { method: "POST", body }).catch(() => null);
+  const text = reply?.ok ? await reply.text() : "The correction could not be checked just now.";
+  // A slow reply may be about words that are no longer there.
+  if (field.value === correction) document.getElementById("check").textContent = text;
+}
 
 // Some browsers list their voices only after a first request.
 window.speechSynthesis?.getVoices();

@@ -1,0 +1,24 @@
+"""What is remembered of the published exports, to judge the next one by."""
+
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+
+RECENT_DAYS = 30
+
+
+@dataclass(frozen=True)
+class Reference:
+    # For each recent day, the most products that an export had. The other fields are of the last export.
+    sizes: dict[str, int] = field(default_factory=dict)
+    file: str = ""  # a digest
+    reader: str = ""  # a digest of the code that read it
+    last_row: str = ""  # a digest
+    half_row: str = ""  # why that row was rejected as incomplete
+    ends_with_newline: bool | None = None
+
+    def sizes_with(self, products: int, today: date) -> dict[str, int]:
+        """Only a published export ages the others, so an export that is held back cannot wait them out."""
+        oldest = (today - timedelta(days=RECENT_DAYS)).isoformat()
+        sizes = {day: size for day, size in self.sizes.items() if day >= oldest}
+        sizes[today.isoformat()] = max(products, sizes.get(today.isoformat(), 0))
+        return sizes

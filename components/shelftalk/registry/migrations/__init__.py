@@ -1,0 +1,1 @@
+"""Runs the migrations of MLflow, which has the revisions."""
