@@ -8,8 +8,8 @@ import absl.logging
 import pytest
 
 import shelftalk  # noqa: F401  (turns telemetry off before any library is imported)
-from shelftalk.catalog.rows import SAMPLE
-from shelftalk.listings.synthetic import synthetic_listings
+from shelftalk.data.listings.synthetic import synthetic_listings
+from shelftalk.data.rows import SAMPLE
 from shelftalk.text.lexicon import default_lexicon
 from shelftalk.text.reader import Reader
 from tests.tiny_bert import save_tiny_bert

@@ -4,11 +4,11 @@ import time
 from collections import defaultdict
 from contextlib import ExitStack
 
-from shelftalk.catalog.read import Source
-from shelftalk.catalog.rows import CATALOG
-from shelftalk.catalog.settings import FileSettings
+from shelftalk.core.system import Job
+from shelftalk.data.read import Source
+from shelftalk.data.rows import CATALOG
+from shelftalk.data.settings import FileSettings
 from shelftalk.nn.settings import Hardware
-from shelftalk.system import Job
 from shelftalk.text.lexicon import default_lexicon
 
 TINY_DECODER = {"layers": 2, "width": 32, "heads": 2, "feed_forward": 64, "dropout": 0}

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from shelftalk.tasks.voice.task import VOICE
 from shelftalk.text.lexicon import load_lexicon
-from shelftalk.voice.task import VOICE
 from shelftalk_flows.cli.arguments import make_parser
 from shelftalk_flows.config import load_config
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from shelftalk.workspace import Workspace
+from shelftalk.storage.workspace import Workspace
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +19,7 @@ def test_a_tests_default_workspace_is_its_own(tmp_path):
 
 
 def test_so_is_that_of_a_process_that_it_starts(tmp_path):
-    script = "from shelftalk.workspace import Workspace; print(Workspace.at().root)"
+    script = "from shelftalk.storage.workspace import Workspace; print(Workspace.at().root)"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert Path(done.stdout.strip()) == tmp_path.resolve() / ".shelftalk"
 

@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from shelftalk.errors import InputError
+from shelftalk.common.errors import InputError
 
 if TYPE_CHECKING:
-    from shelftalk.model import Model
+    from shelftalk.core.model import Model
 
 __all__ = ["InputError", "load"]
 __version__ = "0.1.0"
@@ -33,8 +33,8 @@ def load(task: str, model: str | int = "champion", *, workspace: str | Path | No
     `model` is "champion", "challenger", a version number or a system's name. SHELFTALK_DATABASE and
     SHELFTALK_BUCKET name a team's store.
     """
-    from shelftalk.registry.references import load_reference
-    from shelftalk.tasks import get_task
-    from shelftalk.workspace import Workspace
+    from shelftalk.lifecycle.loading.references import load_reference
+    from shelftalk.storage.workspace import Workspace
+    from shelftalk.tasks.table import get_task
 
     return load_reference(get_task(task), str(model), Workspace.at(workspace))

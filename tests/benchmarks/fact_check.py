@@ -8,11 +8,11 @@ import re
 import sys
 from statistics import fmean
 
-from shelftalk.catalog.read import Source
-from shelftalk.catalog.settings import FileSettings
+from shelftalk.data.read import Source
+from shelftalk.data.settings import FileSettings
+from shelftalk.tasks.voice.checks.fact_check import faults
 from shelftalk.text.lexicon import default_lexicon
 from shelftalk.text.reader import Reader
-from shelftalk.voice.fact_check import faults
 
 UNITS = ["fluid ounce", "ounce", "pound", "gallon", "quart", "liter", "milliliter", "gram", "kilogram", "milligram"]
 UNITS += ["inch", "foot", "watt", "volt", "count", "percent"]

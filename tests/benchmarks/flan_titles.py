@@ -4,7 +4,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from shelftalk.voice.task import VOICE
+from shelftalk.tasks.voice.task import VOICE
 from tests.benchmarks.speed import flan
 from tests.benchmarks.speed.peers import flan_in_transformers
 from tests.benchmarks.speed.trainings import read_examples

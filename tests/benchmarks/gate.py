@@ -11,10 +11,9 @@ from functools import cache
 
 import numpy as np
 
-from shelftalk.gate.rules import Outcome, conclude, rating_rules
-from shelftalk.gate.settings import GateSettings
-from shelftalk.review.questions import QUESTIONS
-from shelftalk.review.settings import Review
+from shelftalk.lifecycle.gate.rules import Outcome, conclude, rating_rules
+from shelftalk.lifecycle.review.settings import RoundSize
+from shelftalk.tasks.table import TASKS
 
 # Standard deviations, in points of the scale.
 PRODUCT, TITLE, STRICTNESS, NOISE = 0.4, 0.6, 0.3, 0.5
@@ -31,7 +30,7 @@ class Case:
 
 def _scores(task, quality, strictness, rng):
     """Each title's mean rating. On a scale of good or bad, a rater says good from 0.5."""
-    choices = QUESTIONS[task].choices
+    choices = TASKS[task].question.choices
     felt = quality[:, None] + strictness + rng.normal(0, NOISE, (len(quality), strictness.shape[-1]))
     return felt.round().clip(choices[-1].score, choices[0].score).mean(axis=1)
 
@@ -64,7 +63,7 @@ def draw_round(case, size, rng):
 
 def judge_round(case, rng, earlier_tries=0):
     """Whether it promotes, and whether it was extended."""
-    size, limits = getattr(Review(), case.task), getattr(GateSettings(), case.task)
+    size, limits = RoundSize(), TASKS[case.task].limits
     scores = draw_round(case, size, rng)
     first_part = {role: each[: size.products] for role, each in scores.items()}
     outcome = conclude(rating_rules(first_part, limits, earlier_tries), can_extend=True)
@@ -104,13 +103,13 @@ if __name__ == "__main__":
     rounds = int(sys.argv[1]) if sys.argv[1:] else 1000
     print("task, champion, shared; then promoted (extended) if equal, a margin worse, and two margins worse")
     for task, champion, shared in SETTINGS:
-        margin = getattr(GateSettings(), task).margin
+        margin = TASKS[task].limits.margin
         found = [simulate(Case(task, champion, -times * margin, shared), rounds) for times in (0, 1, 2)]
         print(task, champion, shared, *(f"{promoted:.1%} ({extended:.0%})" for promoted, extended in found), sep=" | ")
 
     print(f"\nThe same, for promoted within {TRIES} tries (and if every try had the first one's bound)")
     for task, champion, shared in RETRIED:
-        margin = getattr(GateSettings(), task).margin
+        margin = TASKS[task].limits.margin
         cells = []
         for times in (0, 1, 2):
             case = Case(task, champion, -times * margin, shared)

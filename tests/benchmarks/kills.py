@@ -14,9 +14,9 @@ from pathlib import Path
 
 import psutil
 
-from shelftalk.catalog.rows import SAMPLE
-from shelftalk.catalog.snapshot import read_snapshot
-from shelftalk.listings.synthetic import synthetic_listings
+from shelftalk.data.listings.synthetic import synthetic_listings
+from shelftalk.data.rows import SAMPLE
+from shelftalk.data.snapshot import read_snapshot
 from tests.benchmarks.large_catalog import write_catalog
 from tests.helpers import read_csv, wait_for, write_csv
 

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import psutil
 
-from shelftalk.catalog.rows import SAMPLE
+from shelftalk.data.rows import SAMPLE
 from tests.helpers import read_csv
 
 COLUMNS = ("id", "title", "brand", "container", "size", "category", "description")

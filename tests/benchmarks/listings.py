@@ -9,11 +9,11 @@ import time
 from statistics import fmean
 
 import shelftalk
-from shelftalk.catalog.read import Source
-from shelftalk.catalog.rows import LISTINGS
-from shelftalk.catalog.settings import FileSettings
-from shelftalk.product.scoring import sentence_bleu
-from shelftalk.product.task import PRODUCT
+from shelftalk.data.read import Source
+from shelftalk.data.rows import LISTINGS
+from shelftalk.data.settings import FileSettings
+from shelftalk.tasks.product.metrics import sentence_bleu
+from shelftalk.tasks.product.task import PRODUCT
 
 
 def a_fifth(count, rng):
@@ -43,7 +43,7 @@ def main():
     parser.add_argument("--workspace")
     arguments = parser.parse_args()
     model = shelftalk.load("product", arguments.model, workspace=arguments.workspace)
-    rows = list(Source(arguments.file, FileSettings(), PRODUCT.required, table=LISTINGS))
+    rows = list(Source(arguments.file, FileSettings(), table=LISTINGS))
     products = [product for product in PRODUCT.examples(rows) if len(product["listings"]) >= 3]
 
     def bleu(listings):

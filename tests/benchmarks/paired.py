@@ -9,13 +9,13 @@ import argparse
 
 import pandas as pd
 
-from shelftalk.evaluation.intervals import estimate
-from shelftalk.evaluation.metrics import Rouge
-from shelftalk.registry.references import find_version
+from shelftalk.lifecycle.loading.references import find_version
 from shelftalk.registry.tracking import Tracker
 from shelftalk.registry.versions import Registry
-from shelftalk.voice.task import VOICE
-from shelftalk.workspace import Workspace
+from shelftalk.storage.workspace import Workspace
+from shelftalk.tasks.voice.metrics.rouge import Rouge
+from shelftalk.tasks.voice.task import VOICE
+from shelftalk.training.evaluation.intervals import estimate
 
 
 def logged_titles(tracker, version, side):

@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 from unittest.mock import patch
 
-from shelftalk.catalog.rows import SAMPLE
-from shelftalk.nn.checkpoint import Checkpoint
-from shelftalk.voice.task import VOICE
+from shelftalk.data.rows import SAMPLE
+from shelftalk.nn.training.checkpoint import Checkpoint
+from shelftalk.tasks.voice.task import VOICE
 from shelftalk_flows.cli import main as shelftalk
 from tests.helpers import read_csv, write_csv
 

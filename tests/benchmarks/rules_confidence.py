@@ -3,13 +3,13 @@
 Run it after changing the rules, and copy what it prints into voice/rules/system.py.
 """
 
-from shelftalk.catalog.bundled import FILES
+from shelftalk.data.bundled import FILES
+from shelftalk.tasks.voice.metrics.lost_facts import lost_facts
+from shelftalk.tasks.voice.systems.confidence import Confidence
+from shelftalk.tasks.voice.systems.rules.system import CONFIDENCE, say
+from shelftalk.tasks.voice.task import VOICE
 from shelftalk.text.lexicon import default_lexicon
 from shelftalk.text.reader import Reader
-from shelftalk.voice.confidence import Confidence
-from shelftalk.voice.lost_facts import lost_facts
-from shelftalk.voice.rules.system import CONFIDENCE, say
-from shelftalk.voice.task import VOICE
 from tests.benchmarks.speed.trainings import read_examples
 
 if __name__ == "__main__":

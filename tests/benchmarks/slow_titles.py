@@ -14,25 +14,25 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer, models, processors
 
-from shelftalk.catalog.rows import MAX_CHARACTERS
-from shelftalk.listings.product import Listings
-from shelftalk.model import Model
-from shelftalk.nn.pointer_example import Assessment
-from shelftalk.nn.search import Hypothesis
-from shelftalk.product.digest import digest
-from shelftalk.product.evidence import evidence_of
-from shelftalk.product.identity import doubts, without_strays
-from shelftalk.product.repair import repaired
-from shelftalk.product.task import PRODUCT
-from shelftalk.quality.features import features
-from shelftalk.quality.marks import marked_words
+from shelftalk.core.model import Model
+from shelftalk.data.listings.product import Listings
+from shelftalk.data.rows import MAX_CHARACTERS
+from shelftalk.nn.decoding.search import Hypothesis
+from shelftalk.nn.pointer.example import Assessment
+from shelftalk.tasks.product.evidence.agreement import evidence_of
+from shelftalk.tasks.product.systems.fusion.identity import doubts, without_strays
+from shelftalk.tasks.product.systems.fusion.repair import repaired
+from shelftalk.tasks.product.systems.fusion.summary import summary_of
+from shelftalk.tasks.product.task import PRODUCT
+from shelftalk.tasks.quality.features import features
+from shelftalk.tasks.quality.systems.marks import marked_words
+from shelftalk.tasks.voice.systems.pointer.examples import ExampleMaker, closed_list
+from shelftalk.tasks.voice.systems.pointer.system import PointerSettings
+from shelftalk.tasks.voice.systems.pointer.writer import Writer
+from shelftalk.tasks.voice.task import VOICE
 from shelftalk.text.language import foreign_language
 from shelftalk.text.lexicon import default_lexicon
 from shelftalk.text.reader import reader_of
-from shelftalk.voice.ebert_pointer import PointerSettings
-from shelftalk.voice.pointer.examples import ExampleMaker, closed_list
-from shelftalk.voice.pointer.writer import Writer
-from shelftalk.voice.task import VOICE
 
 LIMIT = MAX_CHARACTERS["title"]
 # {n} is another number each time, and {w} another word.
@@ -147,7 +147,7 @@ def around_fusion(rows):
     listings = Listings(rows)
     written = " ".join(rows[0]["title"].split()[:20])[:100]
     evidence = evidence_of(listings, default_lexicon())
-    return digest(without_strays(listings)), doubts([written], listings), repaired(written, evidence, frozenset())
+    return summary_of(without_strays(listings)), doubts([written], listings), repaired(written, evidence, frozenset())
 
 
 def around_the_judge(rows):

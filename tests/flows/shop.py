@@ -1,8 +1,8 @@
 from mlflow import MlflowClient
 
-from shelftalk.review.database import Reviews
-from shelftalk.review.rounds import open_round
-from shelftalk.workspace import Workspace
+from shelftalk.lifecycle.review.database import Reviews
+from shelftalk.lifecycle.review.rounds import open_round
+from shelftalk.storage.workspace import Workspace
 from shelftalk_flows.cli import main
 from tests.helpers import write_csv
 

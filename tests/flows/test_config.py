@@ -1,8 +1,8 @@
 import pytest
 
-from shelftalk.errors import InputError
-from shelftalk.tasks import TASKS
-from shelftalk.voice.task import VOICE
+from shelftalk.common.errors import InputError
+from shelftalk.tasks.table import TASKS
+from shelftalk.tasks.voice.task import VOICE
 from shelftalk_flows.config import PROFILES, load_config
 
 

@@ -10,9 +10,9 @@ import random
 
 import pytest
 
+from shelftalk.common.terminal import escape_codes, escape_logs
 from shelftalk.registry.tracking import Tracker
-from shelftalk.terminal import escape_codes, escape_logs
-from shelftalk.workspace import Workspace
+from shelftalk.storage.workspace import Workspace
 from shelftalk_flows.cli import main
 from tests.escape_codes import CODES, codes_in
 from tests.helpers import write_csv

@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 import shelftalk
-from shelftalk.nn.checkpoint import Checkpoint
-from shelftalk.nn.training import Learner
-from shelftalk.voice.ptrnet import PtrNet
-from shelftalk.voice.task import VOICE
+from shelftalk.nn.training.checkpoint import Checkpoint
+from shelftalk.nn.training.loop import Learner
+from shelftalk.tasks.voice.systems.paper.ptrnet import PtrNet
+from shelftalk.tasks.voice.task import VOICE
 from shelftalk_flows.cli import main
 from tests.flows.shop import Shop
 

@@ -7,12 +7,12 @@ import pandas as pd
 import pytest
 
 import shelftalk
-from shelftalk.catalog.split import Split, group
-from shelftalk.gate.history import Champions
-from shelftalk.review.rounds import open_round
-from shelftalk.voice.ebert_pointer import EbertPointer
-from shelftalk.voice.task import VOICE
-from shelftalk.workspace import Workspace
+from shelftalk.data.split import Split, group
+from shelftalk.lifecycle.gate.history import Champions
+from shelftalk.lifecycle.review.rounds import open_round
+from shelftalk.storage.workspace import Workspace
+from shelftalk.tasks.voice.systems.pointer.system import EbertPointer
+from shelftalk.tasks.voice.task import VOICE
 from shelftalk_flows.cli import main
 from tests.flows.shop import Shop
 from tests.helpers import write_csv

@@ -6,11 +6,13 @@ import mlflow
 import pandas as pd
 import pytest
 
-from shelftalk import tuning
-from shelftalk.catalog.split import group
-from shelftalk.product.task import PRODUCT
-from shelftalk.quality.forests import Forest
-from shelftalk.quality.task import QUALITY
+from shelftalk.data.split import group
+from shelftalk.tasks.product.task import PRODUCT
+from shelftalk.tasks.quality.systems.forests import Forest
+from shelftalk.tasks.quality.task import QUALITY
+from shelftalk.training.search import stage
+from shelftalk.training.search.study import draw_trials
+from shelftalk.training.search.trials import cross_validate
 from shelftalk_flows.cli import main
 from tests.flows.shop import Shop
 from tests.helpers import job, read_csv, write_csv
@@ -100,7 +102,7 @@ def test_the_same_review_and_gate_serve_these_tasks(shop, offers, task, tmp_path
 
 
 def test_an_interrupted_search_neither_repeats_nor_loses_a_trial(shop, monkeypatch):
-    tried, real = [], tuning.cross_validate
+    tried, real = [], cross_validate
 
     def counted(task, kind, settings, *rest):
         tried.append(settings.split_columns)
@@ -108,18 +110,18 @@ def test_an_interrupted_search_neither_repeats_nor_loses_a_trial(shop, monkeypat
             raise RuntimeError("stopped")
         return real(task, kind, settings, *rest)
 
-    monkeypatch.setattr(tuning, "cross_validate", counted)
+    monkeypatch.setattr(stage, "cross_validate", counted)
     command = ["search", "--data", shop.catalog, "--system", "rf-features", "--set", "systems.rf-features.trials=5"]
     assert [main([*command, "--set", "seed=7", *shop.flags]) for _ in range(3)] == [1, 0, 0]
     space = {name: values for name, values in QUALITY.system("rf-features").space.items() if name != "trees"}
-    drawn = [trial["split_columns"] for trial in tuning.draw_trials(space, 5, seed=7)]
+    drawn = [trial["split_columns"] for trial in draw_trials(space, 5, seed=7)]
     assert tried == [*drawn[:3], *drawn[2:]]
     [search] = [r for r in shop.runs() if r.info.run_name == "search rf-features" and r.data.params["seed"] == "7"]
     trials = [run for run in shop.runs() if run.data.tags.get("mlflow.parentRunId") == search.info.run_id]
     assert [(float(run.data.params["split_columns"]), run.info.status) for run in trials] == [
         (v, "FINISHED") for v in drawn
     ]
-    assert drawn != [trial["split_columns"] for trial in tuning.draw_trials(space, 5, seed=8)]
+    assert drawn != [trial["split_columns"] for trial in draw_trials(space, 5, seed=8)]
 
 
 def test_folds_keep_a_products_listings_together(offers):
@@ -137,5 +139,5 @@ def test_folds_keep_a_products_listings_together(offers):
             held_out.extend(row["id"] for row in rows)
             return real(self, rows)
 
-    assert len(tuning.cross_validate(QUALITY, Watched, Forest.settings_type(trees=3), job(items, ""), 3).folds) == 3
+    assert len(cross_validate(QUALITY, Watched, Forest.settings_type(trees=3), job(items, ""), 3).folds) == 3
     assert sorted(held_out) == sorted(row["id"] for row in offers)

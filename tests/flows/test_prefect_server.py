@@ -8,8 +8,8 @@ from fastapi import FastAPI, WebSocket
 from fastapi.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
-from shelftalk_flows.prefect_server import PrefectGuard
-from shelftalk_flows.proxy import bypass_proxy
+from shelftalk_flows.runtime.prefect_server import PrefectGuard
+from shelftalk_flows.runtime.proxy import bypass_proxy
 
 OWN = "127.0.0.1:4200"
 

@@ -5,14 +5,14 @@ import time
 
 import pytest
 
-from shelftalk.gate.history import Champions
-from shelftalk.review.questions import Answer
-from shelftalk.review.ratings import rate
-from shelftalk.review.rounds import open_round
-from shelftalk.voice.ebert_pointer import EbertPointer
-from shelftalk.voice.rules.system import Rules
-from shelftalk.voice.task import VOICE
-from shelftalk.workspace import Workspace
+from shelftalk.core.question import Answer
+from shelftalk.lifecycle.gate.history import Champions
+from shelftalk.lifecycle.review.ratings import rate
+from shelftalk.lifecycle.review.rounds import open_round
+from shelftalk.storage.workspace import Workspace
+from shelftalk.tasks.voice.systems.pointer.system import EbertPointer
+from shelftalk.tasks.voice.systems.rules.system import Rules
+from shelftalk.tasks.voice.task import VOICE
 from shelftalk_flows.cli import main
 from tests.flows.shop import Shop
 from tests.helpers import read_csv, write_csv
@@ -136,7 +136,7 @@ def test_labels_and_then_drift_bring_a_challenger_and_a_round(shop, sample, unla
         assert shop.champions.registry.load(version).predict(drifted[:1]) and version.dataset.sides()["train"]
 
 
-@pytest.mark.filterwarnings("ignore::shelftalk.model.ChangedOutputsWarning")
+@pytest.mark.filterwarnings("ignore::shelftalk.core.model.ChangedOutputsWarning")
 def test_a_champion_whose_titles_have_changed_is_marked_and_gets_a_round(tmp_path, sample, monkeypatch, capsys):
     rows = [row | {"voice_title": ""} for row in sample[:40]]
     shop = LivingShop(tmp_path, rows, "none", capsys)

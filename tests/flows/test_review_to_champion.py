@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 from mlflow import MlflowClient
 
-from shelftalk.catalog.snapshot import read_snapshot
-from shelftalk.catalog.split import Split, family
+from shelftalk.data.snapshot import read_snapshot
+from shelftalk.data.split import Split, family
 from shelftalk_flows.cli import main
 from tests.helpers import read_csv, write_csv
-from tests.review.helpers import served
+from tests.lifecycle.review.helpers import served
 
 TEAS = [f"{a}{b}x" for a in ("ba", "do", "fi", "gu") for b in "bcdfgjmnprstvwz"]
 SMALL = ["--set", "review.voice.products=6", "--set", "review.voice.raters=2"]

@@ -10,7 +10,7 @@ import time
 import psutil
 import pytest
 
-from shelftalk.voice.rules.system import Rules
+from shelftalk.tasks.voice.systems.rules.system import Rules
 from shelftalk_flows.cli import main
 from tests.helpers import wait_for, write_csv
 
@@ -52,7 +52,7 @@ def test_a_full_disk_is_named_and_leaves_the_old_output(generate, tmp_path, monk
 
 def test_a_tethered_server_ends_when_its_command_is_killed():
     script = (
-        "import subprocess, time; from shelftalk_flows.tether import tether\n"
+        "import subprocess, time; from shelftalk_flows.runtime.tether import tether\n"
         "server = subprocess.Popen(['sleep', '60']); line = tether(server.pid); print(server.pid, flush=True)\n"
         "time.sleep(60)"
     )

@@ -14,12 +14,12 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from shelftalk.gate.history import Champions
-from shelftalk.review.questions import Answer
-from shelftalk.review.ratings import rate
-from shelftalk.review.rounds import open_round
-from shelftalk.voice.task import VOICE
-from shelftalk.workspace import Workspace
+from shelftalk.core.question import Answer
+from shelftalk.lifecycle.gate.history import Champions
+from shelftalk.lifecycle.review.ratings import rate
+from shelftalk.lifecycle.review.rounds import open_round
+from shelftalk.storage.workspace import Workspace
+from shelftalk.tasks.voice.task import VOICE
 from shelftalk_flows.cli import main
 from tests.flows.shop import Shop
 from tests.helpers import free_ports, read_csv, wait_for, write_csv

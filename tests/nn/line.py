@@ -3,10 +3,10 @@
 import torch
 from torch import nn
 
-from shelftalk.nn.batches import Data
 from shelftalk.nn.network import Group, Network
-from shelftalk.nn.schedules import noam
-from shelftalk.nn.training import train
+from shelftalk.nn.training.batches import Data
+from shelftalk.nn.training.loop import train
+from shelftalk.nn.training.schedules import noam
 
 
 class Line(Network):

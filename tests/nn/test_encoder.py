@@ -14,9 +14,9 @@ from huggingface_hub import constants
 from safetensors.torch import load_file
 from transformers import BertModel
 
-from shelftalk.errors import InputError
-from shelftalk.nn.encoder import load_encoder
-from shelftalk.nn.encoder_files import check_encoder
+from shelftalk.common.errors import InputError
+from shelftalk.nn.encoder.files import check_encoder
+from shelftalk.nn.encoder.loading import load_encoder
 
 NAME = "acme/bert"
 

@@ -14,14 +14,15 @@ import pytest
 import torch
 from onnx import TensorProto
 
-from shelftalk.batching import shards_of
-from shelftalk.model import Model
-from shelftalk.nn.covering_pointer import CoveringPointer, collate_encoded
-from shelftalk.nn.exported import ExportedCoveringPointer
-from shelftalk.nn.int8 import quantize
-from shelftalk.tasks import TASKS
-from shelftalk.voice.ebert_pointer import EbertPointer, PointerSettings
-from shelftalk_flows.cores import on_the_cores
+from shelftalk.common.batching import shards_of
+from shelftalk.core.model import Model
+from shelftalk.inference.processes import ProcessExecutor, on_the_cores
+from shelftalk.inference.streaming import stream
+from shelftalk.nn.export.int8 import quantize
+from shelftalk.nn.export.runtime import ExportedCoveringPointer
+from shelftalk.nn.pointer.covering import CoveringPointer, collate_encoded
+from shelftalk.tasks.table import TASKS
+from shelftalk.tasks.voice.systems.pointer.system import EbertPointer, PointerSettings
 from tests.helpers import TINY_DECODER, job, messy_title
 
 
@@ -106,7 +107,7 @@ def test_a_loaded_model_can_be_saved_again(fast, rows, tmp_path):
 
 def test_it_runs_without_torch(folder):
     script = (
-        "import pathlib, sys; from shelftalk.model import Model; from shelftalk.tasks import TASKS\n"
+        "import pathlib, sys; from shelftalk.core.model import Model; from shelftalk.tasks.table import TASKS\n"
         "Model.load(pathlib.Path(sys.argv[1]), TASKS); print({'torch', 'onnxruntime'} & set(sys.modules))"
     )
     done = subprocess.run(
@@ -116,7 +117,9 @@ def test_it_runs_without_torch(folder):
 
 
 def test_several_processes_write_what_one_does(fast, rows, lexicon, monkeypatch):
-    monkeypatch.setattr("shelftalk.model.shards_of", partial(shards_of, size=16))
+    monkeypatch.setattr("shelftalk.inference.streaming.shards_of", partial(shards_of, size=16))
     for model in (fast, Model.untrained(TASKS["voice"], "rules", lexicon)):
-        with on_the_cores(model, 100_000, 2) as crew:
-            assert crew and list(model.stream(rows, len(rows), None, crew)) == model.predict(rows)
+        with on_the_cores(model, 100_000, 2) as executor:
+            assert isinstance(executor, ProcessExecutor)
+            outputs = [model.output(each.item, title) for each, title in stream(model, rows, len(rows), executor)]
+        assert outputs == model.predict(rows)

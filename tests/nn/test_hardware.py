@@ -8,16 +8,16 @@ import torch
 from safetensors.torch import load_file
 from torch import nn
 
-from shelftalk.errors import InputError
-from shelftalk.model import Model
-from shelftalk.nn.checkpoint import Checkpoint
-from shelftalk.nn.lstm import run_lstm
+from shelftalk.common.errors import InputError
+from shelftalk.core.model import Model
+from shelftalk.nn.layers.lstm import run_lstm
 from shelftalk.nn.network import WEIGHTS
-from shelftalk.nn.recurrent import Recurrent, RecurrentSize
+from shelftalk.nn.networks.recurrent import Recurrent, RecurrentSize
 from shelftalk.nn.settings import Hardware
-from shelftalk.pretraining.descriptions import choose_descriptions
-from shelftalk.pretraining.pretrain import pretrain
-from shelftalk.tasks import TASKS
+from shelftalk.nn.training.checkpoint import Checkpoint
+from shelftalk.tasks.table import TASKS
+from shelftalk.training.pretraining.descriptions import choose_descriptions
+from shelftalk.training.pretraining.objectives import train_encoder
 from shelftalk_flows.config import load_config
 from tests.helpers import job
 
@@ -56,7 +56,7 @@ def test_a_version_trained_in_mixed_precision_answers_the_same_beside_a_gpu(
 
 def test_pretraining_in_mixed_precision_stores_float32(sample, tiny_bert, tmp_path):
     run = job([], tiny_bert, precision="bf16-mixed")
-    pretrain(choose_descriptions(sample[:100]), tiny_bert, SMOKE.pretraining, tmp_path, run)
+    train_encoder(choose_descriptions(sample[:100]), tiny_bert, SMOKE.pretraining, tmp_path, run)
     assert {each.dtype for each in load_file(tmp_path / "model.safetensors").values()} == {torch.float32}
 
 

@@ -1,4 +1,4 @@
-from shelftalk.nn.pointer_example import PointerExample, padded
+from shelftalk.nn.pointer.example import PointerExample, padded
 
 
 def test_padding_keeps_each_value_in_its_place():

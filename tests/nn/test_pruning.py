@@ -4,7 +4,7 @@ import pytest
 import torch
 from transformers import BertConfig, BertModel
 
-from shelftalk.nn.pruning import narrow
+from shelftalk.nn.encoder.pruning import narrow
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@ import math
 import pytest
 import torch
 
-from shelftalk.nn.pairs import Pair, collate
-from shelftalk.nn.recurrent import END, Attention, Recurrent, RecurrentSize, coverage_loss, mix
+from shelftalk.nn.networks.pairs import Pair, collate
+from shelftalk.nn.networks.recurrent import END, Attention, Recurrent, RecurrentSize, coverage_loss, mix
 
 SIZE = RecurrentSize(embedding=4, width=3)
 PAIRS = [Pair([3, 6, 4, 6, 7], [6, 7, 5, END]), Pair([4, 6], [6, END])]  # 6 and 7 are outside a vocabulary of 6

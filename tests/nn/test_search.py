@@ -4,8 +4,8 @@ import math
 import pytest
 import torch
 
-from shelftalk.nn.generator import beam_search
-from shelftalk.nn.search import length_penalty
+from shelftalk.nn.decoding.generator import beam_search
+from shelftalk.nn.decoding.search import length_penalty
 from shelftalk.nn.settings import Search
 
 

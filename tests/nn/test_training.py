@@ -6,16 +6,16 @@ import pytest
 import torch
 from torch import nn
 
-from shelftalk.errors import InputError
-from shelftalk.nn.batches import Data
-from shelftalk.nn.decoder import Decoder, sinusoids
-from shelftalk.nn.encoder import load_encoder
+from shelftalk.common.errors import InputError
+from shelftalk.nn.encoder.loading import load_encoder
+from shelftalk.nn.layers.decoder import Decoder, sinusoids
 from shelftalk.nn.network import Group
-from shelftalk.nn.processes import in_processes
-from shelftalk.nn.run import Run
-from shelftalk.nn.schedules import noam, triangle
 from shelftalk.nn.settings import DecoderSize, Hardware, Training
-from shelftalk.nn.training import train
+from shelftalk.nn.training.batches import Data
+from shelftalk.nn.training.loop import train
+from shelftalk.nn.training.processes import in_processes
+from shelftalk.nn.training.schedules import noam, triangle
+from shelftalk.nn.training.setup import TrainingSetup
 from tests.helpers import Curves
 from tests.nn.line import Line, fit_line, points
 
@@ -38,7 +38,7 @@ def test_two_groups_train_exactly_like_two_adam_optimizers(clip, precision):
     schedules = {"slope": noam(0.5, 3), "offset": noam(0.1, 8)}
     groups = [Group(name, [getattr(network, name)], schedule) for name, schedule in schedules.items()]
     training = Training(steps=12, examples_per_batch=2, keep="last", clip_gradients=clip)
-    train(network, groups, data, training, Run(Hardware(accelerator="cpu", precision=precision), 0, Curves()))
+    train(network, groups, data, training, TrainingSetup(Hardware(accelerator="cpu", precision=precision), 0, Curves()))
 
     adams = {name: torch.optim.Adam([getattr(by_hand, name)], eps=1e-9) for name in schedules}
     for step, batch in enumerate(itertools.islice(data.train_batches(2, 0), 12), start=1):
@@ -57,7 +57,7 @@ def test_the_best_weights_on_validation_are_kept():
     network, curves = Line(), Curves()
     training = Training(steps=31, validate_every=2)
     group = Group("all", [network.offset], lambda _: 0.1)
-    kept = train(network, [group], points([(0.0, 10.0)], [(0.0, 1.0)]), training, Run(CPU, 0, curves))
+    kept = train(network, [group], points([(0.0, 10.0)], [(0.0, 1.0)]), training, TrainingSetup(CPU, 0, curves))
     assert network.offset.item() == pytest.approx(1, abs=0.05)
     assert kept["val_loss"] == min(value for _, value in curves["val_loss"])
     assert [step for step, _ in curves["val_loss"]] == [*range(2, 31, 2), 31]
@@ -66,7 +66,13 @@ def test_the_best_weights_on_validation_are_kept():
 def test_a_loss_that_is_not_a_number_stops_training():
     network, data = Line(), points([(1.0, float("nan"))], [(1.0, 1.0)])
     with pytest.raises(FloatingPointError, match="nan at step 1"):
-        train(network, [Group("all", [network.slope], lambda _: 0.1)], data, Training(steps=3), Run(CPU, 0, Curves()))
+        train(
+            network,
+            [Group("all", [network.slope], lambda _: 0.1)],
+            data,
+            Training(steps=3),
+            TrainingSetup(CPU, 0, Curves()),
+        )
 
 
 class StopsAtStep9(Curves):
@@ -80,7 +86,7 @@ def test_a_training_that_is_resumed_ends_as_one_that_never_stopped(optimizer, ke
     training = Training(steps=14, examples_per_batch=4, validate_every=4, keep=keep, optimizer=optimizer)
 
     def fit(logger, checkpoint=tmp_path / "state.safetensors"):
-        return fit_line(training, Run(CPU, 0, logger, checkpoint=checkpoint), dropout=0.3)
+        return fit_line(training, TrainingSetup(CPU, 0, logger, checkpoint=checkpoint), dropout=0.3)
 
     with pytest.raises(InterruptedError):
         fit(StopsAtStep9())
@@ -91,8 +97,8 @@ def test_a_training_that_is_resumed_ends_as_one_that_never_stopped(optimizer, ke
 
 def test_two_processes_learn_what_one_does_and_write_one_checkpoint(tmp_path):
     work, curves = partial(fit_line, Training(steps=6, examples_per_batch=4, validate_every=3, keep="last")), Curves()
-    run = Run(Hardware(accelerator="cpu", devices=2), 0, curves, checkpoint=tmp_path / "state.safetensors")
-    assert in_processes(work, run) == pytest.approx(work(Run(CPU, 0, alone := Curves())), rel=1e-4)
+    run = TrainingSetup(Hardware(accelerator="cpu", devices=2), 0, curves, checkpoint=tmp_path / "state.safetensors")
+    assert in_processes(work, run) == pytest.approx(work(TrainingSetup(CPU, 0, alone := Curves())), rel=1e-4)
     assert [step for step, _ in curves["train_loss"]] == [1, 2, 3, 4, 5, 6]
     assert curves["train_loss"][0] != alone["train_loss"][0]  # it saw half of the batch
     assert [file.name for file in tmp_path.iterdir()] == ["state.safetensors"]
@@ -102,7 +108,7 @@ def test_a_helper_that_fails_ends_the_training_with_its_cause():
     # With this seed, the second process gets the point that is no number.
     work = partial(fit_line, Training(steps=3, examples_per_batch=2), xs=[float("nan"), 1.0])
     with pytest.raises(FloatingPointError, match="nan at step 1"):
-        in_processes(work, Run(Hardware(accelerator="cpu", devices=2), 1, Curves()))
+        in_processes(work, TrainingSetup(Hardware(accelerator="cpu", devices=2), 1, Curves()))
 
 
 def test_an_epoch_holds_every_example_once():

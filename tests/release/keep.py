@@ -17,9 +17,9 @@ import tarfile
 from pathlib import Path
 
 import shelftalk
-from shelftalk.catalog.rows import PRODUCT_COLUMNS, SAMPLE
-from shelftalk.listings.synthetic import synthetic_listings
-from shelftalk.tasks import TASKS
+from shelftalk.data.listings.synthetic import synthetic_listings
+from shelftalk.data.rows import PRODUCT_COLUMNS, SAMPLE
+from shelftalk.tasks.table import TASKS
 from tests.release.answers import BUILT_IN, best_candidates, command, planted_items, status, stored_pins, stored_ratings
 from tests.tiny_bert import save_tiny_bert
 

@@ -13,11 +13,11 @@ import pandas as pd
 import pytest
 
 import shelftalk
-from shelftalk.catalog.snapshot import read_snapshot
-from shelftalk.gate.history import Champions
-from shelftalk.model import ChangedOutputsWarning
-from shelftalk.tasks import TASKS
-from shelftalk.workspace import Workspace
+from shelftalk.core.model import ChangedOutputsWarning
+from shelftalk.data.snapshot import read_snapshot
+from shelftalk.lifecycle.gate.history import Champions
+from shelftalk.storage.workspace import Workspace
+from shelftalk.tasks.table import TASKS
 from tests.helpers import read_csv, write_csv
 from tests.release.answers import BUILT_IN, best_candidates, command, status, stored_pins, stored_ratings
 

@@ -9,18 +9,18 @@ from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 
 import shelftalk
-from shelftalk.gate.history import Action
-from shelftalk.model import Model
-from shelftalk.quality.task import QUALITY
+from shelftalk.core.model import Model
+from shelftalk.lifecycle.review.champion_periods import Action
 from shelftalk.registry.versions import Registry
-from shelftalk.serving.app import make_app
-from shelftalk.serving.models import Models
-from shelftalk.serving.settings import Serving
-from shelftalk.voice.task import SYSTEMS, VOICE
-from shelftalk.workspace import Workspace
+from shelftalk.serving.api.app import make_app
+from shelftalk.serving.api.models import Models
+from shelftalk.serving.api.settings import Serving
+from shelftalk.storage.workspace import Workspace
+from shelftalk.tasks.quality.task import QUALITY
+from shelftalk.tasks.voice.task import SYSTEMS, VOICE
 from shelftalk_flows.cli import main
-from tests.gate.shop import Echo, Shop
 from tests.helpers import job
+from tests.lifecycle.gate.shop import Echo, Shop
 
 SAUCE = {"id": "007", "title": "Harrow Lane Pizza Sauce, 14 oz", "container": "jar"}
 TOKEN = "a-token-for-this-test"
@@ -40,7 +40,7 @@ def empty(tmp_path):
 
 @pytest.fixture
 def shop(tmp_path, monkeypatch):
-    monkeypatch.setitem(SYSTEMS, "echo", "tests.gate.shop:Echo")
+    monkeypatch.setitem(SYSTEMS, "echo", "tests.lifecycle.gate.shop:Echo")
     shop = Shop(VOICE, Workspace.at(tmp_path))
     for ending in ("", "plus"):
         shop.register(ending)
@@ -92,9 +92,9 @@ def test_each_product_of_a_batch_gets_the_title_of_its_own_listings(empty):
 
 
 def test_a_judge_answers_as_it_does_in_a_file(shop, offers, tmp_path):
-    kind, lessons = QUALITY.system("rf-features"), job(QUALITY.examples(offers), "")
+    kind, examples = QUALITY.system("rf-features"), job(QUALITY.examples(offers), "")
     settings = kind.settings_type.parse({"trees": 5})
-    Model(QUALITY, "rf-features", kind.fit(lessons, settings), settings, lessons.lexicon).save(tmp_path / "model")
+    Model(QUALITY, "rf-features", kind.fit(examples, settings), settings, examples.lexicon).save(tmp_path / "model")
     registry = Registry(shop.tracker, QUALITY)
     with shop.tracker.start("judge") as run:
         version = registry.register(run, tmp_path / "model", "rf-features", "", shop.version(1).dataset)

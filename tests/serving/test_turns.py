@@ -5,14 +5,14 @@ import threading
 
 import pytest
 
-from shelftalk.model import Model
-from shelftalk.product.task import PRODUCT
-from shelftalk.quality.task import QUALITY
-from shelftalk.serving.turns import ClientGoneError, Turns
-from shelftalk.settings import Settings
-from shelftalk.system import Candidate
+from shelftalk.common.settings import Settings
+from shelftalk.core.model import Model
+from shelftalk.core.results import Judgement
+from shelftalk.serving.api.turns import ClientGoneError, Turns
+from shelftalk.tasks.product.task import PRODUCT
+from shelftalk.tasks.quality.task import QUALITY
+from shelftalk.tasks.voice.task import VOICE
 from shelftalk.text.lexicon import default_lexicon
-from shelftalk.voice.task import VOICE
 
 
 class Recorder:
@@ -23,7 +23,7 @@ class Recorder:
 
     def predict(self, rows):
         self.calls.append([row["title"] for row in rows])
-        return [[Candidate("1", len(row["listings"]) / 1000)] for row in rows]
+        return [Judgement(True, len(row["listings"]) / 1000) for row in rows]
 
 
 def judge():
@@ -42,14 +42,17 @@ def test_a_products_listings_are_judged_together_across_turns():
     model = judge()
     outputs = asyncio.run(Turns("quality").predict(model, listings("Tea", 210), stays))
     assert len(model.system.calls) > 1
-    assert [(row["id"], row["confidence"]) for row in outputs] == [(str(at), 0.03) for at in range(210)]
+    assert [(each.item["id"], judgement.confidence) for each, judgement in outputs] == [
+        (str(at), 0.03) for at in range(210)
+    ]
 
 
 def test_boilerplate_is_learned_from_the_whole_batch():
     # The shop's three products are in three turns.
     rows = [{"product_id": at, "title": f"Nimbo K{at} Kettle" + " | Zorbix" * (at % 70 == 0)} for at in range(150)]
     model = Model.untrained(PRODUCT, "consensus", default_lexicon())
-    outputs = asyncio.run(Turns("product").predict(model, rows, stays))
+    answered = asyncio.run(Turns("product").predict(model, rows, stays))
+    outputs = [model.output(each.item, title) for each, title in answered]
     assert outputs == model.predict(rows)
     assert outputs[70]["product_title"] == "Nimbo K70 Kettle"
 
@@ -86,7 +89,8 @@ def test_a_small_request_is_answered_while_a_batch_is_stuck_on_one_item(monkeypa
             await batch
 
     monkeypatch.setattr(model.system, "predict", held)
-    assert asyncio.run(both())[0]["voice_title"] == "green tea"
+    [(_, title)] = asyncio.run(both())
+    assert title.text == "green tea"
 
 
 def test_the_batch_of_a_client_that_has_gone_is_dropped():

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from itertools import count
 
 from shelftalk.storage.settings import Team
-from shelftalk.workspace import Workspace
+from shelftalk.storage.workspace import Workspace
 from tests.helpers import write_csv
 
 _NUMBERS = count()

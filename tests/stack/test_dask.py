@@ -6,11 +6,11 @@ import shutil
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from shelftalk.files import digest_files
 from shelftalk.registry.tracking import Tracker
 from shelftalk.registry.versions import Registry
-from shelftalk.tasks import TASKS
-from shelftalk.workspace import Workspace
+from shelftalk.storage.files import digest_files
+from shelftalk.storage.workspace import Workspace
+from shelftalk.tasks.table import TASKS
 from tests.helpers import free_ports, wait_for
 from tests.stack.office import finish
 

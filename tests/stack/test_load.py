@@ -7,8 +7,9 @@ from itertools import count, groupby
 
 import httpx
 
-from shelftalk.gate.history import Action, Champions
-from shelftalk.voice.task import VOICE
+from shelftalk.lifecycle.gate.history import Champions
+from shelftalk.lifecycle.review.champion_periods import Action
+from shelftalk.tasks.voice.task import VOICE
 from tests.helpers import wait_for
 
 CLIENTS, SECONDS, TOKEN = 32, 60, "a-token-for-this-test"

@@ -2,7 +2,7 @@ import pytest
 
 from shelftalk.registry.tracking import Tracker
 from shelftalk.registry.versions import Registry
-from shelftalk.voice.task import VOICE
+from shelftalk.tasks.voice.task import VOICE
 from tests.helpers import wait_for
 from tests.stack.office import finish
 

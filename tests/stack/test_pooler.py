@@ -8,9 +8,9 @@ from pathlib import Path
 import httpx
 import pytest
 
-from shelftalk.errors import InputError, OutageError
-from shelftalk.review.database import Reviews
-from shelftalk.workspace import Workspace
+from shelftalk.common.errors import InputError, OutageError
+from shelftalk.lifecycle.review.database import Reviews
+from shelftalk.storage.workspace import Workspace
 from tests.helpers import free_ports, wait_for
 from tests.stack.office import finish
 from tests.stack.servers import PgBouncer

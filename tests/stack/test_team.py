@@ -9,17 +9,17 @@ from pathlib import Path
 import httpx
 import pytest
 
-from shelftalk.catalog.read import Source
-from shelftalk.catalog.settings import FileSettings
-from shelftalk.errors import InputError
-from shelftalk.gate.history import Champions
+from shelftalk.common.errors import InputError
+from shelftalk.data.read import Source
+from shelftalk.data.settings import FileSettings
+from shelftalk.lifecycle.gate.history import Champions
 from shelftalk.registry.tracking import Tracker
-from shelftalk.voice.task import VOICE
-from shelftalk.workspace import Workspace
+from shelftalk.storage.workspace import Workspace
+from shelftalk.tasks.voice.task import VOICE
 from tests.helpers import free_ports, read_rows, wait_for, write_csv
+from tests.registry.old_mlflow import OLDER, downgrade
 from tests.stack.office import finish
 from tests.stack.servers import tool
-from tests.storage.old_mlflow import OLDER, downgrade
 
 LOAD = """
 import shelftalk

@@ -1,17 +1,12 @@
 """What needs no server. tests/stack/ has the rest."""
 
-from functools import partial
 from pathlib import Path
 
 import pytest
 
-import shelftalk
-from shelftalk.batching import shards_of
-from shelftalk.crew import Crew
-from shelftalk.memo import Memo
-from shelftalk.stages import Stages
 from shelftalk.storage import s3
 from shelftalk.storage.s3 import S3Path, locate
+from shelftalk.storage.stages import Stages
 from shelftalk_flows.cli import main
 from shelftalk_flows.config import Setup
 from tests.helpers import free_ports
@@ -76,19 +71,6 @@ def test_a_shared_stage_runs_on_one_machine_and_is_found_on_another(tmp_path):
     folder, result, reused = other.run("stage", "key", work, share=True)
     assert (result, reused, (folder / "inner" / "weights").read_text()) == ({"letters": 3}, True, "abc")
     assert folder.is_relative_to(tmp_path / "other")
-
-
-def test_shards_that_are_begun_ahead_give_the_plain_result_and_repeat_no_source(tmp_path, sample, monkeypatch):
-    monkeypatch.setattr("shelftalk.model.shards_of", partial(shards_of, size=10))
-    model, events = shelftalk.load("voice", "rules", workspace=tmp_path), []
-    rows = [row | {"id": ""} for row in (*sample[:15], {"title": ""}, *sample[:40])]
-
-    def begin(shard):
-        events.append(len(shard))
-        return lambda: [events.append("wait"), model.serve(shard)][1]
-
-    assert list(model.stream(rows, len(rows), Memo(tmp_path / "memo"), Crew(begin, lambda: 2))) == model.predict(rows)
-    assert events == [10, 5, 0, "wait", 9, "wait", 10, "wait", 6, "wait", "wait", "wait"]
 
 
 def test_mlflow_cannot_be_sent_to_another_s3_than_the_teams(monkeypatch, capsys):

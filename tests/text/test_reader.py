@@ -5,7 +5,7 @@ from timeit import timeit
 
 import pytest
 
-from shelftalk.errors import InputError
+from shelftalk.common.errors import InputError
 from shelftalk.text.amounts import Role
 from shelftalk.text.clean import plain
 from shelftalk.text.grammar import article, plural

@@ -4,7 +4,7 @@ from itertools import islice
 
 import pytest
 
-from shelftalk.product.task import PRODUCT
+from shelftalk.tasks.product.task import PRODUCT
 from tests.benchmarks.slow_titles import (
     LIMIT,
     PATHS,

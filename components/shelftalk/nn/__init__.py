@@ -1,1 +1,1 @@
-"""What neural systems share: the encoder, the decoder, the Lightning module and one search loop."""
+"""Neural networks, and what trains, decodes and exports them. Nothing here knows a task."""

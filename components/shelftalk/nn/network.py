@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from shelftalk.nn.schedules import Schedule
 from shelftalk.nn.tensor_files import save_tensors
 from shelftalk.nn.tensors import Batch
+from shelftalk.nn.training.schedules import Schedule
 
 WEIGHTS = "weights.safetensors"
 

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator, model_validator
 
-from shelftalk.settings import Settings
+from shelftalk.common.settings import Settings
 
 # In all of these the weights stay float32, which the networks' own sums, the export and prediction rely on.
 _PRECISIONS = ("auto", "32-true", "bf16-mixed", "16-mixed")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from shelftalk.nn.pointer_example import IGNORE as IGNORE
+from shelftalk.nn.pointer.example import IGNORE as IGNORE
 
 Batch = dict[str, Tensor]
 

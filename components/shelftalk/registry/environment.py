@@ -18,7 +18,7 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from shelftalk import __version__
-from shelftalk.files import digest
+from shelftalk.storage.files import digest
 
 _NAME = "shelftalk"
 _PACKAGES = ("shelftalk", "shelftalk_flows")

@@ -9,15 +9,16 @@ from typing import Any, Self
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from shelftalk import files
-from shelftalk.catalog.sides import Dataset
-from shelftalk.errors import InputError
-from shelftalk.model import Model, read_manifest
+from shelftalk.common.errors import InputError
+from shelftalk.core.manifest import read_manifest
+from shelftalk.core.model import Model
+from shelftalk.core.task import Task
+from shelftalk.data.dataset import Dataset
+from shelftalk.storage import files
 from shelftalk.storage.s3 import S3Path, locate
-from shelftalk.system import Task
-from shelftalk.tasks import TASKS
+from shelftalk.storage.workspace import Workspace
+from shelftalk.tasks.table import TASKS
 from shelftalk.text.lexicon import Lexicon
-from shelftalk.workspace import Workspace
 
 MODEL_FOLDER = "model"  # inside a package's artifacts/
 

@@ -11,12 +11,12 @@ from mlflow.models import ModelSignature
 from mlflow.pyfunc.model import PythonModel
 from mlflow.types import ColSpec, Schema
 
-from shelftalk.model import Model
+from shelftalk.core.model import Model
+from shelftalk.core.task import Task
 from shelftalk.registry.environment import installed_pins, installed_wheel
 from shelftalk.registry.lookup import MODEL_FOLDER
 from shelftalk.storage.permissions import follow_umask
-from shelftalk.system import Task
-from shelftalk.tasks import TASKS
+from shelftalk.tasks.table import TASKS
 
 _TYPES = {"confidence": "double", "good": "long"}
 _WHEELS = "wheels"  # inside a package. MLflow installs from that folder, and never puts it on the import path.

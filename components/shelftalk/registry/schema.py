@@ -14,10 +14,10 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import NullPool, create_engine
 
-from shelftalk.errors import InputError
-from shelftalk.files import whole
-from shelftalk.progress import tell
-from shelftalk.workspace import SECONDS_TO_WAIT, Workspace
+from shelftalk.common.errors import InputError
+from shelftalk.common.progress import tell
+from shelftalk.storage.files import atomic_write
+from shelftalk.storage.workspace import SECONDS_TO_WAIT, Workspace
 
 
 def bring_up_to_date(workspace: Workspace) -> None:
@@ -58,7 +58,7 @@ def _migrate(workspace: Workspace, backup: Path) -> None:
 
 def _back_up(database: Path, backup: Path) -> None:
     with (
-        whole(backup) as draft,
+        atomic_write(backup) as draft,
         closing(sqlite3.connect(database, SECONDS_TO_WAIT)) as source,
         closing(sqlite3.connect(draft)) as copy,
     ):

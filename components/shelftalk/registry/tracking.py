@@ -15,12 +15,11 @@ import pandas as pd
 from mlflow import MlflowClient
 from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param
 
-from shelftalk.errors import InputError
-from shelftalk.evaluation.report import Report
-from shelftalk.files import whole
+from shelftalk.common.errors import InputError
+from shelftalk.common.terminal import escape_codes
 from shelftalk.registry.schema import bring_up_to_date
-from shelftalk.terminal import escape_codes
-from shelftalk.workspace import Workspace
+from shelftalk.storage.files import atomic_write
+from shelftalk.storage.workspace import Workspace
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -62,14 +61,6 @@ class Run:
         )
         self.client.log_inputs(self.id, [DatasetInput(dataset, [InputTag("mlflow.data.context", role)])])
         self.log_settings({f"{role}_digest": digest})
-
-    def log_report(self, side: str, report: Report) -> dict[str, float]:
-        """Returns the metrics as they were named."""
-        metrics = {f"{side}_{name}": value for name, value in report.metrics.items()}
-        self.log_metrics(metrics)
-        for name, table in report.tables().items():
-            self.log_table(f"{side}_{name}", table)
-        return metrics
 
     def log_table(self, name: str, table: pd.DataFrame) -> None:
         # MLflow would append to the one that a lost worker has logged.
@@ -121,7 +112,7 @@ class Tracker:
         with workspace.lock("mlflow"):
             if not workspace.has("mlflow"):
                 # Under another name, as migrations that are cut short leave a store that cannot be opened.
-                with whole(workspace.file("mlflow")) as draft:
+                with atomic_write(workspace.file("mlflow")) as draft:
                     MlflowClient(f"sqlite:///{draft}", f"sqlite:///{draft}").search_experiments()
             bring_up_to_date(workspace)
             self.client = MlflowClient(workspace.url("mlflow"), workspace.url("mlflow"))

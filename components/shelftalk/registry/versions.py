@@ -7,11 +7,11 @@ from pathlib import Path
 
 from mlflow.entities.model_registry import ModelVersion
 
-from shelftalk.catalog.sides import Dataset
+from shelftalk.core.task import Task
+from shelftalk.data.dataset import Dataset
 from shelftalk.registry.lookup import Lookup, Version
 from shelftalk.registry.packaging import package
 from shelftalk.registry.tracking import Run, Tracker
-from shelftalk.system import Task
 
 
 class Registry(Lookup):

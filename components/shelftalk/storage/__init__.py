@@ -1,1 +1,1 @@
-"""What a team shares in place of one folder: S3 and PostgreSQL."""
+"""Where things are kept: the workspace, atomic files, the cache of stages, S3 and PostgreSQL."""

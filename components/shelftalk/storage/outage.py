@@ -3,7 +3,7 @@
 import re
 import traceback
 
-from shelftalk.errors import InputError, OutageError
+from shelftalk.common.errors import InputError, OutageError
 from shelftalk.storage.s3 import DeniedError, locate, permission_for
 from shelftalk.storage.settings import Team
 

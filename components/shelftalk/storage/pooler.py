@@ -10,7 +10,7 @@ from sqlalchemy import Connection, func, select
 from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
 from sqlalchemy.dialects.postgresql.psycopg2 import PGDialect_psycopg2
 
-from shelftalk.errors import OutageError
+from shelftalk.common.errors import OutageError
 
 DRIVER = "postgresql+shelftalk"
 PREFECT_DRIVER = "postgresql+shelftalkprefect"

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, NullPool, create_engine, func, inspect, make_
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.schema import CreateSchema
 
-from shelftalk.errors import InputError, OutageError
+from shelftalk.common.errors import InputError, OutageError
 from shelftalk.storage import pooler
 
 # One each, as all four call the table of their migrations `alembic_version`.

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
-from shelftalk.errors import InputError, OutageError
+from shelftalk.common.errors import InputError, OutageError
 
 if TYPE_CHECKING:
     from mypy_boto3_s3 import S3Client

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator
 
-from shelftalk.settings import Settings
+from shelftalk.common.settings import Settings
 
 
 def _from_variable(name: str) -> Any:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import field_validator
 
-from shelftalk.settings import Settings, merge, read_yaml
+from shelftalk.common.settings import Settings, merge, read_yaml
 from shelftalk.text.clean import WORD
 from shelftalk.text.grammar import plural
 from shelftalk.text.policy import Policy, default_policy, load_policy

@@ -8,8 +8,8 @@ from typing import Any, Literal
 
 from pydantic import PositiveInt
 
-from shelftalk.errors import InputError
-from shelftalk.settings import Settings, merge, read_yaml, unknown
+from shelftalk.common.errors import InputError
+from shelftalk.common.settings import Settings, merge, read_yaml, unknown
 
 DEFAULT = "google"
 _BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("policies").glob("*.yaml"))}

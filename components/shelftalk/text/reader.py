@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-from shelftalk.batching import ROWS_AT_ONCE
+from shelftalk.common.batching import ROWS_AT_ONCE
 from shelftalk.text.amounts import Amount, Role, find_amounts
 from shelftalk.text.brands import brand_key, find_brand
 from shelftalk.text.clean import TRADEMARK, plain

@@ -7,7 +7,7 @@ from itertools import product
 from pathlib import Path
 from typing import Literal
 
-from shelftalk.settings import Settings
+from shelftalk.common.settings import Settings
 
 BUILT_IN = Path(__file__).with_name("terms.yaml")
 _PART = re.compile(r"[^\s-]+")

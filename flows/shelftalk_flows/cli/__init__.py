@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
-from shelftalk.errors import InputError, OutageError
-from shelftalk.terminal import escaped_output
+from shelftalk.common.errors import InputError, OutageError
+from shelftalk.common.terminal import escaped_output
 from shelftalk_flows.cli.arguments import make_parser
 
 _FULL_DISK = re.compile("No space left on device|Disk quota exceeded|database or disk is full")

@@ -5,16 +5,17 @@ import math
 from argparse import Namespace
 from pathlib import PurePath
 
-from shelftalk.catalog.read import Source
-from shelftalk.catalog.snapshot import Snapshot, read_snapshot, take_snapshot
-from shelftalk.errors import InputError
-from shelftalk.evaluation.predictions import Predictions
-from shelftalk.evaluation.report import Report, evaluate_model, evaluate_predictions
-from shelftalk.progress import tell
+from shelftalk.common.errors import InputError
+from shelftalk.common.progress import tell
+from shelftalk.core.task import Task
+from shelftalk.data.read import Source
+from shelftalk.data.rows import Row
+from shelftalk.data.snapshot import Snapshot, read_snapshot, take_snapshot
 from shelftalk.registry.tracking import Tracker
-from shelftalk.system import Row, Task
-from shelftalk.tasks import get_task
-from shelftalk.workspace import Workspace
+from shelftalk.storage.workspace import Workspace
+from shelftalk.tasks.table import get_task
+from shelftalk.training.evaluation.predictions import Predictions
+from shelftalk.training.evaluation.report import Report, evaluate_model, evaluate_predictions, log_report
 from shelftalk_flows.cli.printing import print_report
 from shelftalk_flows.cli.using import load_model
 from shelftalk_flows.config import Config
@@ -24,7 +25,7 @@ def evaluate(arguments: Namespace, config: Config, workspace: Workspace) -> None
     if arguments.model is not None and arguments.predictions is not None:
         raise InputError("give --model or --predictions, not both: predictions are scored as they are written")
     task = get_task(arguments.task)
-    data = Source(arguments.data, config, [*task.required, task.label], table=task.table)
+    data = Source(arguments.data, config, ["title", task.label], table=task.table)
     settings: dict[str, object] = {"file": arguments.data}
     if arguments.predictions is None:
         model = load_model(task, arguments.model or "champion", config, workspace)
@@ -42,7 +43,7 @@ def evaluate(arguments: Namespace, config: Config, workspace: Workspace) -> None
     with Tracker(workspace).start(f"evaluate {name}") as run:
         run.log_settings(settings)
         run.log_data("eval", snapshot.path.stem, str(snapshot.path))
-        run.log_report("eval", report)
+        log_report(run, "eval", report)
     if arguments.json:
         _print_json(report)
     else:

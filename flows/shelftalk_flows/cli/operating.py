@@ -10,17 +10,17 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
-from shelftalk.errors import InputError
-from shelftalk.listening import is_loopback
-from shelftalk.progress import tell
-from shelftalk.tasks import TASKS
-from shelftalk.workspace import Workspace
+from shelftalk.common.errors import InputError
+from shelftalk.common.progress import tell
+from shelftalk.lifecycle.refresh.files import open_files
+from shelftalk.serving.listening import is_loopback
+from shelftalk.storage.workspace import Workspace
+from shelftalk.tasks.table import TASKS
 from shelftalk_flows.cli.prefect_setup import database_variables, prefect_running, setup_of, starting_prefect
 from shelftalk_flows.config import Config
-from shelftalk_flows.exports import open_exports
-from shelftalk_flows.prefect_server import server_command
-from shelftalk_flows.proxy import bypass_proxy
-from shelftalk_flows.services import running
+from shelftalk_flows.runtime.prefect_server import server_command
+from shelftalk_flows.runtime.proxy import bypass_proxy
+from shelftalk_flows.runtime.services import running
 
 _STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _SERVING = "polling for scheduled runs"  # Prefect says so once the deployments exist
@@ -28,24 +28,24 @@ _SERVING = "polling for scheduled runs"  # Prefect says so once the deployments 
 
 def refresh(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     files = (arguments.catalog, arguments.listings, arguments.output)
-    open_exports(config, *files)
+    open_files(config, *files)
     with prefect_running(arguments, workspace) as setup:
-        from shelftalk_flows.refresh import refresh_flow
+        from shelftalk_flows.flows.refresh import refresh_flow
 
         print(refresh_flow(*files, setup, arguments.accept), end="")
 
 
 def serve(arguments: Namespace, config: Config, workspace: Workspace) -> None:
-    from shelftalk.serving.models import Models
-    from shelftalk.serving.server import serve as run_server
+    from shelftalk.serving.api.models import Models
+    from shelftalk.serving.api.server import serve as run_server
 
-    own_words = {name: config.lexicon(task) for name, task in TASKS.items() if config.own_lists(task)}
+    own_words = {name: lexicon for name, task in TASKS.items() if (lexicon := config.own_lexicon(task))}
     run_server(Models(workspace, arguments.model, own_words), arguments.host, arguments.port, config.serve)
 
 
 def up(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     ports, settings, host = config.ports, config.refresh, arguments.host
-    folder = open_exports(config)[1] if settings.catalog or settings.listings else None
+    folder = open_files(config).folder if settings.catalog or settings.listings else None
     if not is_loopback(host) and not os.environ.get("PREFECT_API_AUTH_STRING"):
         raise InputError(
             "whoever reaches Prefect can run code: off loopback, set PREFECT_API_AUTH_STRING=user:password"
@@ -77,7 +77,7 @@ def up(arguments: Namespace, config: Config, workspace: Workspace) -> None:
             ]
             for service in services:
                 service.wait_for_port(host, getattr(ports, service.name))
-        flows = [*python, "shelftalk_flows.deployments", setup.model_dump_json()]
+        flows = [*python, "shelftalk_flows.runtime.deployments", setup.model_dump_json()]
         services.append(stack.enter_context(start("flows", flows)))
         services[-1].wait_for_line(_SERVING)
         schedule = (

@@ -2,26 +2,26 @@
 
 from argparse import Namespace
 
-from shelftalk.catalog.read import Source
-from shelftalk.catalog.rows import source_digest
-from shelftalk.errors import InputError
-from shelftalk.registry.references import ALIASES, open_registry
-from shelftalk.review.correction_check import as_reason, correction_faults
-from shelftalk.review.corrections import pin_title
-from shelftalk.review.database import Reviews
-from shelftalk.review.pinning import find_product, title_to_pin
-from shelftalk.system import Task
-from shelftalk.tasks import get_task
+from shelftalk.common.errors import InputError
+from shelftalk.core.task import Task, WritingTask
+from shelftalk.data.read import Source
+from shelftalk.data.rows import source_digest
+from shelftalk.lifecycle.loading.references import ALIASES, open_registry
+from shelftalk.lifecycle.review.correction_check import as_reason, correction_faults
+from shelftalk.lifecycle.review.corrections import pin_title
+from shelftalk.lifecycle.review.database import Reviews
+from shelftalk.lifecycle.review.pinning import find_product, title_to_pin
+from shelftalk.storage.workspace import Workspace
+from shelftalk.tasks.table import get_task
 from shelftalk.text.clean import one_line
 from shelftalk.text.lexicon import Lexicon
-from shelftalk.workspace import Workspace
 from shelftalk_flows.cli.reviewing import version_lexicon
 from shelftalk_flows.config import Config
 
 
 def pin(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     task = get_task(arguments.task)
-    if not task.fact_check:
+    if not isinstance(task, WritingTask):
         raise InputError(f"{task.name} models write no titles, so there is none to pin")
     by = one_line(arguments.by)
     reason = one_line(arguments.force or "")
@@ -29,7 +29,7 @@ def pin(arguments: Namespace, config: Config, workspace: Workspace) -> None:
         raise InputError("a pin is recorded with words: --by and --force cannot be empty")
     title = title_to_pin(task, arguments.title)
     key = arguments.id.strip()
-    rows = find_product(task, Source(arguments.file, config, task.required, table=task.table), key, arguments.file)
+    rows = find_product(task, Source(arguments.file, config, table=task.table), key, arguments.file)
     faults = as_reason(correction_faults(task, title, rows, _lexicon(task, config, workspace)))
     if faults and not reason:
         raise InputError(f"not pinned, as {faults}. If the title is right, add --force REASON")

@@ -8,10 +8,10 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
-from shelftalk.progress import tell
-from shelftalk.workspace import Workspace
+from shelftalk.common.progress import tell
+from shelftalk.storage.workspace import Workspace
 from shelftalk_flows.config import Setup
-from shelftalk_flows.temporary_server import start_server
+from shelftalk_flows.runtime.temporary_server import start_server
 
 _LEAST_ROOM = 20 * 2**20
 

@@ -7,15 +7,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from shelftalk.system import Task
-from shelftalk.tasks import TASKS
+from shelftalk.core.task import Task, WritingTask
+from shelftalk.storage.workspace import Workspace
+from shelftalk.tasks.table import TASKS
 from shelftalk.text.clean import one_line
-from shelftalk.workspace import Workspace
+from shelftalk.training.outcome import Outcome, Trained
 
 if TYPE_CHECKING:
-    from shelftalk.evaluation.report import Report
-    from shelftalk_flows.systems import Trained
-    from shelftalk_flows.train import Outcome
+    from shelftalk.training.evaluation.report import Report
 
 _CATEGORIES = 10
 
@@ -26,7 +25,7 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
         print("  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
 
 
-def print_outcomes(outcomes: Sequence["Outcome"], workspace: Workspace) -> None:
+def print_outcomes(outcomes: Sequence[Outcome], workspace: Workspace) -> None:
     from shelftalk.registry.tracking import UI_VARIABLES, Tracker
 
     finished = [(outcome, outcome.challenger) for outcome in outcomes if outcome.challenger]
@@ -40,33 +39,33 @@ def print_outcomes(outcomes: Sequence["Outcome"], workspace: Workspace) -> None:
     _print_way_to_champion(*finished[0], workspace)
 
 
-def _print_outcome(outcome: "Outcome", best: "Trained") -> None:
+def _print_outcome(outcome: Outcome, best: Trained) -> None:
     task = TASKS[outcome.task]
     validation = "bundled validation" if outcome.validated_on_bundled else "validation"
     if best.examples:
         held_out = "Held-out bundled" if outcome.validated_on_bundled else "Held-out"
         print(f"\n{held_out} titles for {task.name}, before and after {best.system}:")
     for example in best.examples:
-        given = " | ".join(one_line(example[column]) for column in task.shown if example[column])
+        given = " | ".join(one_line(example[column]) for column in task.unit.shown if example[column])
         output = {0: f"bad {example.get('issues', '')}", 1: "good"}.get(example["output"], example["output"])
         print(f"  {given[:160]}\n    -> {one_line(output)}")
     for side, heading in (("val", validation), ("test", "test")):
         if f"{side}_rows" in best.metrics:
-            note = " (raw: before the fact check)" if task.fact_check else ""
+            note = " (raw: before the fact check)" if isinstance(task, WritingTask) else ""
             print(f"\nScores on {best.metrics[f'{side}_rows']:,.0f} {heading} titles{note}:")
             lines = [
-                [trained.system, *(_number(trained.metrics.get(f"{side}_{name}")) for name in task.headline)]
+                [trained.system, *(_number(trained.metrics.get(f"{side}_{name}")) for name in task.metrics.headline)]
                 for trained in outcome.systems
             ]
-            print_table([["system", *task.headline], *lines])
+            print_table([["system", *task.metrics.headline], *lines])
     print(f"\n{task.model_name}@challenger is version {best.version} ({best.system}).")
     if outcome.losses:
         print(*outcome.losses, sep="\n")
         print(f"To review another version instead: `shelftalk review open {task.name} --model NUMBER`.")
 
 
-def _print_way_to_champion(outcome: "Outcome", best: "Trained", workspace: Workspace) -> None:
-    from shelftalk.registry.references import open_registry
+def _print_way_to_champion(outcome: Outcome, best: Trained, workspace: Workspace) -> None:
+    from shelftalk.lifecycle.loading.references import open_registry
 
     registry = open_registry(TASKS[outcome.task], workspace)
     champion = registry and registry.get(registry.aliases().get("champion"))
@@ -100,7 +99,7 @@ def print_report(task: Task, scored: str, report: "Report") -> None:
         print("\nHow well the confidence predicts facts_kept:")
         names = ("calibration_error", "facts_kept_in_surest_half")
         print_table([[name, f"{report.metrics[name]:.4f}"] for name in names])
-    main = task.main_metric
+    main = task.metrics.main
     print("\nThe largest categories (MLflow has all, and the worst titles):")
     largest = report.categories.head(_CATEGORIES).to_dict("records")
     lines = [[one_line(row["category"])[:60], f"{row['rows']:,}", _number(row[main])] for row in largest]

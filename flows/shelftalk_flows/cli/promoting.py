@@ -5,11 +5,11 @@ import json
 from argparse import Namespace
 from typing import Any
 
-from shelftalk.errors import InputError
-from shelftalk.gate.status import describe
-from shelftalk.tasks import TASKS, get_task
+from shelftalk.common.errors import InputError
+from shelftalk.lifecycle.gate.status import describe
+from shelftalk.storage.workspace import Workspace
+from shelftalk.tasks.table import TASKS, get_task
 from shelftalk.text.clean import one_line
-from shelftalk.workspace import Workspace
 from shelftalk_flows.cli.prefect_setup import prefect_running
 from shelftalk_flows.cli.printing import print_table
 from shelftalk_flows.config import Config
@@ -19,8 +19,8 @@ _CORRECTIONS_SHOWN = 20
 
 
 def promote(arguments: Namespace, config: Config, workspace: Workspace) -> int:
-    from shelftalk.gate.history import Champions
-    from shelftalk.gate.promotion import Request
+    from shelftalk.lifecycle.gate.history import Champions
+    from shelftalk.lifecycle.gate.promotion import Request
 
     task = get_task(arguments.task)
     if arguments.override is not None and not arguments.by:
@@ -28,7 +28,7 @@ def promote(arguments: Namespace, config: Config, workspace: Workspace) -> int:
     request = Request(arguments.by or getpass.getuser(), arguments.override, arguments.model)
     Champions.of_trained(task, workspace)
     with prefect_running(arguments, workspace, "gate") as setup:
-        from shelftalk_flows.promote import promote_flow
+        from shelftalk_flows.flows.promote import promote_flow
 
         decision = promote_flow(arguments.task, request.by, request.override, request.reference, setup)
     print(decision.verdict)
@@ -36,7 +36,7 @@ def promote(arguments: Namespace, config: Config, workspace: Workspace) -> int:
 
 
 def rollback(arguments: Namespace, config: Config, workspace: Workspace) -> None:
-    from shelftalk.gate.history import Champions
+    from shelftalk.lifecycle.gate.history import Champions
 
     task = get_task(arguments.task)
     version = Champions.of_trained(task, workspace).roll_back(arguments.by or getpass.getuser(), arguments.reason)
@@ -58,7 +58,7 @@ def status(arguments: Namespace, config: Config, workspace: Workspace) -> None:
 
 
 def _print_task(found: dict[str, Any]) -> None:
-    from shelftalk.review.rounds import Progress
+    from shelftalk.lifecycle.review.rounds import RoundProgress
 
     champion = str(found["champion"] or "none") + "".join(f" ({mark})" for mark in found["marks"])
     print(f"\n{found['model']}: champion {champion}, challenger {found['challenger'] or 'none'}")
@@ -66,7 +66,7 @@ def _print_task(found: dict[str, Any]) -> None:
         print(found["warning"])
     print_table([[f"version {version['version']}", version["system"]] for version in found["versions"]])
     if round_ := found["round"]:
-        done = Progress(*(round_[name] for name in Progress._fields))
+        done = RoundProgress(*(round_[name] for name in RoundProgress._fields))
         marks = "".join(f", {mark}" for mark in ("trial", "extended", "complete") if round_[mark])
         print(f"Round {round_['id']}, for version {round_['versions']['challenger']}{marks}: {done}")
     else:

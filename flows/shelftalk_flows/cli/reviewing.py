@@ -4,34 +4,33 @@ from argparse import Namespace
 from functools import cache, partial
 from urllib.parse import urlsplit
 
-from shelftalk.errors import InputError
-from shelftalk.progress import tell
-from shelftalk.registry.references import open_registry
-from shelftalk.review import corrections, raters
-from shelftalk.review.database import Reviews
-from shelftalk.review.questions import QUESTIONS
-from shelftalk.review.rounds import no_round, progress, require_round
+from shelftalk.common.errors import InputError
+from shelftalk.common.progress import tell
+from shelftalk.core.task import Task
+from shelftalk.lifecycle.loading.references import open_registry
+from shelftalk.lifecycle.review import corrections, raters
+from shelftalk.lifecycle.review.database import Reviews
+from shelftalk.lifecycle.review.rounds import no_round, progress, require_round
 from shelftalk.storage.s3 import locate
-from shelftalk.system import Task
-from shelftalk.tasks import get_task
+from shelftalk.storage.workspace import Workspace
+from shelftalk.tasks.table import get_task
 from shelftalk.text.clean import one_line
 from shelftalk.text.lexicon import Lexicon
-from shelftalk.workspace import Workspace
 from shelftalk_flows.config import Config
 
 
 def review_open(arguments: Namespace, config: Config, workspace: Workspace) -> None:
-    from shelftalk.catalog.read import Source
-    from shelftalk.catalog.rows import screened
-    from shelftalk.gate.history import Champions
-    from shelftalk.gate.opening import open_review
+    from shelftalk.data.read import Source
+    from shelftalk.data.rows import screened
+    from shelftalk.lifecycle.gate.history import Champions
+    from shelftalk.lifecycle.gate.opening import open_review
 
     task, rows = get_task(arguments.task), None
     if arguments.data:
-        items = Source(arguments.data, config, task.required, table=task.table)
+        items = Source(arguments.data, config, table=task.table)
         rows = [row for row, fault in screened(items, task.table) if not fault]
     champions = Champions.of_trained(task, workspace)
-    size = config.review.trial if arguments.trial else getattr(config.review, task.name)
+    size = config.review["trial"] if arguments.trial else config.review[task.name]
     choices = {"trial": arguments.trial, "replace": arguments.replace}
     round_, new = open_review(champions, size, config.seed, reference=arguments.model, rows=rows, **choices)
     challenger, *rivals = (champions.version(number).title for number in round_.versions.values())
@@ -49,7 +48,7 @@ def review_open(arguments: Namespace, config: Config, workspace: Workspace) -> N
 
 
 def review_serve(arguments: Namespace, config: Config, workspace: Workspace) -> None:
-    from shelftalk.review.page.server import serve
+    from shelftalk.serving.review_site.server import serve
 
     lexicon_of = cache(partial(version_lexicon, config, workspace))
     serve(_reviews(workspace), lexicon_of, arguments.host, arguments.port, links_only=arguments.links_only)
@@ -66,7 +65,7 @@ def review_invite(arguments: Namespace, config: Config, workspace: Workspace) ->
 
 
 def review_export(arguments: Namespace, config: Config, workspace: Workspace) -> None:
-    from shelftalk.review.sheets import export_sheet
+    from shelftalk.lifecycle.review.sheets import export_sheet
 
     task = get_task(arguments.task)
     with _reviews(workspace, task).transaction() as session:
@@ -75,14 +74,14 @@ def review_export(arguments: Namespace, config: Config, workspace: Workspace) ->
     print(f"Wrote {arguments.output}: {len(round_.items):,} titles of round {round_.id}")
     if added := sum(item.product.reserve for item in round_.items):
         print(f"The first {added:,} are the extension. The others are rated, and may all stay blank.")
-    question = QUESTIONS[task.name]
+    question = task.question
     print(f"\n{question.prompt}")
     for name, meaning in ({f"{c.score} {c.name}": c.meaning for c in question.choices} | dict(question.issues)).items():
         print(f"  {name}: {meaning}")
 
 
 def review_import(arguments: Namespace, config: Config, workspace: Workspace) -> None:
-    from shelftalk.review.sheets import import_sheet, read_sheet
+    from shelftalk.lifecycle.review.sheets import import_sheet, read_sheet
 
     task, rater = get_task(arguments.task), raters.rater_name(arguments.rater)
     sheet = read_sheet(locate(arguments.file), config)

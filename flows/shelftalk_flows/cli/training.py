@@ -3,24 +3,21 @@
 import json
 from argparse import Namespace
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
-from shelftalk.catalog.read import Source
-from shelftalk.catalog.rows import CATALOG, LISTINGS, SAMPLE
-from shelftalk.catalog.settings import FileSettings
-from shelftalk.catalog.write import write_rows
-from shelftalk.errors import InputError
-from shelftalk.listings.synthetic import synthetic_listings
-from shelftalk.progress import tell
-from shelftalk.system import Task
-from shelftalk.tasks import TASKS, get_task
-from shelftalk.workspace import Workspace
+from shelftalk.common.errors import InputError
+from shelftalk.common.progress import tell
+from shelftalk.core.task import Task
+from shelftalk.data.listings.synthetic import synthetic_listings
+from shelftalk.data.read import Source
+from shelftalk.data.rows import CATALOG, LISTINGS, SAMPLE
+from shelftalk.data.settings import FileSettings
+from shelftalk.data.write import write_rows
+from shelftalk.storage.workspace import Workspace
+from shelftalk.tasks.table import TASKS, get_task
+from shelftalk.training.outcome import Outcome, PartlyFailedError
 from shelftalk_flows.cli.prefect_setup import prefect_running
 from shelftalk_flows.cli.printing import print_outcomes, print_table
 from shelftalk_flows.config import Config
-
-if TYPE_CHECKING:
-    from shelftalk_flows.train import Outcome
 
 
 def run(arguments: Namespace, config: Config, workspace: Workspace) -> None:
@@ -33,7 +30,7 @@ def run(arguments: Namespace, config: Config, workspace: Workspace) -> None:
         if file := catalog if task.table == CATALOG else listings:
             _check(task, config, [file])
     with prefect_running(arguments, workspace) as setup:
-        from shelftalk_flows.run import run_flow
+        from shelftalk_flows.flows.run import run_flow
 
         _show(lambda: run_flow(catalog, listings, setup), workspace)
 
@@ -48,7 +45,7 @@ def _write_sample_listings(config: Config, workspace: Workspace) -> str:
 def ingest(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     Source(arguments.file, config, table=LISTINGS if arguments.listings else CATALOG).count()
     with prefect_running(arguments, workspace) as setup:
-        from shelftalk_flows.ingest import ingest_flow
+        from shelftalk_flows.flows.ingest import ingest_flow
 
         snapshot = ingest_flow(arguments.file, arguments.listings, setup)
     print_table([[name, f"{round(value, 2):,}"] for name, value in snapshot.metrics.items()])
@@ -58,7 +55,7 @@ def ingest(arguments: Namespace, config: Config, workspace: Workspace) -> None:
 def pretrain(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     Source(arguments.data, config, ["description"], strict=False).count()
     with prefect_running(arguments, workspace) as setup:
-        from shelftalk_flows.pretrain import pretrain_flow
+        from shelftalk_flows.flows.pretrain import pretrain_flow
 
         folder = pretrain_flow(arguments.data, setup)
     print(f"To train from it: --set encoder={folder} --set pretraining.steps=0")
@@ -69,14 +66,13 @@ def train(arguments: Namespace, config: Config, workspace: Workspace) -> None:
         Source(arguments.descriptions, config, ["description"], strict=False).count()
     _check(get_task(arguments.task), config, [arguments.data, arguments.val, arguments.test], arguments.system)
     with prefect_running(arguments, workspace) as setup:
-        from shelftalk_flows.train import train_flow
+        from shelftalk_flows.flows.train import train_flow
 
         files = {name: getattr(arguments, name) for name in ("data", "val", "test", "descriptions")}
         _show(lambda: [train_flow(arguments.task, **files, systems=arguments.system, setup=setup)], workspace)
 
 
-def _show(flow: Callable[[], Sequence["Outcome"]], workspace: Workspace) -> None:
-    from shelftalk_flows.train import PartlyFailedError
+def _show(flow: Callable[[], Sequence[Outcome]], workspace: Workspace) -> None:
 
     try:
         print_outcomes(flow(), workspace)
@@ -91,7 +87,7 @@ def search(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     task = get_task("quality")
     _check(task, config, [arguments.data, arguments.val], config.searchable(task, arguments.system))
     with prefect_running(arguments, workspace) as setup:
-        from shelftalk_flows.search import search_flow
+        from shelftalk_flows.flows.search import search_flow
 
         results = search_flow(arguments.data, arguments.val, arguments.system, setup)
     for found in results:
@@ -102,7 +98,7 @@ def search(arguments: Namespace, config: Config, workspace: Workspace) -> None:
 
 def _check(task: Task, config: Config, files: Sequence[str | None], named: Sequence[str] = ()) -> None:
     for file in filter(None, files):
-        Source(file, config, task.required, table=task.table).count()
+        Source(file, config, table=task.table).count()
     config.lexicon(task)
     for name in config.chosen_systems(task, named):
         config.system_settings(task, name)

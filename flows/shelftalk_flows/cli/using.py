@@ -5,36 +5,36 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from shelftalk.catalog.read import Source
-from shelftalk.catalog.write import check_output
-from shelftalk.errors import InputError
-from shelftalk.files import digest, remove
-from shelftalk.memo import Memo
-from shelftalk.model import Model
-from shelftalk.progress import tell
-from shelftalk.quality.sources import open_titles
-from shelftalk.registry.references import ALIASES, best_reference, load_reference
+from shelftalk.common.errors import InputError
+from shelftalk.common.progress import tell
+from shelftalk.core.model import Model
+from shelftalk.core.task import Task, WritingTask
+from shelftalk.data.read import Source
+from shelftalk.data.write import check_output
+from shelftalk.inference.executors import LocalExecutor
+from shelftalk.inference.output_file import write_output
+from shelftalk.inference.processes import on_the_cores
+from shelftalk.inference.title_cache import TitleCache, model_key
+from shelftalk.lifecycle.loading.references import ALIASES, best_reference, load_reference
+from shelftalk.storage.files import digest, remove
 from shelftalk.storage.s3 import Place, locate
-from shelftalk.system import Task
-from shelftalk.tasks import get_task
-from shelftalk.workspace import Workspace
+from shelftalk.storage.workspace import Workspace
+from shelftalk.tasks.quality.sources import open_titles
+from shelftalk.tasks.table import get_task
 from shelftalk_flows.cli.prefect_setup import prefect_running
 from shelftalk_flows.config import Config
-from shelftalk_flows.cores import on_the_cores
-from shelftalk_flows.keys import model_key
-from shelftalk_flows.titles import write_titles
 
 if TYPE_CHECKING:
-    from shelftalk.quality.judge import Judge
+    from shelftalk.tasks.quality.systems.judge import Judge
 
 
 def generate(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     task = get_task(arguments.task)
-    if not task.fact_check:
+    if not isinstance(task, WritingTask):
         raise InputError(f"{task.name} models write no titles: use `shelftalk check`")
-    source = Source(arguments.input, config, task.required, table=task.table)
+    source = Source(arguments.input, config, table=task.table)
     count, output = _prepare(source, arguments)
-    if task.outputs[0] == "product_id" and "product_id" not in source.columns:
+    if task.unit.key == "product_id" and "product_id" not in source.columns:
         tell("With no product_id, each row is a product. If it has another name: --set columns.product_id=NAME")
     model = load_model(task, arguments.model, config, workspace)
     if isinstance(output, Path):  # beside it, since `rules` needs no workspace
@@ -43,15 +43,15 @@ def generate(arguments: Namespace, config: Config, workspace: Workspace) -> None
         unfinished = workspace.root / "checkpoints" / f"generate-{digest(str(output))}"
     if (folder := unfinished / model_key(model)).exists():
         tell("Going on from where the last run stopped")
-    write = partial(write_titles, model, source, count, output, Memo(folder))
+    write = partial(write_output, model, source, count, output, cache=TitleCache(folder))
     if config.team.dask:
         with prefect_running(arguments, workspace, "generate") as setup:
-            from shelftalk_flows.generate import on_the_cluster
+            from shelftalk_flows.flows.generate import on_the_cluster
 
             written = on_the_cluster(model, write, setup)
     else:
-        with on_the_cores(model, count, config.processes) as crew:
-            written = write(crew)
+        with on_the_cores(model, count, config.processes) as executor:
+            written = write(executor)
     remove(unfinished)
     print(f"Wrote {output} with {model.name}: {written}")
 
@@ -67,7 +67,8 @@ def check(arguments: Namespace, config: Config, workspace: Workspace) -> None:
         if model.system_name in task.untrained:
             raise InputError(f"--precision is for a trained judge: a title keeps the rules of {model.name} or does not")
         cast("Judge", model.system).aim_for(arguments.precision)
-    print(f"Wrote {output} with {model.name}: {write_titles(model, source, count, output)}")
+    written = write_output(model, source, count, output, LocalExecutor(model))
+    print(f"Wrote {output} with {model.name}: {written}")
 
 
 def _prepare(source: Source, arguments: Namespace) -> tuple[int, Place]:
@@ -92,8 +93,9 @@ def say(arguments: Namespace, config: Config, workspace: Workspace) -> None:
 
 
 def load_model(task: Task, reference: str, config: Config, workspace: Workspace) -> Model:
-    own_words = config.lexicon(task) if (files := config.own_lists(task)) else None
+    own_words = config.own_lexicon(task)
     model = load_reference(task, reference, workspace, own_words)
     if own_words and own_words.model_dump() != model.lexicon.model_dump():
-        tell(f"{model.name} keeps the word lists that it was made with: train again to use {', '.join(files.values())}")
+        files = ", ".join(config.own_lists(task).values())
+        tell(f"{model.name} keeps the word lists that it was made with: train again to use {files}")
     return model

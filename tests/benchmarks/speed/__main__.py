@@ -8,8 +8,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from shelftalk import InputError
-from shelftalk.product.task import PRODUCT
-from shelftalk.voice.task import VOICE
+from shelftalk.tasks.product.task import PRODUCT
+from shelftalk.tasks.voice.task import VOICE
 from shelftalk_flows.config import Setup
 from tests.benchmarks.speed import product, voice
 from tests.benchmarks.speed.track import Track

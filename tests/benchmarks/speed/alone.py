@@ -6,8 +6,8 @@ import time
 from argparse import ArgumentParser
 from pathlib import Path
 
-from shelftalk.model import Model
-from shelftalk.tasks import TASKS
+from shelftalk.core.model import Model
+from shelftalk.tasks.table import TASKS
 from shelftalk.text.lexicon import default_lexicon
 from tests.benchmarks.speed import peers
 from tests.helpers import read_csv, write_csv

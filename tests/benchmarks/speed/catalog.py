@@ -3,8 +3,8 @@
 import random
 import re
 
-from shelftalk.catalog.read import Source
-from shelftalk.catalog.rows import CATALOG, PRODUCT_COLUMNS, screened
+from shelftalk.data.read import Source
+from shelftalk.data.rows import CATALOG, PRODUCT_COLUMNS, screened
 from shelftalk.text.clean import plain, squash
 from shelftalk_flows.config import Config
 

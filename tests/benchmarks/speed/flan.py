@@ -3,11 +3,11 @@
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from shelftalk.nn.batches import Data
 from shelftalk.nn.network import Network
 from shelftalk.nn.settings import Training
 from shelftalk.nn.tensors import IGNORE, pad
-from shelftalk.nn.training import fine_tune
+from shelftalk.nn.training.batches import Data
+from shelftalk.nn.training.loop import fine_tune
 from tests.benchmarks.speed.peers import FLAN, source_of
 
 _RATE = 1e-3

@@ -9,8 +9,8 @@ import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
 from torch.utils.flop_counter import FlopCounterMode
 
-from shelftalk.model import Model
-from shelftalk.tasks import TASKS
+from shelftalk.core.model import Model
+from shelftalk.tasks.table import TASKS
 
 _ROWS, _INNER, _COLUMNS = 1_024, 1_536, 1_536
 

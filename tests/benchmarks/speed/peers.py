@@ -5,7 +5,7 @@ They get what favors them: batches of like length, and every core in the way tha
 
 import os
 
-from shelftalk.voice.paper_source import source_text
+from shelftalk.tasks.voice.systems.paper.source import source_text
 
 FLAN = "google/flan-t5-small"
 _LONGEST_INPUT, _LONGEST_TITLE = 128, 48  # in pieces

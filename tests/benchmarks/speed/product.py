@@ -6,15 +6,15 @@ from statistics import fmean
 
 from tokenizers import Tokenizer
 
-from shelftalk.listings.product import Listings
-from shelftalk.model import Model
-from shelftalk.product.statistics import Statistics, words_of
-from shelftalk.product.task import PRODUCT
-from shelftalk.tasks import TASKS
+from shelftalk.core.model import Model
+from shelftalk.data.listings.product import Listings
+from shelftalk.tasks.product.systems.stack.statistics import Statistics, words_of
+from shelftalk.tasks.product.task import PRODUCT
+from shelftalk.tasks.table import TASKS
 from tests.benchmarks.speed import report
 from tests.benchmarks.speed.track import PLAIN, Result
 from tests.benchmarks.speed.trainings import read_examples
-from tests.product import plain_stack
+from tests.tasks.product import plain_stack
 
 FUSION = "ebert-fusion"
 _FOR_THE_PEER, _FOR_THE_ORACLE = 96, 500

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from shelftalk.catalog.sides import Dataset
-from shelftalk.progress import tell
+from shelftalk.common.progress import tell
+from shelftalk.data.dataset import Dataset
 from shelftalk.registry.lookup import MODEL_FOLDER
 from shelftalk.registry.tracking import Tracker
 from shelftalk.registry.versions import Registry
+from shelftalk.storage.workspace import Workspace
 from shelftalk.text.lexicon import default_lexicon
-from shelftalk.workspace import Workspace
 from tests.benchmarks.large_catalog import measure
 from tests.helpers import read_csv, write_csv
 
@@ -38,11 +38,11 @@ class Result:
     def score(self, task, test, output, sample=()):
         """`output` has the titles for `test`, and then those for `sample`."""
         titles = [row[task.label] for row in read_csv(output)]
-        scores = task.score([*test, *sample], [{task.label: title} for title in titles], default_lexicon())
+        scores = task.score_titles([*test, *sample], titles, default_lexicon())
         self.titles = titles[: len(test)]
         self.quality = {name: float(np.nanmean(values[: len(test)])) for name, values in scores.items()}
         if sample:
-            self.quality["sample"] = float(np.mean(scores[task.item_metric][len(test) :]))
+            self.quality["sample"] = float(np.mean(scores[task.metrics.per_item][len(test) :]))
         return self
 
 

@@ -3,14 +3,14 @@
 import time
 from dataclasses import replace
 
-from shelftalk.catalog.read import Source
-from shelftalk.catalog.rows import screened
-from shelftalk.evaluation.report import evaluate_model
-from shelftalk.files import digest, digest_files
-from shelftalk.model import Model
-from shelftalk.progress import tell
-from shelftalk.stages import Stages
-from shelftalk.tasks import TASKS
+from shelftalk.common.progress import tell
+from shelftalk.core.model import Model
+from shelftalk.data.read import Source
+from shelftalk.data.rows import screened
+from shelftalk.storage.files import digest, digest_files
+from shelftalk.storage.stages import Stages
+from shelftalk.tasks.table import TASKS
+from shelftalk.training.evaluation.report import evaluate_model
 from shelftalk_flows.config import Config
 from tests.helpers import job
 
@@ -38,7 +38,7 @@ class Trainings:
             seconds = time.perf_counter() - started
             Model(self.task, name, system, settings, self._job.lexicon).save(folder)
             metrics = evaluate_model(Model.load(folder, TASKS), self._job.val).metrics
-            return {"seconds": seconds, "val": metrics[self.task.main_metric]}
+            return {"seconds": seconds, "val": metrics[self.task.metrics.main]}
 
         return self._run(name, settings.model_dump(), train)
 

@@ -2,9 +2,9 @@
 
 from statistics import median
 
-from shelftalk.catalog.rows import PRODUCT_COLUMNS, SAMPLE
-from shelftalk.voice.ebert_pointer import PointerSettings
-from shelftalk.voice.task import VOICE
+from shelftalk.data.rows import PRODUCT_COLUMNS, SAMPLE
+from shelftalk.tasks.voice.systems.pointer.system import PointerSettings
+from shelftalk.tasks.voice.task import VOICE
 from tests.benchmarks.speed import limit, report
 from tests.benchmarks.speed.catalog import different_products
 from tests.benchmarks.speed.track import PLAIN, Result

@@ -1,0 +1,1 @@
+"""The types that the rest is built on: `Task`, `System`, `Model` and their results."""

@@ -1,0 +1,87 @@
+"""A file of a catalog or of listings, read as rows of text under Shelftalk's column names."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from shelftalk.common.errors import InputError
+from shelftalk.data.formats.cells import column_key
+from shelftalk.data.layouts import Layout, find_layout, known_names, names_for
+from shelftalk.data.rounded_ids import HOW_TO_MEND, were_rounded
+from shelftalk.data.rows import CATALOG, Table
+from shelftalk.data.settings import FileSettings
+from shelftalk.data.shops.product import as_row
+from shelftalk.data.tables import find_column, list_columns, read_table
+from shelftalk.storage.s3 import Place, locate
+from shelftalk.text.clean import one_line
+
+_ROWS_SAMPLED = 1_000
+
+
+class Source:
+    """Each loop over it reads the file anew, a row at a time."""
+
+    def __init__(
+        self,
+        path: str | Place,
+        settings: FileSettings,
+        required: Sequence[str] = ("title",),
+        *,
+        table: Table = CATALOG,
+        strict: bool = True,
+    ) -> None:
+        """Unless `strict`, the file need not have the columns that the settings name."""
+        self.path, self.table, self._settings = locate(path), table, settings
+        setting, named = settings.mapping(table)
+        titles = [named["title"]] if "title" in named else names_for(Layout(table=table))["title"]
+        known = {*known_names(table), *named.values()}
+        self._cells = read_table(self.path, known, settings, titles=titles, keep_malformed=True)
+        self._layout = find_layout(self._cells, table)
+        self.columns: dict[str, str] = {}  # our name, to the file's
+        taken = set(map(column_key, named.values()))
+        for ours, usual in names_for(self._layout).items():
+            names = [named[ours]] if ours in named else []
+            if not (names and strict):
+                names += [name for name in usual if name == ours or column_key(name) not in taken]
+            if theirs := next(filter(None, (find_column(self._cells, name, self.path) for name in names)), None):
+                self.columns[ours] = theirs
+            elif ours in required or (strict and ours in named):
+                raise InputError(
+                    f"{path} has no column '{named.get(ours, ours)}'. Columns found: {list_columns(self._cells)}. "
+                    f"Name yours with --set {setting}.{ours}=NAME"
+                )
+        if "product_id" in self.columns:
+            self._refuse_rounded_ids()
+
+    def _refuse_rounded_ids(self) -> None:
+        """Only here can one merge products: a row that repeats an `id` is rejected."""
+        name = self.columns["product_id"]
+        records = islice(self._cells.rows(), _ROWS_SAMPLED)
+        if were_rounded(record.get(column_key(name), "").strip() for _, record in records):
+            raise InputError(
+                f"{self.path}: a spreadsheet has rounded the ids in '{name}', as the long ones all end in zeros; "
+                f"{HOW_TO_MEND}"
+            )
+
+    def __iter__(self) -> Iterator[dict[str, str]]:
+        products = self._layout.products(self._cells, self.columns, self._settings)
+        return (as_row(product, self._settings) for product in products)
+
+    @property
+    def cut_off(self) -> str:
+        """Why the file's last row is incomplete, or nothing. It is known once the file has been read through."""
+        return self._cells.ending.cut_off
+
+    @property
+    def ends_with_newline(self) -> bool | None:
+        """The only sign of a cut inside the last cell. None for a format that is not made of lines."""
+        return self._cells.ending.with_newline
+
+    def count(self) -> int:
+        """It reads to the end, so a fault anywhere in the file is found before long work begins."""
+        return sum(1 for _ in self)
+
+    def mapping(self) -> str:
+        """Where each of our columns comes from, for people."""
+        used = self.columns | {ours: what for ours, what in self._layout.made.items() if ours not in self.columns}
+        pairs = (ours if ours == theirs else f"{ours} <- {one_line(theirs)}" for ours, theirs in used.items())
+        return f"{self._layout.name} columns: {', '.join(pairs)}".strip()

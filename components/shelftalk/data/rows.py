@@ -1,0 +1,154 @@
+"""The columns of catalogs and of listings, and which rows can be used."""
+
+import json
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+from shelftalk.common.errors import InputError
+from shelftalk.data.rounded_ids import HOW_TO_MEND, is_rounded
+from shelftalk.storage.files import digest
+from shelftalk.text.clean import fold, plain
+
+SAMPLE = Path(__file__).with_name("sample.csv")
+PRODUCT_COLUMNS = ("title", "brand", "container", "size")
+MAX_CHARACTERS = dict.fromkeys(("title", "voice_title", "product_title"), 1_000)
+MAX_CHARACTERS |= dict.fromkeys(("brand", "container", "size"), 200)
+# Under this key, a reader says why it could not tell a row's cells apart. No column's key has a space.
+MALFORMED = "malformed row"
+# Under this one, a row that was cleaned or given its options has the `source_digest` of its cells as written.
+EARLIER_SOURCE = "earlier source"
+_LETTERS = re.compile(r"[^\W\d_]+")
+_EXACT_FLOATS = 2**53
+_GOOD = dict.fromkeys(("1", "true", "yes", "good"), "1") | dict.fromkeys(("0", "false", "no", "bad"), "0")
+
+Row = Mapping[str, Any]  # text under column names; an item of listings also has its product's `listings`
+Rows = list[dict[str, str]]
+Screened = tuple[Row, str]  # with the reason why it is unusable, or an empty one
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    columns: tuple[str, ...]
+    identity: tuple[str, ...]  # their digest is the id of a row that has none
+    labels: tuple[str, ...]
+    fault: Callable[[Mapping[str, str]], str]
+
+
+def screened(
+    items: Iterable[Mapping[str, Any]], table: Table, columns: Sequence[str] | None = None
+) -> Iterator[tuple[dict[str, str], str]]:
+    """Each item as text with an id, and the reason why it cannot be used, or an empty one."""
+    first_with_id: dict[str, int] = {}
+    for number, item in enumerate(items, start=1):
+        if not isinstance(item, Mapping):
+            raise InputError(f"item {number} is a {type(item).__name__}: give a list of dicts, each with a 'title'")
+        row = {column: as_text(item.get(column)) for column in ("id", *(columns or table.columns))}
+        if item.get(EARLIER_SOURCE):
+            row[EARLIER_SOURCE] = item[EARLIER_SOURCE]
+        if row.get("good"):
+            row["good"] = _GOOD.get(re.sub(r"[.,]0+$", "", row["good"].lower()), row["good"])
+        reason = f"{MALFORMED}: {item[MALFORMED]}" if item.get(MALFORMED) else _fault(row, table)
+        if not row["id"]:
+            row["id"] = digest([row[column] for column in table.identity])[:16]
+        elif not reason and (first := first_with_id.setdefault(row["id"], number)) != number:
+            reason = f"duplicate id: item {first} has it too"
+        yield row, reason
+
+
+def source_digest(rows: Iterable[Mapping[str, str]], columns: Sequence[str]) -> str:
+    """Of all that one product's title is written from."""
+    return digest(sorted([row[column] for column in columns] for row in rows))
+
+
+def find_pin(pins: Mapping[str, str], source: str, row: Mapping[str, Any]) -> str | None:
+    """`source` is the row's digest. A pin may also be stored under that of its cells as the file writes them."""
+    return pins.get(source) or pins.get(row.get(EARLIER_SOURCE, ""))
+
+
+def as_text(value: Any) -> str:
+    if type(value) is str:  # as most are
+        return value.strip()
+    if _is_missing(value):
+        return ""
+    if isinstance(value, float):
+        if abs(value) >= _EXACT_FLOATS:
+            return f"{value:.14E}"  # so that an id shows that it has lost digits
+        # A column of whole numbers with a gap in it arrives as floats.
+        return str(int(value)) if value.is_integer() else str(value)
+    if isinstance(value, dict):
+        return json.dumps(value, default=str)
+    return str(value).strip()
+
+
+def _is_missing(value: Any) -> bool:
+    """None, NaN and infinity, and the marks of pandas for a gap."""
+    if isinstance(value, Real | Decimal) and not isinstance(value, int):
+        return not math.isfinite(value)
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
+
+
+def _fault(row: Mapping[str, str], table: Table) -> str:
+    for column in ("product_id", "id"):
+        if is_rounded(row.get(column, "")):
+            return f"rounded id: a spreadsheet has rounded the {column} to {row[column]}; {HOW_TO_MEND}"
+    return _too_long(row) or (table.fault(row) if row["title"] else "empty title")
+
+
+def _too_long(row: Mapping[str, str]) -> str:
+    for column, limit in MAX_CHARACTERS.items():
+        if len(row.get(column, "")) > limit:
+            return f"{column} too long: {len(row[column]):,} characters, and the limit is {limit:,}"
+    return ""
+
+
+def _cannot_be_spoken(row: Mapping[str, str]) -> str:
+    letters = "".join(_LETTERS.findall(fold(plain(row["title"]))))
+    if not letters:
+        return "no words in the title: only markup, digits or signs"
+    if 2 * len(letters.encode("ascii", "ignore")) < len(letters):
+        return "not in Latin script: titles are spoken in English"
+    return ""
+
+
+def _is_no_listing(row: Mapping[str, str]) -> str:
+    if not re.search(r"[^\W_]", plain(row["title"])):
+        return "no words in the title: only markup or signs"
+    if row.get("good", "") not in ("", "0", "1"):
+        return f"bad label: good must be 1 or 0, not {row['good'][:40]!r}"
+    try:
+        attributes = json.loads(row["attributes"] or "{}")
+    except (ValueError, RecursionError):
+        attributes = None
+    return "" if isinstance(attributes, dict) else "bad attributes: they must be a JSON object"
+
+
+CATALOG = Table(
+    name="catalog",
+    columns=("id", *PRODUCT_COLUMNS, "category", "attributes", "description", "voice_title", "true_brand"),
+    identity=PRODUCT_COLUMNS,
+    labels=("voice_title",),
+    fault=_cannot_be_spoken,
+)
+LISTINGS = Table(
+    name="listings",
+    columns=("id", "product_id", "title", "category", "attributes", "product_title", "good", "issues"),
+    identity=("product_id", "title", "attributes"),
+    labels=("product_title", "good"),
+    fault=_is_no_listing,
+)
+# Of products of either table, to pretrain on. A listing keeps its product, and so its side of the split.
+DESCRIPTIONS = Table(
+    name="descriptions",
+    columns=("id", "product_id", "title", "description"),
+    identity=(),
+    labels=(),
+    fault=lambda _: "",
+)
+COLUMNS = tuple(dict.fromkeys(CATALOG.columns + LISTINGS.columns))

@@ -1,0 +1,82 @@
+"""Google Merchant Center's feed, in which each row is whole. Many other catalogs borrow some of its columns."""
+
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from shelftalk.data.cleaning import clean_cell
+from shelftalk.data.formats.cells import Cells, Record, column_key
+from shelftalk.data.settings import FileSettings
+from shelftalk.data.shops.amounts import with_measure, with_multipack
+from shelftalk.data.shops.product import Product, ShopRow, cell, each_product, sound_records
+from shelftalk.data.tables import pick
+
+STRUCTURED_TITLE = ("structured_title", "structured_title(digital_source_type:content)")
+_STRUCTURED_KEYS = [column_key(name) for name in STRUCTURED_TITLE]
+_SOURCE_TYPE = re.compile(r'(?:trained_algorithmic_media|default)?:\s*"?(.*?)"?', re.DOTALL)
+_ALWAYS_SAID = ("color", "colour", "flavor", "flavour", "scent")  # of any row in a group of variants
+_OPTIONS = (*_ALWAYS_SAID, "pattern", "material")
+_CLOTHING = re.compile(r"\b(?:clothing|lingerie|underwear)\b", re.IGNORECASE)
+_LETTERED_SIZE = re.compile(r"(\d\d) ?([GL])")
+_SIZE_LETTERS = {"G": " G-cup", "L": " Long"}
+
+Group = int  # a hash, as there may be millions
+
+
+def products(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[Product]:
+    unused = set(map(column_key, cells.columns)) - set(map(column_key, columns.values()))
+    names = [name for name in _OPTIONS if name in unused]
+    differing = _differing_options(cells, columns, names) if names else {}
+
+    def read(record: Record) -> Product:
+        row = _row(record, columns)
+        in_group = bool(cell(record, "itemgroupid"))
+        if not names:
+            return Product(row, is_variant=in_group)
+        said = set(_ALWAYS_SAID) if in_group else set()
+        said.update(differing.get(_group(record, pick(record, columns)), ()))
+        options = {name: cell(record, name) for name in names if name in said}
+        return Product(row, options, is_variant=in_group)
+
+    return each_product(cells, columns, read)
+
+
+def _differing_options(cells: Cells, columns: Mapping[str, str], names: Sequence[str]) -> dict[Group, set[str]]:
+    """For each group of variants, the options in which its rows differ."""
+    first: dict[Group, tuple[str, ...]] = {}
+    differing = defaultdict(set)
+    for record in sound_records(cells):
+        group = _group(record, pick(record, columns))
+        values = tuple(sys.intern(clean_cell(cell(record, name)).lower()) for name in names)
+        for name, value, earlier in zip(names, values, first.setdefault(group, values), strict=True):
+            if value != earlier:
+                differing[group].add(name)
+    return differing
+
+
+def _group(record: Record, row: ShopRow) -> Group:
+    """Where no column names the group, variants are the rows that would sound alike."""
+    return hash(cell(record, "itemgroupid") or (row.get("title"), row.get("brand")))
+
+
+def _row(record: Record, columns: Mapping[str, str]) -> ShopRow:
+    row = pick(record, columns)
+    structured = cell(record, *_STRUCTURED_KEYS)
+    if structured and row.get("title", structured) in ("", structured):
+        match = _SOURCE_TYPE.fullmatch(structured)
+        row["title"] = match[1] if match else structured
+    # A title need not name the garment, and "42L" would then be liters.
+    lettered = _LETTERED_SIZE.fullmatch(row.get("size", ""))
+    if lettered and _is_clothing(record):
+        row["size"] = lettered[1] + _SIZE_LETTERS[lettered[2]]
+    if multipack := cell(record, "multipack"):
+        row = with_multipack(row, multipack)
+    if measure := cell(record, "unitpricingmeasure"):
+        row = with_measure(row, measure)
+    return row
+
+
+def _is_clothing(record: Record) -> bool:
+    categories = f"{cell(record, 'googleproductcategory')} {cell(record, 'producttype')}"
+    return bool(cell(record, "sizesystem", "sizetype") or _CLOTHING.search(categories))

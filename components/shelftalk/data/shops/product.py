@@ -1,0 +1,71 @@
+"""A product as a shop's export gives it, and the steps that all exports share on the way to its row."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from shelftalk.data.cleaning import clean_cell, clean_row
+from shelftalk.data.formats.cells import Cells, Record
+from shelftalk.data.rows import EARLIER_SOURCE, MALFORMED, PRODUCT_COLUMNS, source_digest
+from shelftalk.data.settings import FileSettings
+from shelftalk.data.shops.options import size_in, with_options
+from shelftalk.data.tables import malformed_row
+
+ShopRow = dict[str, str]
+_INHERITED = ("title", "brand", "container", "category", "description")
+
+
+class Product(NamedTuple):
+    row: ShopRow
+    options: Mapping[str, str] = {}  # that tell it from the other variants of its product
+    mended: Mapping[str, str] = {}  # cells that are read otherwise than they are written
+    is_variant: bool = False
+
+
+def each_product(
+    cells: Cells, columns: Mapping[str, str], read: Callable[[Record], Product | None]
+) -> Iterator[Product]:
+    """`read` gives None for a record that is no product."""
+    for _, record in cells.rows():
+        if malformed := malformed_row(cells, record, columns):
+            yield Product(malformed)
+        elif product := read(record):
+            yield product
+
+
+def sound_records(cells: Cells) -> Iterator[Record]:
+    """For a pass of its own over the products, as sorting in a spreadsheet can put a variant above its product."""
+    return (record for _, record in cells.rows() if MALFORMED not in record)
+
+
+def inheriting(row: ShopRow, parent: Mapping[str, str], attributes: Mapping[str, str]) -> ShopRow:
+    """Its own cells win."""
+    given = {column: parent.get(column, "") for column in _INHERITED}
+    given["size"] = size_in(attributes)
+    given["attributes"] = json.dumps(attributes, ensure_ascii=False) if attributes else ""
+    return row | {column: value for column, value in given.items() if not clean_cell(row.get(column, ""))}
+
+
+def variant_id(handle: str, values: list[str]) -> str:
+    return ":".join(filter(None, [handle, *values])) if handle else ""
+
+
+def as_row(product: Product, settings: FileSettings) -> ShopRow:
+    """Cleaned, and with its options in the title."""
+    row = clean_row({**product.row, **product.mended}, product.is_variant)
+    if product.options and row.get("title"):
+        chosen = {name: value for name, value in product.options.items() if settings.speaks(name)}
+        row["title"] = with_options(row["title"], chosen, row.get("size", ""))
+    if row != product.row:
+        as_written = dict.fromkeys(PRODUCT_COLUMNS, "") | product.row
+        if any(row.get(column, "") != as_written[column] for column in PRODUCT_COLUMNS):
+            row[EARLIER_SOURCE] = source_digest([as_written], PRODUCT_COLUMNS)
+    return row
+
+
+def cell(record: Record, *keys: str) -> str:
+    """The first of these columns that is filled."""
+    for key in keys:
+        if text := record.get(key, "").strip():
+            return text
+    return ""

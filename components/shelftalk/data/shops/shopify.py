@@ -1,0 +1,79 @@
+"""Shopify's export: a product's first row has its title, and each further row one more variant or image."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from shelftalk.data.formats.cells import Cells, Record
+from shelftalk.data.settings import FileSettings
+from shelftalk.data.shops.amounts import with_measure
+from shelftalk.data.shops.product import Product, ShopRow, cell, each_product, inheriting, sound_records, variant_id
+from shelftalk.data.tables import pick
+
+_OPTIONS = (1, 2, 3)
+_NO_OPTION = "default title"
+_HANDLE = ("handle", "urlhandle")
+_OFFER = ("variantprice", "price", "variantsku", "sku")
+# A product with no vendor gets the shop's name, and these are the names of a shop that has not been given one.
+_NO_VENDOR = re.compile(
+    r"(?:my store|mein shop|ma boutique|mi tienda|mijn winkel|il mio negozio|minha loja)(?: \d+)?|\S+\.myshopify\.com",
+    re.IGNORECASE,
+)
+_TWO_NUMBERS = re.compile(r"(\d+)-(\d+)((?:-[a-z]+)*)")
+_AGES = ("-m", "-month", "-months", "-y", "-year", "-years")
+
+
+class _Parent(NamedTuple):
+    row: ShopRow
+    options: list[str]  # their names
+    linked: list[bool]  # for each option, whether its values are handles
+
+
+def products(cells: Cells, columns: Mapping[str, str], settings: FileSettings) -> Iterator[Product]:
+    parents: dict[str, _Parent] = {}
+    for record in sound_records(cells):
+        handle = cell(record, *_HANDLE)
+        row = pick(record, columns)
+        if handle and row.get("title") and handle not in parents:
+            names = [cell(record, f"option{n}name") for n in _OPTIONS]
+            parents[handle] = _Parent(row, names, [bool(cell(record, f"option{n}linkedto")) for n in _OPTIONS])
+    return each_product(cells, columns, lambda record: _variant(record, columns, parents, settings))
+
+
+def _variant(
+    record: Record, columns: Mapping[str, str], parents: Mapping[str, _Parent], settings: FileSettings
+) -> Product | None:
+    row = pick(record, columns)
+    values = [cell(record, f"option{n}value") for n in _OPTIONS]
+    if not (row.get("title") or any(values) or cell(record, *_OFFER)):
+        return None  # one more image
+    values = ["" if value.lower() == _NO_OPTION else value for value in values]
+    handle = cell(record, *_HANDLE)
+    parent = parents.get(handle, _Parent({}, [], []))
+    options = {}
+    for name, is_linked, written in zip(parent.options, parent.linked, values, strict=False):
+        if value := _from_handle(written) if is_linked else written:
+            options[name] = value
+
+    row = inheriting(row, parent.row, options)
+    row["id"] = row.get("id") or variant_id(handle, values)
+    measure = f"{cell(record, 'unitpricetotalmeasure')} {cell(record, 'unitpricetotalmeasureunit')}"
+    row = with_measure(row, measure.strip())
+
+    mended = {"title": row["title"]}
+    if _NO_VENDOR.fullmatch(row["brand"]):
+        mended["brand"] = ""
+    # Pins are stored under a title that lists the options which the settings name.
+    if row["title"] and settings.options_in_title:
+        row["title"] += "".join(f", {value}" for name, value in options.items() if settings.speaks(name))
+    return Product(row, options, mended, is_variant=bool(options))
+
+
+def _from_handle(handle: str) -> str:
+    """A handle has a hyphen for any sign, so "1-5-oz" may be 1.5, 1/5 or 1 to 5. Then it is better not said."""
+    match = _TWO_NUMBERS.fullmatch(handle)
+    if not match or match[3] in _AGES:
+        return handle
+    first, second, unit = match.groups()
+    is_decimal = len(second) == 1 and (first == "0" or len(first) > 1 or first > second)  # "16-9-oz" and "9-5"
+    return f"{first}.{second}{unit.replace('-', ' ')}" if is_decimal else ""

@@ -1,0 +1,53 @@
+"""Wix's export: a row for each product, and below it one for each variant, which has only its options and its SKU."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from shelftalk.data.formats.cells import Cells, Record
+from shelftalk.data.settings import FileSettings
+from shelftalk.data.shops.product import Product, ShopRow, cell, each_product, inheriting, sound_records, variant_id
+from shelftalk.data.tables import pick
+
+_OPTIONS = range(1, 7)
+_HANDLE = ("handleid", "handle")
+_SWATCH = re.compile(r"^(?:#[0-9a-f]{3,8}|rgba?\([^)]*\)):", re.IGNORECASE)  # "#000000:Black"
+
+
+class _Parent(NamedTuple):
+    row: ShopRow
+    options: list[str]  # their names
+
+
+def products(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[Product]:
+    parents: dict[str, _Parent] = {}
+    with_variants = set()
+    for record in sound_records(cells):
+        if _kind(record) == "variant":
+            with_variants.add(cell(record, *_HANDLE))
+        elif _kind(record) != "media":
+            names = [cell(record, f"productoptionname{n}") for n in _OPTIONS]
+            parents.setdefault(cell(record, *_HANDLE), _Parent(pick(record, columns), names))
+
+    def read(record: Record) -> Product | None:
+        handle = cell(record, *_HANDLE)
+        if _kind(record) == "media" or (_kind(record) == "product" and handle in with_variants):
+            return None
+        parent = parents.get(handle, _Parent({}, []))
+        values = [_value(record, n) for n in _OPTIONS]
+        options = {name: value for name, value in zip(parent.options, values, strict=False) if value}
+        row = inheriting(pick(record, columns), parent.row, options)
+        row["id"] = row.get("id") or variant_id(handle, values)
+        return Product(row, options, is_variant=bool(options))
+
+    return each_product(cells, columns, read)
+
+
+def _kind(record: Record) -> str:
+    return cell(record, "fieldtype").lower()
+
+
+def _value(record: Record, number: int) -> str:
+    """Nothing where the row lists several choices."""
+    value = cell(record, f"productoptiondescription{number}", f"productoptionchoices{number}")
+    return "" if ";" in value else _SWATCH.sub("", value)

@@ -1,0 +1,96 @@
+"""WooCommerce's export, whose header is in the shop's language. A variation names its parent."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Set
+
+from shelftalk.data.formats.cells import Cells, Record, column_key
+from shelftalk.data.settings import FileSettings
+from shelftalk.data.shops.options import in_words
+from shelftalk.data.shops.product import Product, ShopRow, cell, each_product, inheriting, sound_records
+from shelftalk.data.tables import pick
+
+# In English, German, French, Spanish, Italian and Dutch.
+NAMES = {
+    "title": ("name", "nom", "nombre", "nome", "naam"),
+    "brand": ("brands", "marken", "marques", "marcas", "marchi", "merken"),
+    "category": ("categories", "kategorien", "catégories", "categorías", "categorie", "categorieën"),
+    "description": ("beschreibung", "descripción", "descrizione", "beschrijving"),
+}
+_TYPE = ("type", "typ", "tipo")
+_SKU = ("sku", "artikelnummer", "ugs")
+_PARENT = ("parent", "übergeordnetesprodukt", "superior", "genitore", "hoofd")
+_ATTRIBUTE = re.compile(r"(?:att?ribut[eo]?|attribuut|eigenschap)(\d+)")
+_ATTRIBUTE_NAME = re.compile("name|nom|naam")
+_ATTRIBUTE_VALUES = re.compile("val|wert|waarde")
+_LISTED = re.compile(r"(?<!\\),")
+_LINE_BREAK = re.compile(r"(?<!\\)\\n")
+
+Attributes = list[tuple[str, str]]  # the keys of each one's two columns: its name and its values
+
+
+def fits(keys: Set[str]) -> bool:
+    """Other exports have a type and a parent too, but no name or attributes beside them."""
+    if keys.isdisjoint(_TYPE):
+        return False
+    has_parents = not keys.isdisjoint(_PARENT) and not keys.isdisjoint(NAMES["title"])
+    return has_parents or any("(" in values for _, values in _attribute_columns(keys))  # "value(s)"
+
+
+def products(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[Product]:
+    parents: dict[str, ShopRow] = {}
+    for record in sound_records(cells):
+        if "variable" in cell(record, *_TYPE).lower():
+            names = (cell(record, *_SKU), f"id:{cell(record, 'id')}")
+            parents |= dict.fromkeys(filter(None, names), pick(record, columns))
+    attributes = _attribute_columns(set(map(column_key, cells.columns)))
+    return each_product(cells, columns, lambda record: _product(record, columns, parents, attributes))
+
+
+def _attribute_columns(keys: Set[str]) -> Attributes:
+    numbered = defaultdict(list)
+    for key in sorted(keys):
+        if match := _ATTRIBUTE.search(key):
+            numbered[int(match[1])].append(key)
+    found = []
+    for number in sorted(numbered):
+        names = filter(_ATTRIBUTE_NAME.search, numbered[number])
+        values = filter(_ATTRIBUTE_VALUES.search, numbered[number])
+        found += list(zip(names, values, strict=False))
+    return found
+
+
+def _product(
+    record: Record, columns: Mapping[str, str], parents: Mapping[str, ShopRow], attributes: Attributes
+) -> Product:
+    # Several values are the choices that a product's variations have.
+    values = {cell(record, name): _items(cell(record, listed)) for name, listed in attributes}
+    options = {name: items[0] for name, items in values.items() if len(items) == 1}
+    row = pick(record, columns)
+    parent = parents.get(cell(record, *_PARENT))
+    if parent:
+        row["title"] = _with_words_for_values(row.get("title", ""), options)
+    row = inheriting(row, parent or {}, options)
+    row["description"] = _LINE_BREAK.sub("\n", row["description"]).replace("\\\\n", "\\n")
+    # The attributes of any other product only describe it.
+    is_variant = bool(parent) or "variation" in cell(record, *_TYPE).lower()
+    return Product(row, options if is_variant else {}, {"brand": _brand(row["brand"])}, is_variant)
+
+
+def _items(listed: str) -> list[str]:
+    return [item.strip().replace("\\,", ",") for item in _LISTED.split(listed) if item.strip()]
+
+
+def _brand(listed: str) -> str:
+    """Brands form a tree, as in "Acme Foods, Acme Foods > Harrow Lane". Shoppers know the last name of a branch."""
+    branches = [item.split(" > ") for item in _items(listed.replace(" &gt; ", " > "))]
+    owners = {name for branch in branches for name in branch[:-1]}
+    return ", ".join(branch[-1] for branch in branches if branch[-1] not in owners)
+
+
+def _with_words_for_values(name: str, options: Mapping[str, str]) -> str:
+    """WooCommerce ends a variation's name with its values: "Hoodie - Red, No"."""
+    listed = f" {', '.join(options.values())}"
+    if not options or not name.endswith(listed):
+        return name
+    return f"{name.removesuffix(listed)} {', '.join(in_words(*option) for option in options.items())}"

@@ -1,0 +1,115 @@
+"""Snapshots: a file's usable rows as Parquet that never changes, named by a digest of what it holds."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from shelftalk.common.batching import ROWS_AT_ONCE
+from shelftalk.common.errors import InputError
+from shelftalk.data.rows import CATALOG, COLUMNS, Rows, Table, screened
+from shelftalk.data.split import SIDES, Split, group
+from shelftalk.data.statistics import listing_statistics, word_statistics
+from shelftalk.storage.files import check_format, digest, draft_in, fetched, publish
+from shelftalk.storage.s3 import Place, locate
+
+FORMAT = 1
+_FORMAT_KEY = b"shelftalk.format"
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    path: Place
+    set_aside: Place | None  # the unusable rows, if there were any
+    reasons: dict[str, int]
+    metrics: dict[str, float]
+
+
+class _Writer:
+    def __init__(self, draft: Path, columns: Sequence[str]) -> None:
+        self._draft, self._schema = draft, pa.schema([(name, "string") for name in columns], {_FORMAT_KEY: str(FORMAT)})
+        self._file = pq.ParquetWriter(draft, self._schema)
+        self._waiting: Rows = []
+        # A sum, so that the order of an export does not make a new snapshot.
+        self._sum = 0
+
+    def add(self, row: dict[str, str]) -> None:
+        self._sum += int.from_bytes(hashlib.sha256(json.dumps(row).encode()).digest())
+        self._waiting.append(row)
+        if len(self._waiting) == ROWS_AT_ONCE:
+            self._flush()
+
+    def store(self, folder: Place) -> Place:
+        self._flush()
+        self.close()
+        if not (path := folder / f"{digest(FORMAT, self._sum)}.parquet").exists():
+            self._draft.chmod(0o444)
+            publish(self._draft, path)
+        return path
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _flush(self) -> None:
+        self._file.write_table(pa.Table.from_pylist(self._waiting, self._schema))
+        self._waiting.clear()
+
+
+def take_snapshot(items: Iterable[Mapping[str, str]], split: Split, folder: Place, table: Table = CATALOG) -> Snapshot:
+    counts = dict.fromkeys(("rows", "set_aside", "labelled", *(f"{side}_rows" for side in SIDES)), 0)
+    reasons: Counter[str] = Counter()
+    first_reason = ""
+    with (
+        draft_in(folder) as draft,
+        draft_in(folder) as aside_draft,
+        closing(_Writer(draft, (*table.columns, "split"))) as usable,
+        closing(_Writer(aside_draft, (*table.columns, "item", "reason"))) as aside,
+    ):
+        for number, (row, reason) in enumerate(_distinct(items, table), start=1):
+            if reason:
+                aside.add({**row, "item": str(number), "reason": reason})
+                reasons[reason.partition(":")[0]] += 1
+                counts["set_aside"] += 1
+                first_reason = first_reason or reason
+            else:
+                usable.add({**row, "split": (side := split.side(group(row)))})
+                counts["rows"] += 1
+                counts[f"{side}_rows"] += 1
+                counts["labelled"] += any(row[label] for label in table.labels)
+        if not counts["rows"]:
+            raise InputError("the file has no usable row" + (f"; the first: {first_reason}" if first_reason else ""))
+        path, set_aside = usable.store(folder), aside.store(folder / "set-aside") if reasons else None
+    statistics = (word_statistics if table == CATALOG else listing_statistics)(snapshot_rows(path))
+    return Snapshot(path, set_aside, dict(reasons), {**counts, **statistics})
+
+
+def _distinct(items: Iterable[Mapping[str, str]], table: Table) -> Iterator[tuple[dict[str, str], str]]:
+    """Rows with no id of their own get the same one if they are alike."""
+    uses: Counter[str] = Counter()
+    for row, reason in screened(items, table):
+        if not reason:
+            uses[row["id"]] += 1
+            if uses[row["id"]] > 1 and table == CATALOG:
+                reason = "duplicate: an earlier item is the same"
+            elif uses[row["id"]] > 1:  # several sellers may use one title, and how many do is evidence
+                row["id"] += f"-{uses[row['id']]}"
+        yield row, reason
+
+
+def snapshot_rows(path: str | Place) -> Iterator[dict[str, str]]:
+    """A few at a time, in no set order."""
+    empty = dict.fromkeys(COLUMNS, "")
+    with fetched(locate(path)) as copy, pq.ParquetFile(copy) as file:
+        check_format(file.schema_arrow.metadata[_FORMAT_KEY].decode(), FORMAT, path)
+        for batch in file.iter_batches(ROWS_AT_ONCE):
+            yield from (empty | row for row in batch.to_pylist())
+
+
+def read_snapshot(path: str | Place) -> Rows:
+    return sorted(snapshot_rows(path), key=lambda row: row["id"])

@@ -1,0 +1,1 @@
+"""Running a model over a file: streaming, the cache of titles, and executors."""

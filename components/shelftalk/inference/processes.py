@@ -1,0 +1,73 @@
+"""A model's shards on this machine's cores, a process for each. Threads would wait for each other in the text code."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import AbstractContextManager, closing, nullcontext
+from pathlib import Path
+
+import psutil
+
+from shelftalk.common.futures import Future
+from shelftalk.core.model import Model, Results
+from shelftalk.data.rows import Row
+from shelftalk.inference.executors import Executor, LocalExecutor
+from shelftalk.tasks.table import TASKS
+from shelftalk.text.lexicon import Lexicon
+
+_ROWS_WORTH_A_PROCESS = 4_096
+_MOST_BY_DEFAULT = 8  # each holds the model
+_SHARDS_FOR_EACH_PROCESS = 2  # so that none idles while its last is fetched
+_loaded: list[Model] = []
+
+
+class ProcessExecutor(Executor):
+    """Its processes start when they are first given work."""
+
+    def __init__(self, model: Model, count: int) -> None:
+        self._count = count
+        how_to_load = (model.folder, model.task.name, model.system_name, model.lexicon)
+        self._pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start, how_to_load)
+
+    def submit(self, items: Sequence[Row]) -> Future[Results]:
+        return self._pool.submit(_serve, items)
+
+    def queue_length(self) -> int:
+        return _SHARDS_FOR_EACH_PROCESS * self._count
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+
+def on_the_cores(model: Model, rows: int, processes: int | None) -> AbstractContextManager[Executor]:
+    """As many processes as the rows are worth, which may be this one alone."""
+    count = min(processes or _default(), rows // _ROWS_WORTH_A_PROCESS)
+    return closing(ProcessExecutor(model, count)) if count > 1 else nullcontext(LocalExecutor(model))
+
+
+def _default() -> int:
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else psutil.cpu_count()
+    return min(allowed or 1, _MOST_BY_DEFAULT)
+
+
+def _start(folder: Path | None, task: str, system: str, lexicon: Lexicon) -> None:
+    os.environ["OMP_NUM_THREADS"] = "1"
+    gc.set_threshold(50_000)  # a shard holds that many small objects, and none in a cycle
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the command answers Ctrl-C
+    threading.Thread(target=_end_with_the_command, daemon=True).start()
+    _loaded.append(Model.load(folder, TASKS, probe=False) if folder else Model.untrained(TASKS[task], system, lexicon))
+
+
+def _end_with_the_command() -> None:
+    """Even if it is killed outright."""
+    if command := multiprocessing.parent_process():
+        command.join()
+        os._exit(1)
+
+
+def _serve(items: Sequence[Row]) -> Results:
+    return _loaded[0].serve(items)

@@ -1,0 +1,60 @@
+"""What the gate measures without people. It runs the models, so it is done before any lock is taken."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from shelftalk.core.limits import Limits
+from shelftalk.core.model import Model
+from shelftalk.core.task import WritingTask
+from shelftalk.data.rows import COLUMNS, Rows
+from shelftalk.lifecycle.gate.history import Champions
+from shelftalk.lifecycle.gate.rules import Rule, comparison_rules, share_at_most
+from shelftalk.lifecycle.gate.tries import Try, earlier_tries
+from shelftalk.lifecycle.review.rounds import open_round, progress
+from shelftalk.registry.lookup import Version
+from shelftalk.training.comparison import FEWEST_TO_MEASURE, leads_by_category, validation_of
+from shelftalk.training.evaluation.report import evaluate_model
+
+
+@dataclass(frozen=True)
+class Guards:
+    round_id: int
+    changed_titles: int  # that the challenger no longer writes as they were rated
+    tries: list[Try]  # its earlier rounds
+    rules: list[Rule]
+
+
+def measure_guards(champions: Champions, limits: Limits) -> Guards | None:
+    """None unless a complete round is open."""
+    task = champions.task
+    with champions.reviews.transaction() as session:
+        round_ = open_round(session, task.name)
+        if round_ is None or not progress(round_).complete:
+            return None
+    version = champions.version(round_.versions["challenger"])
+    model = champions.registry.load(version)
+    rated = champions.queries.round_outputs(round_.id)
+
+    rules = _fact_rules(model, version, rated.products, limits)
+    champion = round_.versions.get("champion")
+    leads = None
+    if champion and champion != version.number:
+        leads = leads_by_category(task, champions.registry, version, champions.version(champion))
+    rules += comparison_rules(leads, task.metrics.per_item, limits)
+    return Guards(round_.id, rated.count_changed(model), earlier_tries(champions, model, round_.id), rules)
+
+
+def _fact_rules(model: Model, version: Version, products: Sequence[Rows], limits: Limits) -> list[Rule]:
+    task = model.task
+    if not isinstance(task, WritingTask):
+        return []
+    items = validation_of(task, version)
+    if len(items) < FEWEST_TO_MEASURE:
+        # With few labels or none, facts and fallbacks can still be counted, on the round's products.
+        items += task.items([dict.fromkeys(COLUMNS, "") | row for rows in products for row in rows])
+    metrics = evaluate_model(model, items).metrics
+    invented = metrics.get(task.invention_metric)
+    return [
+        share_at_most("Invented facts as served", "guard_invented", invented, limits.max_invented),
+        share_at_most("Fallbacks", "guard_fallback", metrics.get("fallback"), limits.max_fallback),
+    ]

@@ -1,0 +1,140 @@
+"""The champions of one task, and the only way in which they change.
+
+MLflow's aliases have no transactions. So a change is first recorded in the reviews database, and then applied to the
+alias. One that a crash left in between is applied by the next command that looks.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Self
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from shelftalk.common.errors import InputError
+from shelftalk.core.model import Model
+from shelftalk.core.task import Task
+from shelftalk.lifecycle.gate.rules import Outcome
+from shelftalk.lifecycle.loading.approval import Approval, find_approval
+from shelftalk.lifecycle.review.champion_periods import Action, champion_periods
+from shelftalk.lifecycle.review.database import Reviews
+from shelftalk.lifecycle.review.queries import ReviewQueries
+from shelftalk.lifecycle.review.tables import Event, Round
+from shelftalk.registry.lookup import Version
+from shelftalk.registry.tracking import Tracker
+from shelftalk.registry.versions import Registry
+from shelftalk.storage.workspace import Workspace
+
+_REVIEW_TAGS: dict[str, str] = {Action.PROMOTED: "full", Action.PROVISIONAL: "provisional"}
+
+
+class Champions:
+    def __init__(self, task: Task, workspace: Workspace) -> None:
+        self.task, self.workspace, self.tracker = task, workspace, Tracker(workspace)
+        self.registry, self.reviews = Registry(self.tracker, task), Reviews(workspace)
+        self.queries = ReviewQueries(workspace, task)
+
+    @classmethod
+    def of_trained(cls, task: Task, workspace: Workspace) -> Self:
+        if not workspace.has("mlflow") or not (champions := cls(task, workspace)).registry.versions():
+            raise InputError(f"{task.model_name} has no version in {workspace}: train one with `shelftalk run`")
+        return champions
+
+    @contextmanager
+    def locked(self) -> Iterator[Session]:
+        """Inside, the alias and the history agree, and nobody else can change either or add a rating."""
+        with self.workspace.lock("champion"):
+            self._settle()
+            with self.reviews.transaction() as session:
+                yield session
+            self._settle()
+
+    def events(self, session: Session) -> list[Event]:
+        return list(session.scalars(select(Event).where(Event.task == self.task.name).order_by(Event.id)))
+
+    def current_period(self, session: Session) -> Event | None:
+        """The event that made today's champion."""
+        return next(reversed(champion_periods(self.events(session))), None)
+
+    def version(self, number: int) -> Version:
+        if found := self.registry.get(number):
+            return found
+        raise InputError(f"version {number} of {self.task.model_name} is no longer in the registry")
+
+    def approval(self, champion: Model) -> Approval:
+        """It runs the model, so no lock may be held."""
+        assert champion.version
+        return find_approval(champion, self.version(champion.version), self.queries)
+
+    def writes_as_in(self, model: Model, round_: Round) -> bool:
+        """Whether it writes all that the round's challenger did. It runs the model, so no lock may be held."""
+        return not self.queries.round_outputs(round_.id).count_changed(model)
+
+    def record(
+        self,
+        session: Session,
+        action: Action,
+        version: int | None,
+        by: str,
+        reason: str,
+        round_id: int | None = None,
+        best: int | None = None,
+    ) -> Event:
+        """Unless `best` is given, the best champion so far stays who it was."""
+        period = self.current_period(session)
+        previous, best_before = (period.version, period.best) if period else (None, None)
+        event = Event(task=self.task.name, action=action, version=version, previous=previous, best=best or best_before)
+        event.by, event.reason, event.round_id = by, reason, round_id
+        session.add(event)
+        return event
+
+    def step_back(self, session: Session, by: str, reason: str, round_id: int | None = None) -> Event:
+        """Ends the champion's period. The champion before returns, if there is one and it is still registered."""
+        earlier = champion_periods(self.events(session))[-2:-1]
+        restored = self.registry.get(earlier[0].version) if earlier else None
+        event = self.record(session, Action.ROLLED_BACK, restored.number if restored else None, by, reason, round_id)
+        if earlier and (refusal := self._refusal_since(session, earlier[0])):
+            event.applied = True  # the alias passes over it
+            return self.step_back(session, by, f"provisional, and refused by round {refusal.id}", round_id)
+        return event
+
+    def roll_back(self, by: str, reason: str) -> Version:
+        with self.locked() as session:
+            earlier = champion_periods(self.events(session))[-2:-1]
+            if not earlier or earlier[0].version is None:
+                raise InputError(f"{self.task.model_name} has no earlier champion to go back to")
+            version = self.version(earlier[0].version)
+            if refusal := self._refusal_since(session, earlier[0]):
+                raise InputError(
+                    f"{version.name} passed only a trial, and round {refusal.id} has refused it since. "
+                    f"To use it all the same: `promote --override REASON --model {version.number}`"
+                )
+            self.step_back(session, by, reason)
+        return version
+
+    def _refusal_since(self, session: Session, period: Event) -> Round | None:
+        """The full round that outweighs the trial which began this period."""
+        if period.action != Action.PROVISIONAL:
+            return None
+        query = select(Round).where(
+            Round.task == self.task.name,
+            Round.outcome == Outcome.REFUSED,
+            Round.trial.is_(False),
+            Round.closed_at > period.at,
+        )
+        return next(
+            (round_ for round_ in session.scalars(query) if round_.versions["challenger"] == period.version), None
+        )
+
+    def _settle(self) -> None:
+        with self.reviews.transaction() as session:
+            events = self.events(session)
+            if events and not events[-1].applied:
+                period = self.current_period(session)
+                version = self.registry.get(events[-1].version)
+                review = _REVIEW_TAGS.get(period.action, "override") if period else ""
+                self.registry.set_champion(version.number if version else None, review)
+                events[-1].applied = True
+            period, alias = self.current_period(session), self.registry.aliases().get("champion")
+            if alias != (period.version if period else None):
+                self.record(session, Action.BY_HAND, alias, "unknown", "the alias was changed in MLflow").applied = True

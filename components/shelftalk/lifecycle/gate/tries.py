@@ -1,0 +1,38 @@
+"""A model's earlier rounds. They count against it, or it could be reviewed until it passed by luck."""
+
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from shelftalk.core.model import Model
+from shelftalk.lifecycle.gate.history import Champions
+from shelftalk.lifecycle.gate.rules import Outcome
+from shelftalk.lifecycle.review.rounds import progress
+from shelftalk.lifecycle.review.tables import Round
+
+
+class Try(NamedTuple):
+    round_id: int
+    trial: bool
+
+
+def earlier_tries(champions: Champions, model: Model, judged: int | None = None) -> list[Try]:
+    """The rounds, but for the `judged` one, that had their ratings and did not promote it. No lock may be held.
+
+    A round of another version counts too if the model writes all of the same titles: a new number is no new model.
+    """
+    query = select(Round).where(Round.task == champions.task.name, Round.outcome != Outcome.PROMOTED)
+    with champions.reviews.transaction() as session:
+        others = [round_ for round_ in session.scalars(query.order_by(Round.id)) if round_.id != judged]
+        # One that was replaced before its verdict counts, as whoever replaced it may have seen the sheets.
+        rated = [round_ for round_ in others if round_.extended or progress(round_).complete]
+    return [
+        Try(round_.id, round_.trial)
+        for round_ in rated
+        if round_.versions["challenger"] == model.version or champions.writes_as_in(model, round_)
+    ]
+
+
+def failed_full_round(tries: list[Try]) -> int | None:
+    """The latest, which no trial can outweigh."""
+    return max((each.round_id for each in tries if not each.trial), default=None)

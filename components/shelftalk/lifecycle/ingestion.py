@@ -1,0 +1,55 @@
+"""The stage that stores a file as a snapshot, with raters' corrections as its labels."""
+
+from collections.abc import Iterable
+
+from shelftalk.common.progress import tell
+from shelftalk.data.dataset import Dataset
+from shelftalk.data.read import Source
+from shelftalk.data.rows import Table
+from shelftalk.data.snapshot import Snapshot, take_snapshot
+from shelftalk.lifecycle.loading.references import load_pins
+from shelftalk.lifecycle.review.corrections import with_pins
+from shelftalk.storage.s3 import Place
+from shelftalk.tasks.table import TASKS
+from shelftalk.training.context import RunContext
+
+
+def ingest_dataset(
+    context: RunContext, table: Table, data: str, val: str | None = None, test: str | None = None
+) -> Dataset:
+    def store(file: str) -> str:
+        return str(ingest(context, Source(file, context.settings, table=table)).path)
+
+    val_snapshot = store(val) if val else None
+    test_snapshot = store(test) if test else None
+    return Dataset(store(data), val_snapshot, test_snapshot)
+
+
+def ingest(context: RunContext, source: Source, folder: Place | None = None) -> Snapshot:
+    """Into `folder`, or else among the workspace's snapshots."""
+    split = context.settings.split
+    with context.child_run(f"ingest {source.path.name}") as run:
+        rows: Iterable[dict[str, str]] = source
+        corrected: set[str] = set()
+        for task in TASKS.values():
+            if task.table == source.table:
+                rows = with_pins(task, rows, load_pins(task, context.workspace), corrected)
+        snapshot = take_snapshot(rows, split, folder or context.workspace.snapshots, source.table)
+        run.log_settings({"file": source.path, "columns": source.columns, "split": split.model_dump()})
+        run.log_data("snapshot", snapshot.path.stem, str(snapshot.path))
+        run.log_metrics({**snapshot.metrics, "corrected": len(corrected)})
+        if snapshot.set_aside:
+            run.tag("set_aside", snapshot.set_aside)
+    _tell_counts(source, snapshot, len(corrected))
+    return snapshot
+
+
+def _tell_counts(source: Source, snapshot: Snapshot, corrected: int) -> None:
+    counts = snapshot.metrics
+    tell(f"Ingested {source.path.name}: {counts['rows']:,} rows, {counts['labelled']:,} labelled")
+    tell(f"  {source.mapping()}")
+    if corrected:
+        tell(f"  {corrected:,} of the labels are raters' corrections")
+    if snapshot.set_aside:
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in snapshot.reasons.items())
+        tell(f"  set aside {counts['set_aside']:,} ({reasons}) in {snapshot.set_aside}")

@@ -1,0 +1,1 @@
+"""Loading a model for use, with its pins and the marks of a champion."""

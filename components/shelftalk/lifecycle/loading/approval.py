@@ -1,0 +1,56 @@
+"""How far people's ratings stand behind the champion. Where they do not, its name says so in every output."""
+
+from dataclasses import dataclass, replace
+
+from shelftalk.core.model import Model
+from shelftalk.lifecycle.review.champion_periods import Action, champion_periods
+from shelftalk.lifecycle.review.queries import ReviewQueries, StoredEvent
+from shelftalk.registry.lookup import Version
+
+# Another kind of processor rounds a network's sums otherwise, which changes a title or two in a thousand.
+_ROUNDING = 1 / 200
+
+
+@dataclass(frozen=True)
+class Approval:
+    provisional: bool = False  # it passed only a trial
+    by_hand: bool = False  # the alias was moved in MLflow
+    round_id: int | None = None  # whose titles it was promoted on
+    checked: int = 0  # that round's products
+    changed: int = 0  # those for which it now writes something else
+
+    @property
+    def marks(self) -> tuple[str, ...]:
+        marks = {
+            "provisional": self.provisional,
+            "set outside the gate": self.by_hand,
+            "changed since review": self.changed,
+        }
+        return tuple(mark for mark, applies in marks.items() if applies)
+
+    @property
+    def change(self) -> str:
+        """Follows the champion's name."""
+        return f"now gives other outputs for {self.changed:,} of the {self.checked:,} products of round {self.round_id}"
+
+
+def find_approval(model: Model, version: Version, queries: ReviewQueries, known: Approval | None = None) -> Approval:
+    """Of the champion, whose `model` has no pins yet. `known` is this same model's last, and saves running it again."""
+    promotion = _promotion_of(version.number, queries.events())
+    if promotion is None or promotion.round_id is None:
+        return Approval(version.provisional, by_hand=promotion is None)
+    if known and known.round_id == promotion.round_id:
+        return replace(known, provisional=version.provisional)
+    rated = queries.round_outputs(promotion.round_id)
+    checked, changed = len(rated.products), rated.count_changed(model)
+    if version.system not in model.task.untrained and changed <= _ROUNDING * checked:
+        changed = 0
+    return Approval(version.provisional, round_id=promotion.round_id, checked=checked, changed=changed)
+
+
+def _promotion_of(champion: int, events: list[StoredEvent]) -> StoredEvent | None:
+    """None if the gate did not make it the champion."""
+    if events and not events[-1].applied and events[-1].version != champion:
+        events = events[:-1]  # the alias is about to move, or a crash kept it from moving
+    last = next(reversed(champion_periods(events)), None)
+    return last if last and last.version == champion and last.action != Action.BY_HAND else None

@@ -1,0 +1,52 @@
+"""The shop's file, which a refresh reads several times: to judge it, to store it, and to write its titles."""
+
+from collections import deque
+from collections.abc import Iterator
+
+from shelftalk.common.errors import InputError
+from shelftalk.data.read import Source
+from shelftalk.data.rows import MALFORMED
+from shelftalk.storage.files import digest, digest_files, fetched
+
+
+class Export(Source):
+    """Every reading gives the rows of the first, or fails before it ends. So what is published is what was judged."""
+
+    _checksum: int | None = None  # of the first reading
+    _last_row_fault = ""
+
+    def __iter__(self) -> Iterator[dict[str, str]]:
+        checksum = 0
+        previous = None
+        for row in super().__iter__():
+            checksum = hash((checksum, *row.values()))
+            if previous is not None:
+                yield previous
+            previous = row
+        if self._checksum not in (None, checksum):
+            raise InputError(f"{self.path} changed while it was being read: try again when it is complete")
+        self._checksum = checksum
+        if previous is not None:
+            yield self._as_rejected(previous) if self._last_row_fault else previous
+
+    def read_to_last_row(self) -> dict[str, str]:
+        return next(iter(deque(self, maxlen=1)), {})
+
+    def reject_last_row(self, reason: str) -> None:
+        """In every reading from now on."""
+        self._last_row_fault = reason
+
+    def _as_rejected(self, row: dict[str, str]) -> dict[str, str]:
+        # Half of an id would name another product.
+        unknown = {self.last_column: ""} if self.last_column in ("id", "product_id") else {}
+        return row | unknown | {MALFORMED: self._last_row_fault}
+
+    @property
+    def last_column(self) -> str:
+        """Our name for the file's last column, or nothing if we have none."""
+        return next((ours for ours, theirs in self.columns.items() if theirs == self._cells.columns[-1]), "")
+
+    def file_digest(self) -> str:
+        """Of its bytes, and of which column holds the titles."""
+        with fetched(self.path) as file:
+            return digest(digest_files(file), self.columns["title"])

@@ -1,0 +1,99 @@
+"""The stages that take one export to its titles: inspecting it, and writing them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from shelftalk.common.progress import tell
+from shelftalk.core.model import Model
+from shelftalk.core.task import Task
+from shelftalk.data.snapshot import Snapshot
+from shelftalk.inference.executors import Executor
+from shelftalk.inference.output_file import Written, write_output
+from shelftalk.inference.title_cache import TitleCache, model_key
+from shelftalk.lifecycle.ingestion import ingest
+from shelftalk.lifecycle.refresh.changes import KINDS, Changes, compare
+from shelftalk.lifecycle.refresh.export import Export
+from shelftalk.lifecycle.refresh.inspection import Finding, Inspection
+from shelftalk.lifecycle.refresh.state import State, TaskState
+from shelftalk.storage.s3 import Place
+from shelftalk.text.clean import one_line
+from shelftalk.training.context import RunContext
+
+_LONGEST_ID = 60  # in the report
+
+
+@dataclass(frozen=True)
+class Inspected:
+    task: Task
+    export: Export
+    snapshot: Snapshot
+    finding: Finding
+
+    @property
+    def rows(self) -> int:
+        return int(self.snapshot.metrics["rows"] + self.snapshot.metrics["set_aside"])
+
+
+@dataclass(frozen=True)
+class Published:
+    written: Written
+    report: list[str]
+
+
+def inspect_export(context: RunContext, state: State, task: Task, export: Export, least_kept: float) -> Inspected:
+    before = state.tasks[task.name]
+    inspection = Inspection(task, export, before.reference, state.snapshot(before.last))
+    snapshot = ingest(context, export, state.snapshots)
+    finding = inspection.finish(snapshot.path, least_kept, datetime.now(UTC).date())
+    return Inspected(task, export, snapshot, finding)
+
+
+def publish_titles(
+    context: RunContext, state: State, inspected: Inspected, model: Model, executor: Executor, output: Place
+) -> Published:
+    """Only the titles that the model has not written before are computed."""
+    name = inspected.task.name
+    before = state.tasks[name]
+    changes = compare(inspected.task, state.snapshot(before.last), inspected.snapshot.path)
+    tell(f"Writing {name} titles with {model.name}")
+    key = model_key(model)
+    cache = TitleCache(state.titles(key))
+    written = write_output(model, inspected.export, inspected.rows, output, executor, cache)
+    cache.drop_unused()
+
+    counts = {kind: changes.counts[kind] for kind in KINDS} | {"computed": cache.added, **written.statuses}
+    context.run.log_metrics({f"{name}_{kind}": value for kind, value in counts.items()})
+    context.run.tag(f"{name}_model", model.name)
+    is_champion = model.version is not None and model.version == context.registry(model.task).aliases().get("champion")
+    report = [
+        f"{output.name}, from {inspected.export.path}",
+        *_describe_changes(changes, with_ids=bool(before.last)),
+        *(f"  Unusable: {count:,} {reason}" for reason, count in inspected.snapshot.reasons.items()),
+        f"  Model: {model.name}{'' if is_champion else ', as there is no champion'}",
+        f"  Titles computed: {cache.added:,}{'' if before.model in ('', key) else ' (the model has changed)'}",
+        f"  Output: {written}",
+    ]
+    _remember(before, inspected, key, written)
+    state.save()
+    return Published(written, report)
+
+
+def _describe_changes(changes: Changes, *, with_ids: bool) -> Iterator[str]:
+    yield f"  Products: {', '.join(f'{changes.counts[kind]:,} {kind}' for kind in KINDS)}"
+    if not with_ids:
+        return
+    for kind, ids in changes.examples.items():
+        shown = [one_line(key)[:_LONGEST_ID] for key in ids]
+        if changes.counts[kind] > len(ids):
+            shown.append("...")
+        yield f"    {kind}: {', '.join(shown)}"
+
+
+def _remember(state: TaskState, inspected: Inspected, model: str, written: Written) -> None:
+    if state.model != model:
+        state.fallback = written.fallback_share
+    state.last = inspected.snapshot.path.name
+    state.reference = inspected.finding.reference
+    state.model = model
+    state.baseline = state.baseline or state.last

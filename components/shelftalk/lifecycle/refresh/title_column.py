@@ -1,0 +1,101 @@
+"""Signs that an export's title column no longer holds its titles. They compare inputs, so no model plays a part."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from shelftalk.core.task import Task
+from shelftalk.data.snapshot import snapshot_rows
+from shelftalk.storage.s3 import Place
+from shelftalk.text.clean import plain
+from shelftalk.text.spans import OPTION_MARK
+
+_ADDRESS = re.compile(
+    r"""
+    ^\S*://                                            # https://shop.example/tea
+    | ^(?:www\.|//)                                    # www.shop.example
+    | ^[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}/\S*$             # shop.example/tea
+    | ^/\S+$                                           # /products/tea
+    | \.(?:avif|gif|html?|jpe?g|png|webp)(?:\?\S*)?$   # green tea.jpg
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_BESIDE_THE_TITLE = ("brand", "container", "size", "category", "attributes")
+
+
+class Census(NamedTuple):
+    rows: int = 0
+    products: int = 0
+    with_address: int = 0  # products that have one for a title
+    by_product_id: bool = False  # or else each row is a product
+
+    @property
+    def address_share(self) -> float:
+        return self.with_address / max(self.products, 1)
+
+
+def take_census(snapshot: Place, task: Task) -> Census:
+    rows = 0
+    products = set()
+    with_address = set()
+    for product, row in _by_product(snapshot, task):
+        rows += 1
+        products.add(product)
+        if _ADDRESS.search(row["title"]):
+            with_address.add(product)
+    return Census(rows, len(products), len(with_address), _id_column(snapshot, task) == "product_id")
+
+
+def count_kept_titles(task: Task, before: Place, now: Place, *, same_reader: bool) -> int:
+    """The products of `before` that still have their title in `now`, or that of one of their listings."""
+    title_key = _whole_title if same_reader else _without_options
+    # Hashes stand for the texts, which may not fit in memory.
+    titles = set()
+    titles_by_product = set()
+    contents: Counter[int] = Counter()  # for each product, a sum of hashes of all that describes it but its id
+    for product, row in _by_product(now, task):
+        title = title_key(row["title"])
+        titles.add(hash(title))
+        titles_by_product.add(hash((product, title)))
+        contents[product] += _content(title, row)
+
+    kept = set()
+    contents_before: Counter[int] = Counter()
+    for product, row in _by_product(before, task):
+        title = title_key(row["title"])
+        contents_before[product] += _content(title, row)
+        has_another_id = product not in contents and hash(title) in titles
+        if has_another_id or hash((product, title)) in titles_by_product:
+            kept.add(product)
+    # Ids that count the rows move to other products. A title column sorted alone leaves the other cells behind.
+    whole_products = set(contents.values())
+    kept.update(product for product, content in contents_before.items() if content in whole_products)
+    return len(kept)
+
+
+def _content(title: str, row: dict[str, str]) -> int:
+    return hash((title, *(row[column] for column in _BESIDE_THE_TITLE)))
+
+
+def _by_product(snapshot: Place, task: Task) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row with a hash of its product's id. A listing that lacks one where others have it gives no title."""
+    column = _id_column(snapshot, task)
+    for row in snapshot_rows(snapshot):
+        if product := row[column]:
+            yield hash(product), row
+
+
+def _id_column(snapshot: Place, task: Task) -> str:
+    """If no listing has a product_id, each is a product."""
+    column = task.unit.key
+    return column if any(row[column] for row in snapshot_rows(snapshot)) else "id"
+
+
+def _whole_title(title: str) -> str:
+    return plain(title).casefold()
+
+
+def _without_options(title: str) -> str:
+    """Our readers add a variant's options after a mark, or earlier a comma, and another release may add others."""
+    return _whole_title(title).partition(f" {OPTION_MARK} ")[0].partition(",")[0]

@@ -1,0 +1,1 @@
+"""The pretrained encoder: its files, loading it, and making it smaller."""

@@ -1,0 +1,1 @@
+"""Pointer networks in int8 on ONNX Runtime."""

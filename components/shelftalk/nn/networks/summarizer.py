@@ -1,0 +1,54 @@
+"""The eBERT paper's network: a BERT encoder, and a Transformer decoder over BERT's word pieces with no copying."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+from transformers import BertModel
+
+from shelftalk.nn.layers.decoder import Decoder
+from shelftalk.nn.network import Network
+from shelftalk.nn.settings import DecoderSize
+from shelftalk.nn.tensors import IGNORE, Batch, accuracy, preceding
+
+
+class Summarizer(Network):
+    def __init__(
+        self, encoder: BertModel, known: Tensor, size: DecoderSize, start_token: int, end_token: int, smoothing: float
+    ) -> None:
+        """The decoder's embeddings start as a copy of `known`."""
+        super().__init__()
+        self.encoder, self.start_token, self.end_token, self.smoothing = encoder, start_token, end_token, smoothing
+        self.embeddings = nn.Embedding.from_pretrained(known.detach().clone(), freeze=False)
+        self.output_bias = nn.Parameter(torch.zeros(known.size(0)))
+        # The paper's decoder is as wide as its encoder. Any other pair needs a bridge to share the embeddings.
+        same = size.width == known.size(1)
+        self.bridge_in = nn.Identity() if same else nn.Linear(known.size(1), size.width, bias=False)
+        self.bridge_out = nn.Identity() if same else nn.Linear(size.width, known.size(1), bias=False)
+        self.decoder = Decoder(size, encoder.config.hidden_size)
+
+    def start(self, batch: Batch) -> Batch:
+        memory = self.encoder(input_ids=batch["source"], attention_mask=batch["mask"]).last_hidden_state
+        return self.decoder.start(memory, batch["mask"])
+
+    def step(self, tokens: Tensor, state: Batch) -> tuple[Tensor, Batch]:
+        states, state = self._read(tokens, state)
+        return self._scores(states).log_softmax(-1), state
+
+    def _read(self, tokens: Tensor, state: Batch) -> tuple[Tensor, Batch]:
+        inputs = self.bridge_in(self.embeddings(tokens) * math.sqrt(self.embeddings.embedding_dim))
+        states, state = self.decoder(inputs, state)
+        return states, state
+
+    def _scores(self, states: Tensor) -> Tensor:
+        return nn.functional.linear(self.bridge_out(states), self.embeddings.weight, self.output_bias).float()
+
+    def losses(self, batch: Batch) -> dict[str, Tensor]:
+        target = batch["target"]
+        previous = preceding(target, self.start_token)
+        states, _ = self._read(previous, self.start(batch))
+        # The vocabulary is the widest layer by far, so padding is kept from it.
+        real = target != IGNORE
+        scores = self._scores(states[real])
+        loss = nn.functional.cross_entropy(scores, target[real], label_smoothing=self.smoothing * self.training)
+        return {"loss": loss, "piece_accuracy": accuracy(scores, target[real])}

@@ -1,0 +1,1 @@
+"""Networks that write by pointing at the words of their input."""

@@ -1,0 +1,1 @@
+"""The Lightning module, and the batches, schedules, checkpoints and processes around it."""

@@ -1,0 +1,104 @@
+"""The API's routes: for each task, one item or a batch."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from fastapi import Depends, FastAPI, HTTPException, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.security import HTTPBearer
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from shelftalk import __version__
+from shelftalk.core.api import RequestItem
+from shelftalk.core.model import Model
+from shelftalk.serving.api.guard import Guard
+from shelftalk.serving.api.metrics import Metrics, Timed
+from shelftalk.serving.api.models import Models
+from shelftalk.serving.api.settings import Serving
+from shelftalk.serving.api.shapes import Batch, Health, Replies
+from shelftalk.serving.api.turns import ClientGoneError, Turns
+from shelftalk.tasks.table import TASKS
+
+_FAULTS_SHOWN = 20
+_CLIENT_CLOSED_REQUEST = 499  # nginx's code. Only the metrics see it.
+_REFUSALS: dict[int | str, dict[str, Any]] = {
+    401: {"description": "The server has a token, and the request lacks it"},
+    403: {"description": "The server has no token, and the request is from another machine"},
+    413: {"description": "Too many bytes or titles"},
+    503: {"description": "The task has no model"},
+}
+
+
+def make_app(models: Models, settings: Serving, token: str | None) -> FastAPI:
+    # FastAPI's own pages about the API load their scripts from another site.
+    app = FastAPI(title="Shelftalk", version=__version__, docs_url=None, redoc_url=None)
+    metrics = Metrics(models)
+    routes = {route for task in TASKS for route in _add_task(app, task, models, settings, metrics)}
+
+    @app.get("/health", operation_id="health")
+    async def health() -> Health:
+        names = {task: found.name if isinstance(found, Model) else None for task, found in models.current.items()}
+        return Health(status="stale" if models.stale else "ok", models=names)
+
+    @app.get("/metrics", operation_id="metrics", response_class=Response)
+    async def prometheus_metrics() -> Response:
+        return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
+
+    app.exception_handler(RequestValidationError)(lambda _, error: _faults(error.errors()))
+    app.exception_handler(400)(_unreadable)
+    app.exception_handler(ClientGoneError)(lambda _, error: Response(status_code=_CLIENT_CLOSED_REQUEST))
+    app.add_middleware(Guard, token, settings.max_bytes)
+    app.add_middleware(Timed, metrics, routes)
+    return app
+
+
+def _add_task(app: FastAPI, task: str, models: Models, settings: Serving, metrics: Metrics) -> list[str]:
+    given, reply = TASKS[task].api
+    turns = Turns(task)
+
+    async def answer(items: Sequence[RequestItem], request: Request) -> dict[str, Any]:
+        if not isinstance(model := models.current[task], Model):
+            raise HTTPException(503, model)
+        rows = [row for at, item in enumerate(items) for row in item.rows(at)]
+        if len(rows) > settings.max_titles:
+            raise HTTPException(413, f"a request may have {settings.max_titles:,} titles: send smaller batches")
+        _refuse_twins(items)
+        outputs = []
+        for each, result in await turns.predict(model, rows, request.is_disconnected):
+            metrics.items.labels(task, model.name, result.status).inc()
+            outputs.append(model.output(each.item, result))
+        named = {"model": model.name, "version": model.version}
+        return named | {"items": [out | item.own_id() | named for out, item in zip(outputs, items, strict=True)]}
+
+    async def one(item: given, request: Request) -> Any:  # type: ignore[valid-type]
+        return (await answer([item], request))["items"][0]
+
+    async def batch(body: Batch[given], request: Request) -> Any:  # type: ignore[valid-type]
+        return await answer(body.items, request)
+
+    # The guard checks the token. This only tells OpenAPI of it.
+    shared: dict[str, Any] = {"responses": _REFUSALS, "dependencies": [Depends(HTTPBearer(auto_error=False))]}
+    paths = [f"/v1/{task}", f"/v1/{task}/batch"]
+    app.post(paths[0], response_model=reply, operation_id=task, **shared)(one)
+    app.post(paths[1], response_model=Replies[reply], operation_id=f"{task}_batch", **shared)(batch)  # type: ignore[valid-type]
+    return paths
+
+
+def _refuse_twins(items: Sequence[RequestItem]) -> None:
+    """Two products with one id would get one title from the listings of both."""
+    first: dict[str, int] = {}
+    for at, item in enumerate(items):
+        if "product_id" in item.own_id() and first.setdefault(item.rows(at)[0]["product_id"], at) != at:
+            place = ("body", "items", at, "product_id")
+            raise RequestValidationError([{"loc": place, "msg": "An earlier item has it too", "type": "duplicate"}])
+
+
+def _faults(errors: Sequence[Any]) -> Response:
+    """Without the input, which may be large or no valid text."""
+    faults = [{name: error[name] for name in ("loc", "msg", "type")} for error in errors[:_FAULTS_SHOWN]]
+    return JSONResponse({"detail": faults}, 422)
+
+
+def _unreadable(request: Request, error: Exception) -> Response:
+    return _faults([{"loc": ["body"], "msg": "It is not JSON in UTF-8, or is nested too deep", "type": "json_invalid"}])

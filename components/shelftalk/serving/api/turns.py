@@ -1,0 +1,70 @@
+"""How the requests of one task share its model, so that a large one holds up no other."""
+
+import asyncio
+import threading
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import chain
+
+from shelftalk.common.batching import Gathered, shards_of
+from shelftalk.core.model import Model, Results, Shard
+from shelftalk.core.system import Untrained
+from shelftalk.data.rows import Row
+from shelftalk.data.units import Unit
+from shelftalk.inference.streaming import Answered
+
+# Work is measured in characters, as one long title costs as much as many short ones.
+_ONE_TURN = 6_000  # about 60 ordinary titles, which keeps a network's batches efficient
+_LEAST_FOR_A_ROW = 100
+
+
+class ClientGoneError(Exception):
+    """Nobody waits for the rest of the outputs."""
+
+
+class Turns:
+    """Small requests have a thread of their own. Large ones share another, and take turns on it a shard at a time."""
+
+    def __init__(self, task: str) -> None:
+        self._for_small = ThreadPoolExecutor(1, f"{task}-small")
+        self._for_large = ThreadPoolExecutor(1, f"{task}-large")
+        # A tokenizer serves one thread at a time, and a network uses every core as it is.
+        self._trained_system = threading.Lock()
+
+    async def predict(
+        self, model: Model, rows: Sequence[Row], is_gone: Callable[[], Awaitable[bool]]
+    ) -> list[Answered]:
+        """Each item with its result, in the order of the output."""
+        loop = asyncio.get_running_loop()
+        shards = self._shards(model, rows)
+        answered: list[Answered] = []
+        if sum(map(_characters, rows)) <= _ONE_TURN:
+            await loop.run_in_executor(self._for_small, answered.extend, chain.from_iterable(shards))
+        else:
+            while shard := await loop.run_in_executor(self._for_large, next, shards, None):
+                answered += shard
+                if await is_gone():
+                    raise ClientGoneError
+        return sorted(answered, key=lambda pair: pair[0].place)
+
+    def _shards(self, model: Model, rows: Sequence[Row]) -> Iterator[list[Answered]]:
+        # The whole request is gathered at once, as its rows may bear on each other's outputs.
+        for gathered in shards_of(model.gather(rows), _ONE_TURN, partial(_work, model.task.unit)):
+            shard = Shard(model, gathered)
+            yield list(shard.with_results(self._serve(model, shard.for_the_system)))
+
+    def _serve(self, model: Model, rows: Sequence[Row]) -> Results:
+        if isinstance(model.system, Untrained):
+            return model.serve(rows)
+        with self._trained_system:
+            return model.serve(rows)
+
+
+def _work(unit: Unit, gathered: Gathered) -> int:
+    return sum(map(_characters, unit.own_rows(gathered.item)))
+
+
+def _characters(row: Row) -> int:
+    written = sum(len(str(value)) for value in row.values() if isinstance(value, str | dict))
+    return max(written, _LEAST_FOR_A_ROW)

@@ -1,0 +1,103 @@
+"""What a rater sees of a round: the next title, or the last page."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from sqlalchemy.orm import Session
+
+from shelftalk.core.question import LONGEST_CORRECTION
+from shelftalk.lifecycle.review.correction_check import as_reason, faults_to_tell
+from shelftalk.lifecycle.review.ratings import rated_by, waiting_for
+from shelftalk.lifecycle.review.rounds import open_tasks, progress, require_round
+from shelftalk.lifecycle.review.tables import Item, Round
+from shelftalk.tasks.table import TASKS, get_task
+from shelftalk.text.lexicon import Lexicon
+
+_TEMPLATES = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
+_FAULTS_SHOWN = 3
+
+LexiconOf = Callable[[str, int], Lexicon]  # the word lists of a version, by its task's name and its number
+
+
+class Entry(NamedTuple):
+    """A title, and what its form holds."""
+
+    item: Item
+    correction: str
+    issues: list[str]
+    error: str = ""
+    asked: bool = False  # about a stray key. It is asked once, since "vitamin d3" may be meant.
+
+
+def render(name: str, status: int = 200, **values: Any) -> Response:
+    return HTMLResponse(_TEMPLATES.get_template(f"{name}.html").render(values), status)
+
+
+def round_page(request: Request, session: Session, round_: Round, rater: str, entry: Entry | None = None) -> Response:
+    """It shows `entry`, or else the next title that waits for the rater."""
+    done = rated_by(round_, rater)
+    waiting = waiting_for(round_, rater)
+    last = done[-1] if done else None
+    values = {
+        "task": round_.task,
+        "question": TASKS[round_.task].question,
+        "has_listings": TASKS[round_.task].unit.has_listings,
+        "rater": rater,
+        "can_rename": not request.app.state.links_only,
+        "last": last,
+        "done": len(done),
+        "total": len({*done, *waiting, *([entry.item] if entry else [])}),
+        "warning": "" if entry else _about_last_correction(request, round_, rater, last),
+    }
+    if entry is None and not waiting:
+        return _last_page(session, round_, rater, values)
+    entry = entry or _as_left(waiting[0], rater)
+    added = _products_to_announce(round_, done)
+    return render("title", 400 if entry.error else 200, entry=entry, added=added, longest=LONGEST_CORRECTION, **values)
+
+
+def correction_warning(request: Request, round_: Round, item: Item, correction: str) -> str:
+    """The rest of a sentence about the correction. Empty if there is nothing to tell."""
+    lexicon = request.app.state.lexicon_of(round_.task, round_.versions["challenger"])
+    faults = faults_to_tell(get_task(round_.task), item, correction, lexicon)
+    if not faults:
+        return ""
+    return f"is kept for an engineer to decide, because {as_reason(faults[:_FAULTS_SHOWN])}."
+
+
+def _about_last_correction(request: Request, round_: Round, rater: str, last: Item | None) -> str:
+    """For a rater who scored before the check could answer, or whose browser runs no scripts."""
+    rating = last.rating_by(rater) if last else None
+    if not (last and rating and rating.correction):
+        return ""
+    warning = correction_warning(request, round_, last, rating.correction)
+    return warning and f"Your last correction {warning}"
+
+
+def _as_left(item: Item, rater: str) -> Entry:
+    draft = item.draft_by(rater)
+    return Entry(item, draft.correction, draft.issues) if draft else Entry(item, "", [])
+
+
+def _products_to_announce(round_: Round, done: list[Item]) -> int:
+    """Those of an extension, until the rater has begun on them."""
+    if any(item.product.reserve for item in done):
+        return 0
+    return sum(product.reserve for product in round_.products)
+
+
+def _last_page(session: Session, round_: Round, rater: str, values: dict[str, Any]) -> Response:
+    others = (require_round(session, task) for task in open_tasks(session) if task != round_.task)
+    elsewhere = {other.task: len(items) for other in others if (items := waiting_for(other, rater))}
+    so_far = progress(round_)
+    return render(
+        "finished",
+        elsewhere=elsewhere,
+        complete=so_far.complete,
+        not_counted=so_far.not_counted.get(rater, ""),
+        may_grow=len(round_.products) < len(round_.drawn),
+        **values,
+    )

@@ -1,0 +1,1 @@
+"""`consensus`, which needs no training."""

@@ -1,0 +1,1 @@
+"""`ebert-fusion`: a pointer network on a summary of the listings."""

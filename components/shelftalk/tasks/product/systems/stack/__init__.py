@@ -1,0 +1,1 @@
+"""`stack`: the eBay paper's stack decoder."""

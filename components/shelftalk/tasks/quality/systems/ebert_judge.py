@@ -1,0 +1,127 @@
+"""`ebert-judge`: the eBERT encoder with the paper's features. It also names the issues."""
+
+import json
+import random
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import torch
+from pydantic import Field, PositiveFloat, PositiveInt
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from transformers import BertModel
+
+from shelftalk.core.question import named_issues
+from shelftalk.core.system import Job
+from shelftalk.data.listings.product import Listings
+from shelftalk.data.rows import Row
+from shelftalk.nn.encoder.loading import load_blueprint, load_encoder, save_blueprint
+from shelftalk.nn.networks.classifier import UNKNOWN, Classifier, Text, collate, pool
+from shelftalk.nn.settings import Training
+from shelftalk.nn.tensors import Batch
+from shelftalk.nn.training.batches import Data
+from shelftalk.tasks.quality.features import NAMES, feature_table
+from shelftalk.tasks.quality.issues import ISSUES
+from shelftalk.tasks.quality.systems.explaining import ExplainingJudge
+from shelftalk.tasks.quality.systems.judge import JudgeSettings, LogOdds
+from shelftalk.tasks.quality.systems.marks import MARKS, marked_words
+
+_FEATURES = "features.json"
+_PIECES_PER_WORD = 6
+
+
+class EbertJudgeSettings(JudgeSettings):
+    training: Training = Training(epochs=5, validate_every=200, keep="last", clip_gradients=1.0)
+    hidden: PositiveInt = 256
+    encoder_rate: PositiveFloat = 2e-4
+    head_rate: PositiveFloat = 2e-3
+    dropout: float = Field(default=0.1, ge=0, lt=1)
+    max_pieces: int = Field(default=64, ge=16, le=512)
+    alone: float = Field(default=0.15, ge=0, le=1)  # the chance, in each epoch, that a title's siblings are hidden
+
+
+class MarkedBert(Classifier):
+    taught: Tensor  # for each issue, whether any label named it
+
+    def __init__(self, encoder: BertModel, features: int, settings: EbertJudgeSettings) -> None:
+        width = encoder.config.hidden_size
+        super().__init__(2 * width, features, settings.hidden, 1 + len(ISSUES), settings.dropout)
+        self.encoder = encoder
+        encoder.get_input_embeddings().requires_grad_(False)
+        self.register_buffer("taught", torch.zeros(len(ISSUES), dtype=torch.bool))
+        self.marks = nn.Embedding(MARKS, width)
+        nn.init.normal_(self.marks.weight, std=0.002)
+
+    def encode(self, batch: Batch) -> Tensor:
+        embedded = self.encoder.get_input_embeddings()(batch["ids"]) + self.marks(batch["marks"])
+        return pool(self.encoder(inputs_embeds=embedded, attention_mask=batch["mask"]).last_hidden_state, batch["mask"])
+
+
+class EbertJudge(ExplainingJudge):
+    settings_type = EbertJudgeSettings
+    uses_ebert = True
+
+    def __init__(
+        self, encoder: BertModel, tokenizer: Tokenizer, features: Sequence[str], settings: EbertJudgeSettings
+    ) -> None:
+        self.tokenizer, self.features = tokenizer, list(features)
+        self.network = MarkedBert(encoder, len(features), settings)
+        self._room = min(settings.max_pieces, encoder.config.max_position_embeddings) - 2
+        self._pieces = lru_cache(maxsize=100_000)(lambda word: tokenizer.encode(word, add_special_tokens=False).ids)
+
+    @classmethod
+    def learn(cls, job: Job, settings: EbertJudgeSettings) -> Self:
+        from shelftalk.nn.training.loop import fine_tune  # Lightning is slow to import, and predicting does not need it
+
+        torch.manual_seed(job.seed)
+        judge = cls(*load_encoder(job.encoder, settings.dropout), NAMES, settings)
+        together = judge._examples(job.train)
+        alone = judge._examples([{**item, "listings": Listings([item])} for item in job.train])
+        judge.network.standardize_by(together)
+        judge.network.taught = torch.tensor([example.targets[1:] for example in together]).eq(1).any(0)
+
+        def draw_epoch(rng: random.Random) -> list[Text]:
+            return [pair[rng.random() < settings.alone] for pair in zip(together, alone, strict=True)]
+
+        data = Data(draw_epoch, len(together), judge._examples(job.val), collate)
+        rates = (settings.encoder_rate, settings.head_rate)
+        fine_tune(judge.network, judge.network.encoder, rates, data, settings.training, job)
+        return judge
+
+    def _examples(self, items: Sequence[Row]) -> list[Text]:
+        first, last = self.tokenizer.encode("").ids
+        examples = []
+        for item, features in zip(items, feature_table(items, self.features).tolist(), strict=True):
+            words = marked_words(item["title"], item["listings"])
+            pieces = [(piece, mark) for word, mark in words for piece in self._pieces(word)[:_PIECES_PER_WORD]]
+            if len(pieces) > self._room:  # sellers add their own words at both ends
+                pieces = pieces[: self._room // 2] + pieces[-self._room // 2 :]
+            ids, marks = zip((first, 0), *pieces, (last, 0), strict=True)
+            examples.append(Text(list(ids), list(marks), features, _targets(item)))
+        return examples
+
+    def score(self, items: Sequence[Row]) -> LogOdds:
+        log_odds = self.network.log_odds(self._examples(items)).numpy()
+        if not self.network.taught.any():
+            return LogOdds(log_odds[:, 0])
+        return LogOdds(log_odds[:, 0], np.where(self.network.taught.numpy(), log_odds[:, 1:], -np.inf))
+
+    def write(self, folder: Path) -> None:
+        save_blueprint(self.network.encoder, self.tokenizer, folder)
+        (folder / _FEATURES).write_text(json.dumps(self.features))
+        self.network.save_weights(folder)
+
+    @classmethod
+    def read(cls, folder: Path, settings: EbertJudgeSettings) -> Self:
+        judge = cls(*load_blueprint(folder), json.loads((folder / _FEATURES).read_text()), settings)
+        judge.network.load_weights(folder).ready()
+        return judge
+
+
+def _targets(item: Row) -> list[int]:
+    good, named = item.get("good") == "1", named_issues(item.get("issues", "")) & ISSUES.keys()
+    # A bad title with no issue named has one all the same.
+    return [int(good), *(int(issue in named) if good or named else UNKNOWN for issue in ISSUES)]

@@ -1,0 +1,1 @@
+"""The fact check that every spoken title passes."""

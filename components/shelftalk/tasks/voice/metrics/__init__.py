@@ -1,0 +1,1 @@
+"""How spoken titles are scored."""

@@ -1,0 +1,1 @@
+"""The six systems of Walmart's eBERT paper."""

@@ -1,0 +1,1 @@
+"""From a dataset to scored, registered versions and a challenger."""

@@ -1,0 +1,83 @@
+"""Two versions on the labelled rows that neither was trained on."""
+
+from collections.abc import Iterable, Mapping
+from itertools import chain
+
+from shelftalk.common.errors import InputError
+from shelftalk.core.task import Task
+from shelftalk.data.bundled import bundled_products
+from shelftalk.data.dataset import Dataset
+from shelftalk.data.rows import CATALOG, Row
+from shelftalk.data.split import group
+from shelftalk.registry.lookup import Lookup, Version
+from shelftalk.text.clean import one_line
+from shelftalk.training.evaluation.intervals import estimate
+from shelftalk.training.evaluation.report import evaluate_model
+
+FEWEST_TO_MEASURE = 20  # rows; among fewer, a single one is over 5%
+
+
+def dataset_of(version: Version) -> Dataset:
+    if version.dataset is None:
+        raise InputError(f"{version.name} does not say what it was trained on: register it with `shelftalk train`")
+    return version.dataset
+
+
+def trained_on(task: Task, version: Version) -> set[str]:
+    """The groups of the split."""
+    return set() if version.system in task.untrained else dataset_of(version).groups_trained_on(task.label)
+
+
+def validation_of(task: Task, version: Version) -> list[Row]:
+    return task.examples(dataset_of(version).labelled(task.label)["val"])
+
+
+def leads_by_category(task: Task, registry: Lookup, version: Version, rival: Version) -> dict[str, list[float]]:
+    """For each row, the version's score less its rival's."""
+    rows = _common_ground(task, version, rival)
+    if not rows:
+        return {}
+    ours, theirs = (
+        evaluate_model(registry.load(each), rows).titles[task.metrics.per_item] for each in (version, rival)
+    )
+    leads: dict[str, list[float]] = {}
+    for row, lead in zip(rows, (ours - theirs).sort_index(), strict=True):
+        leads.setdefault(one_line(row["category"])[:60] or "(none)", []).append(lead)
+    return leads
+
+
+def _common_ground(task: Task, version: Version, rival: Version) -> list[Row]:
+    """A model would be right by memory on the rows that it was trained on."""
+    seen = trained_on(task, version) | trained_on(task, rival)
+    rows = _without(validation_of(task, version), seen)
+    if len(rows) < FEWEST_TO_MEASURE:
+        rows += _without(validation_of(task, rival), seen | set(map(group, rows)))
+    if len(rows) < FEWEST_TO_MEASURE and task.table == CATALOG:
+        rows += task.examples(bundled_products(seen | set(map(group, rows))).val)
+    return rows
+
+
+def _without(rows: Iterable[Row], groups: set[str]) -> list[Row]:
+    return [row for row in rows if group(row) not in groups]
+
+
+def losses(task: Task, registry: Lookup, version: Version, earlier: Mapping[str, int]) -> list[str]:
+    """A sentence for each of the `earlier` aliases' versions that scores higher than this one."""
+    sentences = []
+    aliases_by_number = {earlier[alias]: alias for alias in ("challenger", "champion") if alias in earlier}
+    for number, alias in aliases_by_number.items():
+        rival = registry.get(number)
+        if rival is None or number == version.number:
+            continue
+        who = f"the {'champion' if alias == 'champion' else 'challenger before it'}, {rival.name}"
+        try:
+            leads = list(chain.from_iterable(leads_by_category(task, registry, version, rival).values()))
+        except InputError as error:
+            sentences.append(f"{version.name} could not be compared with {who}: {error}.")
+            continue
+        if leads and (lead := estimate(leads)).mean < 0:
+            sentences.append(
+                f"{version.name} is worse than {who}: {task.metrics.per_item} is {-lead.mean:.3f} lower on "
+                f"{len(leads):,} validation rows (95% interval {-lead.high:.3f} to {-lead.low:.3f})."
+            )
+    return sentences

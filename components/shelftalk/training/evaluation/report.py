@@ -1,0 +1,113 @@
+"""Scores on labelled rows: of a model, raw (its first choice) and as served, or of outputs written elsewhere."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from shelftalk.core.metrics import SPEED
+from shelftalk.core.model import Model
+from shelftalk.core.task import Task, WritingTask
+from shelftalk.data.rows import Row
+from shelftalk.registry.tracking import Run
+from shelftalk.text.lexicon import Lexicon
+from shelftalk.training.evaluation.calibration import calibration_error, calibration_table, kept_in_surest_half
+from shelftalk.training.evaluation.intervals import estimate_all
+from shelftalk.training.evaluation.predictions import FilePrediction
+
+
+@dataclass(frozen=True)
+class Report:
+    metrics: dict[str, float]
+    intervals: pd.DataFrame  # metric, mean, low, high
+    categories: pd.DataFrame  # the largest first
+    titles: pd.DataFrame  # the worst first
+    calibration: pd.DataFrame | None  # for voice titles that have a confidence
+
+    def bounds(self) -> dict[str, float]:
+        """NAME_low and NAME_high for every metric. `metrics` has only the main one's, to keep MLflow's columns few."""
+        rows = self.intervals.to_dict("records")
+        return {f"{row['metric']}_{end}": row[end] for row in rows for end in ("low", "high")}
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {name: value for name, value in vars(self).items() if isinstance(value, pd.DataFrame)}
+
+
+def evaluate_model(model: Model, items: Sequence[Row]) -> Report:
+    """`items` are those that the model's task gathers."""
+    task = model.task
+    inputs = [task.unit.without_labels(item) for item in items]
+    started = time.perf_counter()
+    predictions = model.system.predict(inputs)
+    raw_speed = len(items) / (time.perf_counter() - started)
+    results = [task.serve(*pair, model.lexicon) for pair in zip(inputs, predictions, strict=True)]
+    speeds = {SPEED: len(items) / (time.perf_counter() - started)}
+
+    outputs = pd.DataFrame(map(task.cells, results))
+    scores = pd.DataFrame(task.score(items, results, model.lexicon), dtype=float)
+    if isinstance(task, WritingTask):
+        first_choices = [candidates[0].text if candidates else "" for candidates in predictions]
+        raw_scores = pd.DataFrame(task.score_titles(items, first_choices, model.lexicon), dtype=float)
+        outputs["raw_output"] = first_choices
+        scores["fallback"] = [float(title.status != "ok") for title in results]
+        scores = scores.join(raw_scores.add_prefix("raw_"))
+        speeds[f"raw_{SPEED}"] = raw_speed
+    return _report(task, items, outputs, scores, speeds)
+
+
+def evaluate_predictions(
+    task: Task, items: Sequence[Row], predictions: Sequence[FilePrediction], lexicon: Lexicon
+) -> Report:
+    """One prediction for each item, scored as it is written: nothing takes the place of one that fails the check."""
+    results = [prediction.result for prediction in predictions]
+    outputs = pd.DataFrame(map(task.cells, results)).filter([*task.labels, "confidence"])
+    outputs.insert(0, "missing", [prediction.missing for prediction in predictions])
+    scores = pd.DataFrame(task.score(items, results, lexicon), dtype=float)
+    return _report(task, items, outputs, scores, {"missing_predictions": int(outputs["missing"].sum())})
+
+
+def log_report(run: Run, side: str, report: Report) -> dict[str, float]:
+    """Returns the metrics as they were named."""
+    metrics = {f"{side}_{name}": value for name, value in report.metrics.items()}
+    run.log_metrics(metrics)
+    for name, table in report.tables().items():
+        run.log_table(f"{side}_{name}", table)
+    return metrics
+
+
+def _report(
+    task: Task, items: Sequence[Row], outputs: pd.DataFrame, scores: pd.DataFrame, more_metrics: Mapping[str, float]
+) -> Report:
+    main = task.metrics.main
+    estimates = estimate_all({str(name): list(column) for name, column in scores.items()}, task.metrics.summarize)
+    metrics = {name: found.mean for name, found in estimates.items()}
+    for name in estimates.keys() & {main, f"raw_{main}"}:
+        metrics |= {f"{name}_low": estimates[name].low, f"{name}_high": estimates[name].high}
+
+    calibration = None
+    confidence = outputs["confidence"].dropna()
+    if task.metrics.calibrated_to and len(confidence):
+        kept = scores[task.metrics.calibrated_to][confidence.index]
+        calibration = calibration_table(confidence, kept)
+        metrics["calibration_error"] = calibration_error(calibration)
+        metrics["facts_kept_in_surest_half"] = kept_in_surest_half(confidence, kept)
+
+    given = pd.DataFrame(list(items))
+    categories = pd.DataFrame(
+        {"category": name, "rows": len(group), **task.metrics.summarize({str(k): v for k, v in group.mean().items()})}
+        for name, group in scores.groupby(given["category"].replace("", "(none)"))
+    )
+    references = given[list(task.labels)].add_prefix("reference_")
+    references = references.rename(columns={f"reference_{task.label}": "reference"})
+    outputs = outputs.rename(columns={task.label: "output"})
+    titles = pd.concat(
+        [given[[task.unit.key, *task.unit.shown]], references, outputs, scores[task.metrics.per_item]], axis=1
+    )
+    return Report(
+        metrics={**metrics, "rows": len(items), **more_metrics},
+        intervals=pd.DataFrame([{"metric": name, **found._asdict()} for name, found in estimates.items()]),
+        categories=categories.sort_values("rows", ascending=False, kind="stable", ignore_index=True),
+        titles=titles.sort_values(task.metrics.per_item, kind="stable"),
+        calibration=calibration,
+    )

@@ -1,0 +1,65 @@
+"""The stage that scores a registered version, loaded as a user would load it."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from shelftalk.common.progress import tell
+from shelftalk.core.model import Model
+from shelftalk.core.task import Task
+from shelftalk.data.rows import Rows
+from shelftalk.registry.lookup import Version
+from shelftalk.registry.tracking import Run
+from shelftalk.storage.files import digest
+from shelftalk.training.context import RunContext
+from shelftalk.training.evaluation.report import Report, evaluate_model, log_report
+from shelftalk.training.keys import evaluation_code, rows_digest
+from shelftalk.training.outcome import Trained
+from shelftalk.training.registering import Registered
+
+_EXAMPLES = 6
+_SCORED_WITH = ("id", "category", "true_brand")  # beside the inputs and labels
+
+
+def evaluate_version(context: RunContext, registered: Registered) -> Trained:
+    recipe = registered.recipe
+    version = registered.version
+    sides = recipe.load_sides()
+    scored = {side: sides.rows[side] for side in ("val", "test") if sides.rows[side]}
+    key = _key(recipe.task, version, scored)
+    stages = context.workspace.stages
+    if stage := stages.finished("score", key):
+        tell(f"Reusing {recipe.system}, version {version.number}")
+        return Trained(**stage.result)
+
+    with context.child_run(recipe.system, version.digest) as run:
+        recipe.log_to(run, context.settings, sides)
+        run.tag("version", version.number)
+        metrics, examples = _score(context.registry(recipe.task).load(version), scored, run)
+    trained = Trained(recipe.system, version.number, run.id, metrics, examples)
+    stages.run("score", key, lambda _: asdict(trained), share=True)
+    return trained
+
+
+def _key(task: Task, version: Version, scored: Mapping[str, Rows]) -> str:
+    columns = (*_SCORED_WITH, *task.inputs, *task.labels)
+    data = {side: rows_digest(rows, columns) for side, rows in scored.items()}
+    # The version's run is in it, so that nothing is reused from a registry that has since been emptied.
+    return digest(version.digest, version.run_id, data, evaluation_code(task, version.system))
+
+
+def _score(model: Model, sides: Mapping[str, Rows], run: Run) -> tuple[dict[str, float], list[dict[str, Any]]]:
+    """The metrics of every side, and a few titles of the first."""
+    metrics: dict[str, float] = {}
+    examples: list[dict[str, Any]] = []
+    for side, rows in sides.items():
+        report = evaluate_model(model, model.task.examples(rows))
+        metrics |= log_report(run, side, report)
+        metrics |= {f"{side}_{name}": bound for name, bound in report.bounds().items()}
+        examples = examples or _examples(model.task, report)
+    return metrics, examples
+
+
+def _examples(task: Task, report: Report) -> list[Any]:
+    some = report.titles.sort_index().sample(min(_EXAMPLES, len(report.titles)), random_state=0)
+    return some.filter([*task.unit.shown, "output", "issues"]).to_dict("records")

@@ -1,0 +1,1 @@
+"""A random search for a system's settings, each trial scored by cross-validation."""

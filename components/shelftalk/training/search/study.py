@@ -1,0 +1,78 @@
+"""What a search needs of Optuna: drawing its trials, storing them, and plotting them."""
+
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import optuna
+from matplotlib import pyplot
+from matplotlib.figure import Figure
+from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
+from optuna.storages import RDBStorage
+from optuna.trial import create_trial
+from optuna.visualization.matplotlib import plot_optimization_history, plot_param_importances
+from sqlalchemy import NullPool
+
+from shelftalk.core.system import Range, Space
+from shelftalk.storage.files import atomic_write
+from shelftalk.storage.workspace import Workspace
+from shelftalk.training.search.trials import Trial
+
+optuna.logging.set_verbosity(optuna.logging.ERROR)
+
+
+def draw_trials(space: Space, count: int, seed: int) -> list[dict[str, Any]]:
+    """All at once: a sampler that is resumed starts over, and would repeat itself. A longer list begins alike."""
+    study = optuna.create_study(sampler=optuna.samplers.RandomSampler(seed))
+    return [study.ask(_distributions(space)).params for _ in range(count)]
+
+
+class Study:
+    """The finished trials of one search, in Optuna's storage, so that a search that is stopped goes on."""
+
+    def __init__(self, workspace: Workspace, name: str, space: Space) -> None:
+        with workspace.lock("optuna"):
+            if not workspace.has("optuna"):
+                with atomic_write(workspace.file("optuna")) as draft:
+                    _storage(f"sqlite:///{draft}")
+            storage = _storage(workspace.url("optuna"))
+            self._study = optuna.create_study(
+                storage=storage, study_name=name, direction="maximize", load_if_exists=True
+            )
+        self._distributions = _distributions(space)
+
+    def finished(self) -> dict[int, Trial]:
+        """By their numbers."""
+        return {each.user_attrs["number"]: Trial(*each.user_attrs["result"]) for each in self._study.trials}
+
+    def add(self, number: int, values: Mapping[str, Any], trial: Trial) -> None:
+        notes = {"number": number, "result": trial}
+        self._study.add_trial(
+            create_trial(params=dict(values), distributions=self._distributions, value=trial.score, user_attrs=notes)
+        )
+
+    def plots(self, metric: str) -> dict[str, Figure]:
+        pyplot.switch_backend("agg")  # there may be no screen
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # Optuna calls these experimental
+            axes = {"history": plot_optimization_history(self._study, target_name=metric)}
+            if len({each.value for each in self._study.trials}) > 1:
+                evaluator = optuna.importance.FanovaImportanceEvaluator(seed=0)
+                axes["importances"] = plot_param_importances(self._study, evaluator, target_name=metric)
+        pyplot.close("all")
+        return {name: each.figure for name, each in axes.items() if isinstance(each.figure, Figure)}
+
+
+def _storage(url: str) -> RDBStorage:
+    return RDBStorage(url, {"poolclass": NullPool})
+
+
+def _distributions(space: Space) -> dict[str, BaseDistribution]:
+    def one(values: Range | list[Any]) -> BaseDistribution:
+        if not isinstance(values, Range):
+            return CategoricalDistribution(values)
+        if isinstance(values.low, int) and isinstance(values.high, int):
+            return IntDistribution(values.low, values.high, values.log)
+        return FloatDistribution(*values)
+
+    return {name: one(values) for name, values in space.items()}

@@ -1,0 +1,63 @@
+"""Which systems a shop's labels are enough for, and what the bundled products add to them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from shelftalk.common.errors import InputError
+from shelftalk.core.task import Task
+from shelftalk.data.bundled import Bundled, bundled_products
+from shelftalk.data.dataset import with_label
+from shelftalk.data.rows import Rows
+from shelftalk.data.split import group
+
+
+@dataclass(frozen=True)
+class Trainable:
+    systems: list[str]
+    bundled: Bundled  # its val side is empty, unless it stands in for the shop's own
+    notes: list[str]  # for the user
+
+
+def find_trainable(
+    task: Task, sides: Mapping[str, Rows], names: Sequence[str], most_bundled: int | None, *, insist: bool = False
+) -> Trainable:
+    """`sides` are all of the shop's rows, labelled or not. With `insist`, a system that cannot train is an error."""
+    counts = {side: len(task.examples(with_label(rows, task.label))) for side, rows in sides.items()}
+    notes = [f"Labelled for {task.name}: {', '.join(f'{count:,} {side}' for side, count in counts.items())}"]
+
+    bundled = Bundled()
+    if most_bundled != 0 and any(task.system(name).uses_bundled for name in names):
+        found = bundled_products({group(row) for rows in sides.values() for row in rows}, most_bundled)
+        bundled = Bundled(found.train, val=[] if counts["val"] else found.val)
+
+    systems = [name for name in names if _has_labels(task, name, counts, bundled)]
+    left_out = [name for name in names if name not in systems]
+    learners = [name for name in systems if name not in task.untrained]
+    why = f"needs rows with a {task.label} on both the train and val sides"
+    baseline = task.baseline
+    if left_out and (insist or not baseline):
+        raise InputError(f"training {left_out[0]} {why}; there are {counts['train']} and {counts['val']}")
+    if baseline and left_out and not learners:
+        notes.append(f"Only {baseline} can be registered: training {why}")
+        return Trainable([baseline], Bundled(), notes)
+    if left_out:
+        notes.append(f"Skipping {', '.join(left_out)}: each {why}")
+
+    for name in learners:
+        if task.system(name).uses_bundled and bundled.train:
+            own = f"the catalog's {counts['train']:,} labels and " if counts["train"] else ""
+            notes.append(f"{name} learns from {own}{len(bundled.train):,} bundled, model-labelled products")
+    if bundled.val:
+        notes.append(
+            f"Validating on {len(bundled.val):,} held-out bundled products, as the val side has no {task.label}: "
+            "the validation scores are not those of your own products"
+        )
+    return Trainable(systems, bundled, notes)
+
+
+def _has_labels(task: Task, name: str, counts: Mapping[str, int], bundled: Bundled) -> bool:
+    if name in task.untrained:
+        return True
+    if task.system(name).uses_bundled:
+        return bool(counts["train"] or bundled.train) and bool(counts["val"] or bundled.val)
+    return bool(counts["train"] and counts["val"])

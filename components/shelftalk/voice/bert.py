@@ -1,7 +1,0 @@
-"""`bert`: `ebert` on the encoder as it comes, with no pretraining on descriptions."""
-
-from shelftalk.voice.ebert import Ebert
-
-
-class Bert(Ebert):
-    uses_bert, uses_ebert = True, False

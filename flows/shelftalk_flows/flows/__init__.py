@@ -1,0 +1,1 @@
+"""One Prefect flow in each file. A flow calls the library's stages in order, and decides nothing."""

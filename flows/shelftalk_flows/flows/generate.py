@@ -1,0 +1,23 @@
+"""A model's shards on the Dask cluster. Without one, `generate` starts no flow."""
+
+from collections.abc import Callable
+
+from prefect import flow
+
+from shelftalk.core.model import Model
+from shelftalk.inference.cluster import ClusterExecutor
+from shelftalk.inference.executors import Executor
+from shelftalk.inference.output_file import Written
+from shelftalk_flows.config import Setup
+from shelftalk_flows.runtime.flow_run import flow_run
+
+
+def on_the_cluster(model: Model, write: Callable[[Executor], Written], setup: Setup) -> Written:
+    # Inside, since Prefect would try to store a model that was a parameter.
+    @flow(name="generate")
+    def generate_flow() -> Written:
+        with flow_run(f"generate {model.task.name}", setup, "generate") as runner:
+            runner.context.run.tag("model", model.name)
+            return write(ClusterExecutor(runner, model))
+
+    return generate_flow()

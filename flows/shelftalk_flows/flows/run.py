@@ -1,0 +1,27 @@
+"""Everything, from a catalog, from listings, or from both."""
+
+from prefect import flow
+
+from shelftalk.common.errors import InputError
+from shelftalk.data.rows import CATALOG, LISTINGS
+from shelftalk.lifecycle.ingestion import ingest_dataset
+from shelftalk.training.outcome import Outcome
+from shelftalk.training.pipeline import raise_failures, train_every_task
+from shelftalk_flows.config import DEFAULT, Setup
+from shelftalk_flows.runtime.flow_run import flow_run
+
+
+@flow(name="run")
+def run_flow(catalog: str | None = None, listings: str | None = None, setup: Setup = DEFAULT) -> list[Outcome]:
+    """Ingests, pretrains, trains and registers, for every task that these files allow."""
+    if not catalog and not listings:
+        raise InputError("give a catalog, listings or both")
+    with flow_run("run", setup) as runner:
+        datasets = {
+            table: runner.run(f"ingest the {table.name}", ingest_dataset, table, file)
+            for table, file in ((CATALOG, catalog), (LISTINGS, listings))
+            if file
+        }
+        outcomes = train_every_task(runner, datasets)
+        raise_failures(runner.context, outcomes)
+        return outcomes

@@ -1,0 +1,136 @@
+import random
+
+import numpy as np
+import pytest
+from sklearn import metrics
+from sklearn.ensemble import RandomForestClassifier
+
+from shelftalk.common.errors import InputError
+from shelftalk.core.model import Model
+from shelftalk.core.results import Judgement
+from shelftalk.data.listings.product import Listings
+from shelftalk.tasks.quality.features import NAMES, features
+from shelftalk.tasks.quality.metrics import score, summarize
+from shelftalk.tasks.quality.systems.calibration import Calibration
+from shelftalk.tasks.quality.systems.marks import MARKS, marked_words
+from shelftalk.tasks.quality.systems.trees import Trees
+from shelftalk.tasks.quality.task import QUALITY
+from shelftalk.tasks.table import TASKS
+from shelftalk.training.evaluation.report import evaluate_model
+from shelftalk.training.settings import default_systems
+from tests.helpers import job, listings, messy_title
+
+SHORT = {"training": {"epochs": 8, "examples_per_batch": 32}}
+SETTINGS = {
+    "majority": {},
+    **dict.fromkeys(("rf-bow", "rf-features", "rf-bow-features"), {"trees": 30}),  # noqa: RUF024
+    **dict.fromkeys(("bilstm", "bilstm-features"), SHORT),
+    "ebert-judge": SHORT | {"encoder_rate": 3e-3, "head_rate": 5e-3},
+}
+
+
+def test_features_worked_by_hand():
+    title = "Acme X-100 kettle KETTLE 2 2 &amp; cafÃ©"
+    rows = listings(
+        title, "acme x100 kettle steel", "Acme Steel Kettle", attributes='{"brand": "Acme", "metal": "Steel"}'
+    )
+    found = features(title, Listings(rows))
+    expected = {
+        "length.tokens": 11,
+        "length.tokens_to_mean": 11 / 6,
+        "length.tokens_to_shortest": 11 / 3,
+        "length.characters_to_longest": 1,
+        "repeat.tokens": 1,
+        "encoding.entities": 1,
+        "encoding.misread": 1,
+        "encoding.replaced": 0,
+        "slots.values_covered": 1,
+        "slots.values_share": 0.5,
+        "slots.values_importance_missing": 2 / 3,
+        "slots.shared_words_missing": 1,
+        "slots.shared_identifiers_covered": 1,
+    }
+    assert {name: found[name] for name in expected} == pytest.approx(expected)
+
+
+def test_any_title_has_finite_features_and_valid_marks():
+    rng = random.Random(0)
+    for _ in range(150):
+        product = Listings(listings(*(messy_title(rng) for _ in range(rng.randint(1, 3)))))
+        found = features(product.titles[0], product)
+        assert list(found) == NAMES
+        assert np.isfinite(list(found.values())).all()
+        assert all(0 < mark < MARKS for _, mark in marked_words(product.titles[0], product))
+
+
+def test_metrics_agree_with_scikit_learn():
+    labels, verdicts = np.random.default_rng(0).integers(2, size=(2, 60)).tolist()
+    served = [Judgement(bool(good), 0.2 + 0.7 * good) for good in verdicts]
+    columns = score([{"good": str(good), "issues": ""} for good in labels], served)
+    found = summarize({name: np.mean(values) for name, values in columns.items()})
+    assert [found[name] for name in ("mcc", "f1", "f1_good", "precision_good", "brier")] == pytest.approx(
+        [
+            100 * metrics.matthews_corrcoef(labels, verdicts),
+            100 * metrics.f1_score(labels, verdicts, average="macro"),
+            100 * metrics.f1_score(labels, verdicts),
+            100 * metrics.precision_score(labels, verdicts),
+            metrics.brier_score_loss(labels, [output.confidence for output in served]),
+        ]
+    )
+
+
+@pytest.mark.parametrize("good_share", [0, 0.4, 1])
+def test_stored_trees_give_scikit_learns_probabilities(tmp_path, good_share):
+    rng = np.random.default_rng(0)
+    table, unseen = rng.normal(size=(2, 200, 6)).astype(np.float32)
+    forest = RandomForestClassifier(9, min_samples_leaf=3, class_weight="balanced", random_state=0)
+    forest.fit(table, rng.random(200) < good_share)
+    Trees.of(forest).save(tmp_path)
+    assert Trees.load(tmp_path).predict(unseen) == pytest.approx(forest.predict_proba(unseen) @ forest.classes_)
+
+
+def test_calibration_mends_overconfidence_and_finds_a_threshold():
+    rng = np.random.default_rng(0)
+    true = rng.normal(0, 2, (2, 4000))
+    good = rng.random(true.shape) < 1 / (1 + np.exp(-true))
+    calibration = Calibration.fit(3 * true[0] + 3, good[0])
+    assert (calibration.slope, calibration.offset) == pytest.approx((1 / 3, -1), rel=0.1)
+    called_good = calibration.probabilities(3 * true[1] + 3) >= calibration.threshold(0.9)
+    assert good[1][called_good].mean() == pytest.approx(0.9, abs=0.03)
+
+
+@pytest.fixture(scope="module")
+def sides(offers):
+    held_out = {row["product_id"] for row in offers[::25]}
+    return [QUALITY.examples([row for row in offers if (row["product_id"] in held_out) == side]) for side in (0, 1)]
+
+
+@pytest.mark.parametrize("name", default_systems(QUALITY))
+def test_a_system_learns_and_is_the_same_after_saving(name, sides, tiny_bert, lexicon, tmp_path):
+    kind, (train, held_out) = QUALITY.system(name), sides
+    settings, work = kind.settings_type.parse(SETTINGS[name]), job(train, tiny_bert)
+    model = Model(QUALITY, name, kind.fit(work, settings), settings, lexicon)
+    found = evaluate_model(model, held_out).metrics
+    assert found["mcc"] == found["f1_good"] == 0 if name == "majority" else found["mcc"] > 20
+    assert ("importances" in work.logger) == name.startswith("rf")
+    model.save(tmp_path)
+    outputs = Model.load(tmp_path, TASKS).predict(held_out)
+    assert outputs == model.predict(held_out)
+    for row, other in zip(outputs, model.predict(held_out[::-1])[::-1], strict=True):
+        assert row["confidence"] == pytest.approx(other["confidence"], abs=2e-4)
+        reasons = set(row["issues"].split()) - {"capitals", "shared_title"}
+        assert bool(reasons) == (name == "ebert-judge" and not row["good"])
+        assert "offensive" not in row["issues"]  # no label names it
+    if name == "ebert-judge":
+        assert found["first_issue_right"] > 0.7
+        assert Model.load(tmp_path, TASKS).predict([{"title": "Acme Shit Mug"}])[0]["issues"].endswith("offensive")
+
+    alone, empty = model.predict([{"title": "Acme " * 199}, {"title": " "}])
+    assert 0 <= alone["confidence"] <= 1
+    assert (empty["good"], empty["issues"]) == (0, "rejected: empty title")
+    if name == "majority":
+        with pytest.raises(InputError, match=r"at most 0\.4"):
+            model.system.aim_for(0.9)
+    else:
+        model.system.aim_for(0.97)
+        assert evaluate_model(model, train).metrics["precision_good"] > 96.99
