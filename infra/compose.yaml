@@ -1,4 +1,5 @@
-# A team's stack on one host: see docs/team.md. Its four secrets have no defaults, and its ports are on loopback.
+# A team's stack on one host: see docs/how-to/work-as-a-team.md.
+# Its four secrets have no defaults, and its ports are on loopback.
 name: shelftalk
 
 x-keys: &keys

@@ -12,7 +12,7 @@ from shelftalk_flows.cli.arguments import make_parser
 from shelftalk_flows.config import load_config
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def blocks(page, language):
@@ -27,11 +27,11 @@ def test_the_python_example(tmp_path, monkeypatch):
 
 
 def test_the_yaml_examples(tmp_path):
-    for name, text in zip(("config.yaml", "words.yaml"), blocks("docs/settings.md", "yaml"), strict=True):
+    for name, text in zip(("config.yaml", "words.yaml"), blocks("docs/reference/settings.md", "yaml"), strict=True):
         (tmp_path / name).write_text(text)
     assert load_config(str(tmp_path / "config.yaml")).columns == {"id": "tcin"}
     assert "your" in load_lexicon(tmp_path / "words.yaml").function_words
-    (tmp_path / "shop.yaml").write_text(*blocks("docs/schedule.md", "yaml"))
+    (tmp_path / "shop.yaml").write_text(*blocks("docs/reference/refresh.md", "yaml"))
     assert load_config(str(tmp_path / "shop.yaml")).refresh.output == "titles"
     (tmp_path / "small.yaml").write_text(*blocks("docs/performance.md", "yaml"))
     assert load_config(str(tmp_path / "small.yaml")).system_settings(VOICE, "ebert-pointer").encoder_layers == 2

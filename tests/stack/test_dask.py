@@ -16,7 +16,7 @@ from tests.stack.office import finish
 
 ALONE = {"SHELFTALK_DATABASE": "", "SHELFTALK_BUCKET": "", "SHELFTALK_DASK": ""}
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-DOCS = (Path(__file__).parents[2] / "docs/team.md").read_text()
+DOCS = (Path(__file__).parents[2] / "docs/how-to/work-as-a-team.md").read_text()
 AS_IN_THE_DOCS = re.search(r"^    dask worker \S+ (.*)", DOCS, re.MULTILINE)[1].split()
 # One core's share of the memory is then less than an idle worker takes.
 DASK_ON_MANY_CORES = "import dask.system, dask.__main__; dask.system.CPU_COUNT = 100_000; dask.__main__.main()"

@@ -1,4 +1,4 @@
-"""What a version must reach to pass the gate. docs/gate.md gives the reasons for each limit."""
+"""What a version must reach to pass the gate. docs/reference/gate.md gives the reasons for each limit."""
 
 from pydantic import Field, NonNegativeFloat, PositiveInt
 

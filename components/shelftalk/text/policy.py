@@ -1,4 +1,4 @@
-"""A marketplace's rules for titles, read from a file. docs/policy.md explains each key."""
+"""A marketplace's rules for titles, read from a file. docs/reference/policy.md explains each key."""
 
 import re
 from collections.abc import Sequence

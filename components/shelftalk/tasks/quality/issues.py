@@ -1,4 +1,4 @@
-"""What can be wrong with a title. docs/rubric.md says it in full."""
+"""What can be wrong with a title. docs/reference/rubric.md says it in full."""
 
 ISSUES = {
     "brand": "lacks the brand, or misspells it",

@@ -1,5 +1,5 @@
 # Amazon's requirements for product titles, as of January 2025. Books, music and video are exempt from them, and some
-# categories allow fewer characters. docs/policy.md explains the keys.
+# categories allow fewer characters. docs/reference/policy.md explains the keys.
 format: 1
 extends: common
 sources:

@@ -1,4 +1,4 @@
-# Google Merchant Center's rules for the title attribute. docs/policy.md explains the keys.
+# Google Merchant Center's rules for the title attribute. docs/reference/policy.md explains the keys.
 format: 1
 extends: common
 sources:
