@@ -26,7 +26,7 @@ def serving_code(task: Task, system: str) -> str:
 
 def fitting_code(task: Task, system: str) -> str:
     """Saving a model serves its probes, so the code that serves counts too."""
-    return code_digest("shelftalk.training.fitting", "shelftalk.training.recipe_data", *_serving_modules(task, system))
+    return code_digest("shelftalk.training.fitting", "shelftalk.training.sides", *_serving_modules(task, system))
 
 
 def trial_code(task: Task, system: str) -> str:

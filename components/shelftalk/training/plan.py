@@ -13,7 +13,7 @@ from shelftalk.tasks.table import TASKS
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.training.context import RunContext
 from shelftalk.training.encoders import Encoder, base_encoder
-from shelftalk.training.recipe_data import BUNDLED
+from shelftalk.training.sides import BUNDLED
 from shelftalk.training.trainable import find_trainable
 
 

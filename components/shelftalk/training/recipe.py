@@ -15,9 +15,9 @@ from shelftalk.text.lexicon import Lexicon
 from shelftalk.training.encoders import Encoder
 from shelftalk.training.keys import examples_digest, fitting_code
 from shelftalk.training.plan import TrainingPlan
-from shelftalk.training.recipe_data import BUNDLED, Sides, load_sides
 from shelftalk.training.search.stage import Found
 from shelftalk.training.settings import TrainingSettings
+from shelftalk.training.sides import BUNDLED, Sides, load_sides
 
 
 @dataclass(frozen=True)

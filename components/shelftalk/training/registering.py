@@ -18,8 +18,8 @@ from shelftalk.training.encoders import Encoder
 from shelftalk.training.fitting import Fit, fit_model, in_this_process, refuse_collapsed
 from shelftalk.training.plan import TrainingPlan
 from shelftalk.training.recipe import Recipe, make_recipe
-from shelftalk.training.recipe_data import Sides, make_job
 from shelftalk.training.search.stage import Found
+from shelftalk.training.sides import Sides, make_job
 
 
 @dataclass(frozen=True)

@@ -101,7 +101,7 @@ def _as_worker(stage: Callable[[], Any], library: str) -> Any:
 
 @cache
 def _library() -> str:
-    return package_digest("shelftalk") + digest_files(*sorted(Path(__file__).parent.glob("*.py")))
+    return package_digest("shelftalk") + digest_files(*sorted(Path(__file__).parents[1].rglob("*.py")))
 
 
 def _is_paused_and_idle(worker: dict[str, Any]) -> bool:

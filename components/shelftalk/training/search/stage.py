@@ -17,11 +17,11 @@ from shelftalk.tasks.table import TASKS
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.training.context import RunContext
 from shelftalk.training.keys import examples_digest, trial_code
-from shelftalk.training.recipe_data import load_sides, make_job
 from shelftalk.training.runner import Runner
 from shelftalk.training.search.study import Study, draw_trials
 from shelftalk.training.search.trials import Trial, cross_validate
 from shelftalk.training.settings import TrainingSettings
+from shelftalk.training.sides import load_sides, make_job
 
 _DEPENDS_ON = {"seed", "hardware", "folds"}
 
