@@ -40,6 +40,10 @@ class Unit(ABC):
         """A digest of the item's own input, which is what a pin belongs to."""
         return source_digest(self.rows_read(item), self.inputs)
 
+    def product_key(self, row: Row) -> str:
+        """What the rows of one product share, even across files: its product_id, or else a digest of its input."""
+        return row.get("product_id") or source_digest([row], self.inputs)
+
     def cache_key(self, item: Row) -> str:
         """A digest of all in the file that the item's output depends on."""
         return self.source(item)

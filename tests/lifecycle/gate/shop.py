@@ -16,7 +16,7 @@ from shelftalk.lifecycle.gate.guards import measure_guards
 from shelftalk.lifecycle.gate.history import Champions
 from shelftalk.lifecycle.gate.opening import open_review
 from shelftalk.lifecycle.gate.promotion import Request, decide
-from shelftalk.lifecycle.gate.rules import State
+from shelftalk.lifecycle.gate.rules import RuleState
 from shelftalk.lifecycle.review.ratings import rate
 from shelftalk.lifecycle.review.rounds import open_round
 from shelftalk.lifecycle.review.settings import RoundSize
@@ -33,7 +33,7 @@ INVENTS, TRAINED_ON_MORE, SAME_AS_FIRST = 4, 5, 6
 
 
 def failed(verdict):
-    return [rule.name for rule in verdict.rules if rule.state == State.FAIL]
+    return [rule.name for rule in verdict.rules if rule.state == RuleState.FAIL]
 
 
 class Ending(Settings):

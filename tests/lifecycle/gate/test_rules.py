@@ -6,10 +6,10 @@ import pytest
 from scipy import stats
 
 from shelftalk.core.limits import Limits
-from shelftalk.lifecycle.gate.rules import Outcome, State, category_rule, conclude, rating_rules, share_at_most
+from shelftalk.lifecycle.gate.rules import Outcome, RuleState, category_rule, conclude, rating_rules, share_at_most
 from tests.benchmarks.gate import Case, simulate
 
-PASS, FAIL, THIN, SKIPPED = State
+PASS, FAIL, THIN, SKIPPED = RuleState
 
 
 def states(**scores):

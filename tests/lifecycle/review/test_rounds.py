@@ -15,7 +15,7 @@ from shelftalk.lifecycle.review.draw import sample_products
 from shelftalk.lifecycle.review.ratings import rate, title_groups, waiting_for
 from shelftalk.lifecycle.review.rounds import open_round, progress
 from shelftalk.lifecycle.review.scores import agreement, product_scores
-from shelftalk.lifecycle.review.tables import Table
+from shelftalk.lifecycle.review.tables import Base
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.product.task import PRODUCT
 from shelftalk.tasks.quality.task import QUALITY
@@ -31,7 +31,7 @@ LISTINGS = [
 
 def test_the_migrations_build_the_tables_that_the_code_uses(tmp_path):
     with Reviews(Workspace.at(tmp_path)).transaction() as session:
-        assert compare_metadata(MigrationContext.configure(session.connection()), Table.metadata) == []
+        assert compare_metadata(MigrationContext.configure(session.connection()), Base.metadata) == []
 
 
 def test_a_database_from_a_later_release_is_refused(tmp_path):

@@ -25,7 +25,7 @@ class Guards:
 
 
 def measure_guards(champions: Champions, limits: Limits) -> Guards | None:
-    """None unless a complete round is open."""
+    """Gives None unless the task's open round has all its ratings."""
     task = champions.task
     with champions.reviews.transaction() as session:
         round_ = open_round(session, task.name)
@@ -41,7 +41,12 @@ def measure_guards(champions: Champions, limits: Limits) -> Guards | None:
     if champion and champion != version.number:
         leads = leads_by_category(task, champions.registry, version, champions.version(champion))
     rules += comparison_rules(leads, task.metrics.per_item, limits)
-    return Guards(round_.id, rated.count_changed(model), earlier_tries(champions, model, round_.id), rules)
+    return Guards(
+        round_id=round_.id,
+        changed_titles=rated.count_changed(model),
+        tries=earlier_tries(champions, model, leave_out=round_.id),
+        rules=rules,
+    )
 
 
 def _fact_rules(model: Model, version: Version, products: Sequence[Rows], limits: Limits) -> list[Rule]:

@@ -1,8 +1,7 @@
-"""Opening a round: which versions it compares, and on which products."""
+"""Opening a round: whether a new one is needed, and which products it gets."""
 
 from collections.abc import Mapping, Sequence
-
-from sqlalchemy.orm import Session
+from typing import NamedTuple
 
 from shelftalk.common.errors import InputError
 from shelftalk.common.progress import tell
@@ -10,11 +9,11 @@ from shelftalk.core.model import Model
 from shelftalk.core.task import WritingTask
 from shelftalk.data.rows import Row, Rows
 from shelftalk.lifecycle.gate.history import Champions
+from shelftalk.lifecycle.gate.roles import assign_roles
 from shelftalk.lifecycle.gate.rules import Outcome
 from shelftalk.lifecycle.gate.tries import earlier_tries, failed_full_round
 from shelftalk.lifecycle.loading.approval import Approval
 from shelftalk.lifecycle.loading.references import find_version
-from shelftalk.lifecycle.review.champion_periods import Action
 from shelftalk.lifecycle.review.corrections import close_round
 from shelftalk.lifecycle.review.draw import make_products, sample_products
 from shelftalk.lifecycle.review.planting import plant_titles
@@ -28,7 +27,12 @@ _FEWEST_PRODUCTS = 20  # below this, resampling says little about the catalog
 
 
 class BeingRatedError(InputError):
-    pass
+    """People are rating another round of the task."""
+
+
+class Opened(NamedTuple):
+    round: Round
+    is_new: bool  # or else it was open already
 
 
 def open_review(
@@ -41,11 +45,11 @@ def open_review(
     first: Sequence[Row] = (),
     trial: bool = False,
     replace: bool = False,
-) -> tuple[Round, bool]:
-    """The task's open round, and whether it is new. Products come from `rows`, or else from the challenger's data.
+) -> Opened:
+    """Opens a round for the challenger, or for the version that `reference` names.
 
-    Up to half of them come from `first`. A champion whose titles have changed gets the products of its last round
-    again, so that its new titles are rated against those that passed.
+    A round that people have begun stays open, unless `replace` is set. So does one that is just like the new one.
+    Products come from `rows`, or else from the challenger's data, and up to half of them from `first`.
     """
     task = champions.task
     with champions.workspace.lock("opening"):
@@ -54,14 +58,15 @@ def open_review(
             current = open_round(session, task.name)
             aliases = champions.registry.aliases()
             last = last_round(session, task.name)
-        if current and not replace and _in_use(current, aliases):
-            _check_same(current, challenger.number if reference else None, trial, rows is not None)
-            return current, False
+        if current and not replace and _is_being_rated(current, aliases):
+            asked_version = challenger.number if reference else None
+            _check_is_what_was_asked(current, asked_version, trial=trial, own_rows=rows is not None)
+            return Opened(current, is_new=False)
 
         model = champions.registry.load(challenger)
         approval = champions.approval(model) if challenger.number == aliases.get("champion") else Approval()
         with champions.locked() as session:
-            versions = _line_up(champions, session, challenger, trial, changed=bool(approval.changed))
+            versions = assign_roles(champions, session, challenger, trial=trial, changed=bool(approval.changed))
         if trial:
             _check_trial_allowed(champions, model)
 
@@ -69,22 +74,24 @@ def open_review(
         round_.versions = {role: version.number for role, version in versions.items()}
         earlier_outputs = {}
         if approval.round_id and approval.changed and rows is None and trial == approval.provisional:
+            # A champion whose titles have changed gets the products of the round that it passed.
             products, earlier_outputs["champion"] = champions.queries.round_outputs(approval.round_id)
             round_.versions["champion"] = challenger.number
             round_.notes.append(f"The champion {approval.change}. Here they are rated against those of that round.")
         else:
             # A new seed for every round, so that no model is tuned to one sample.
-            products = _sample(champions, versions, size, f"{seed} {last.id if last else 0}", rows, first)
+            round_seed = f"{seed} {last.id if last else 0}"
+            products = _sample(champions, versions, size, round_seed, rows, first)
         shown = min(size.products, len(products))
 
         may_stay = not replace and rows is None
         if current and may_stay and _is_same(current, round_, shown) and champions.writes_as_in(model, current):
-            return current, False
+            return Opened(current, is_new=False)
         rivals = {role: champions.registry.load(version) for role, version in versions.items() if role != "challenger"}
         round_.drawn = make_products(task, products, {"challenger": model, **rivals}, shown, earlier_outputs)
         if isinstance(task, WritingTask):
-            for part in (round_.drawn[:shown], round_.drawn[shown:]):
-                plant_titles(task, part, size.planted, model.lexicon.unit_reader)
+            plant_titles(task, round_.drawn[:shown], size.planted, model.lexicon.unit_reader)
+            plant_titles(task, round_.drawn[shown:], size.planted, model.lexicon.unit_reader)  # for an extension
         return _store(champions, round_, replace)
 
 
@@ -99,48 +106,26 @@ def _sample(
     task = champions.task
     if rows is None:
         rows = [row for side in dataset_of(versions["challenger"]).sides().values() for row in side]
-    seen = {name for version in versions.values() for name in trained_on(task, version)}
+    seen = {group for version in versions.values() for group in trained_on(task, version)}
     products = sample_products(task, rows, seen, size.products + size.extension, seed, first)
     _check_enough(len(products), size)
     return products
 
 
-def _store(champions: Champions, round_: Round, replace: bool) -> tuple[Round, bool]:
+def _store(champions: Champions, round_: Round, replace: bool) -> Opened:
     task = champions.task
     with champions.locked() as session:
         if current := open_round(session, task.name):
-            if not replace and _in_use(current, round_.aliases):  # somebody began while the models were writing
-                return current, False
+            # Somebody may have begun it while the models were writing.
+            if not replace and _is_being_rated(current, round_.aliases):
+                return Opened(current, is_new=False)
             lexicon = champions.registry.lexicon(champions.version(round_.versions["challenger"]))
             close_round(session, current, Outcome.OUTDATED, task, lexicon)
             tell(f"Closed round {current.id} without a verdict. It had {progress(current)}.")
         session.add(round_)
         session.flush()
         session.expire_all()
-        return open_round(session, task.name) or round_, True
-
-
-def _line_up(
-    champions: Champions, session: Session, challenger: Version, trial: bool, *, changed: bool
-) -> dict[str, Version]:
-    """`changed` says that the challenger is the champion, and no longer writes what was rated."""
-    period = champions.current_period(session)
-    again = period is not None and period.version == challenger.number and not changed
-    if period and period.action == Action.PROMOTED:
-        if again:
-            raise InputError(f"{challenger.name} is the champion already: train another, or name one with --model")
-        if trial:
-            raise InputError("the champion has passed a full round, so a trial cannot replace it: leave out --trial")
-    if again and trial:
-        raise InputError(f"{challenger.name} is the champion already: confirm it with a full round, without --trial")
-    versions = {"challenger": challenger}
-    for role, number in (("champion", period.version), ("best", period.best)) if period else ():
-        version = champions.registry.get(number)
-        if version and version not in versions.values():
-            versions[role] = version
-        elif number and not version:
-            tell(f"The best earlier champion, version {number}, was deleted, so the round cannot compare with it")
-    return versions
+        return Opened(open_round(session, task.name) or round_, is_new=True)
 
 
 def _check_trial_allowed(champions: Champions, model: Model) -> None:
@@ -151,7 +136,7 @@ def _check_trial_allowed(champions: Champions, model: Model) -> None:
         )
 
 
-def _in_use(round_: Round, aliases: Mapping[str, int]) -> bool:
+def _is_being_rated(round_: Round, aliases: Mapping[str, int]) -> bool:
     """People have begun it, and it can still promote."""
     return round_.begun and round_.aliases.get("champion") == aliases.get("champion")
 
@@ -166,8 +151,9 @@ def _is_same(current: Round, wanted: Round, shown: int) -> bool:
     )
 
 
-def _check_same(round_: Round, version: int | None, trial: bool, own_rows: bool) -> None:
-    if version not in (None, round_.versions["challenger"]) or (trial and not round_.trial) or own_rows:
+def _check_is_what_was_asked(round_: Round, version: int | None, *, trial: bool, own_rows: bool) -> None:
+    other_version = version is not None and version != round_.versions["challenger"]
+    if other_version or (trial and not round_.trial) or own_rows:
         raise BeingRatedError(
             f"round {round_.id}, of version {round_.versions['challenger']}, is being rated: {progress(round_)}. "
             "Finish it, or pass --replace to close it without a verdict"
@@ -175,9 +161,10 @@ def _check_same(round_: Round, version: int | None, trial: bool, own_rows: bool)
 
 
 def _check_enough(found: int, size: RoundSize) -> None:
-    if found < min(size.products, _FEWEST_PRODUCTS):
+    needed = min(size.products, _FEWEST_PRODUCTS)
+    if found < needed:
         raise InputError(
-            f"only {found} products are new to the models, and a round needs {min(size.products, _FEWEST_PRODUCTS)}: "
+            f"only {found} products are new to the models, and a round needs {needed}: "
             "give a catalog with more as --data FILE (it needs no labels)"
         )
     if found < size.products:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from sqlalchemy import select
 
 from shelftalk.common.errors import InputError
+from shelftalk.core.model import Model
 from shelftalk.data.rows import Row
 from shelftalk.lifecycle.gate.history import Champions
 from shelftalk.lifecycle.gate.opening import open_review
@@ -26,22 +27,28 @@ def review_changed_champion(
     if not approval.changed:
         return []
     heading = f"The {champions.task.name} champion, {champion.name}, {approval.change}"
-
-    query = select(Round).where(Round.task == champions.task.name, Round.outcome == Outcome.REFUSED)
-    with champions.reviews.transaction() as session:
-        current = open_round(session, champions.task.name)
-        refused = [round_ for round_ in session.scalars(query) if round_.versions["challenger"] == champion.number]
-    for round_ in refused:
-        if champions.writes_as_in(model, round_):
-            return [heading, f"  Round {round_.id} refused the new ones: roll back, or train another model"]
-    if current and current.versions["challenger"] != champion.number:
-        return [heading, f"  It gets a round when round {current.id} ends, unless that one replaces it"]
-    if current and champions.writes_as_in(model, current):
-        return [heading, f"  Round {current.id} is open for raters"]
+    if reason := _why_no_new_round(champions, model):
+        return [heading, f"  {reason}"]
     try:
         # A trial has too few products to be used again for a full round.
         rows = todays_rows() if approval.provisional else None
-        round_, _ = open_review(champions, size, seed, reference=str(champion.number), rows=rows)
+        round_ = open_review(champions, size, seed, reference=str(champion.number), rows=rows).round
     except InputError as error:
         return [heading, f"  No round was opened: {error}"]
     return [heading, f"  Round {round_.id} is open for raters: {len(round_.products):,} products"]
+
+
+def _why_no_new_round(champions: Champions, champion: Model) -> str:
+    """Empty if the champion's new titles need a round, and may have it now."""
+    query = select(Round).where(Round.task == champions.task.name, Round.outcome == Outcome.REFUSED)
+    with champions.reviews.transaction() as session:
+        current = open_round(session, champions.task.name)
+        refused = [round_ for round_ in session.scalars(query) if round_.versions["challenger"] == champion.version]
+    for round_ in refused:
+        if champions.writes_as_in(champion, round_):
+            return f"Round {round_.id} refused the new ones: roll back, or train another model"
+    if current and current.versions["challenger"] != champion.version:
+        return f"It gets a round when round {current.id} ends, unless that one replaces it"
+    if current and champions.writes_as_in(champion, current):
+        return f"Round {current.id} is open for raters"
+    return ""

@@ -1,4 +1,4 @@
-"""The rules, on plain numbers. Each passes only on a figure that is there: NaN fails."""
+"""The gate's rules, on plain numbers. A figure that could not be measured (NaN) fails its rule."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -10,12 +10,15 @@ import numpy as np
 from shelftalk.core.limits import Limits
 from shelftalk.training.evaluation.intervals import Estimate, estimate
 
-RIVALS = {"champion": "Against the champion", "best": "Against the best earlier champion"}
+# The name of the rule that compares the challenger with the version in each role.
+RIVAL_RULES = {"champion": "Against the champion", "best": "Against the best earlier champion"}
 _NO_RIVAL = "there is no other to compare with"
-_OVERALL, _CATEGORIES = "Overall score on validation", "Categories clearly worse"
+_OVERALL = "Overall score on validation"
+_CATEGORIES = "Categories clearly worse"
+_DECIMALS = 9  # so that floating-point error cannot put a figure that equals its limit under it
 
 
-class State(StrEnum):
+class RuleState(StrEnum):
     PASS = "pass"
     FAIL = "FAIL"
     THIN = "THIN"  # the interval lies on both sides of the limit
@@ -23,6 +26,8 @@ class State(StrEnum):
 
 
 class Outcome(StrEnum):
+    """What the gate decided about a round."""
+
     PROMOTED = "promoted"
     OVERRIDDEN = "overridden"
     REFUSED = "refused"
@@ -33,20 +38,26 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class Rule:
+    """One line of a verdict."""
+
     name: str
-    state: State
-    figure: str
-    limit: str = ""
+    state: RuleState
+    figure: str  # what was measured, in words
+    limit: str = ""  # what it had to be, in words
     metrics: Mapping[str, float] = field(default_factory=dict)
 
 
 def confidence_after(earlier_tries: int, limits: Limits) -> float:
-    """Try n may pass by luck only 1/n² as often as the first. Those shares add up to under 1.65 for any number."""
+    """Each further round of one model needs more confidence: 95%, 98.75%, 99.44% and so on.
+
+    Try n may pass by luck only 1/n² as often as the first. However many tries there are, together they pass by luck
+    less than 1.65 times as often as one.
+    """
     return 1 - (1 - limits.confidence) / (earlier_tries + 1) ** 2
 
 
 def rating_rules(scores: Mapping[str, Sequence[float]], limits: Limits, earlier_tries: int = 0) -> list[Rule]:
-    """`scores` has, for each role, one score for each product. So products are what is resampled."""
+    """`scores` has, for each role, one score for each product. So the bootstrap resamples products, not ratings."""
 
     def bounds(values: Sequence[float]) -> Estimate:
         found = _bounds(values, limits.confidence)
@@ -55,37 +66,38 @@ def rating_rules(scores: Mapping[str, Sequence[float]], limits: Limits, earlier_
         return found
 
     rules = [_at_least("Mean score", "human_mean", bounds(scores["challenger"]), limits.floor, "{:.3f}")]
-    for role, name in RIVALS.items():
+    for role, name in RIVAL_RULES.items():
         if role in scores:
             lead = np.subtract(scores["challenger"], scores[role]).tolist()
             rules.append(_at_least(name, f"human_vs_{role}", bounds(lead), -limits.margin, "{:+.3f}"))
         else:
-            rules.append(Rule(name, State.SKIPPED, _NO_RIVAL))
+            rules.append(Rule(name, RuleState.SKIPPED, _NO_RIVAL))
     return rules
 
 
 def share_at_most(name: str, metric: str, share: float | None, limit: float) -> Rule:
     words = f"at most {limit:.2%}"
     if share is None or math.isnan(share):
-        return Rule(name, State.FAIL, "not measured", words)
-    return Rule(name, State.PASS if share <= limit else State.FAIL, f"{share:.2%} of titles", words, {metric: share})
+        return Rule(name, RuleState.FAIL, "not measured", words)
+    state = RuleState.PASS if share <= limit else RuleState.FAIL
+    return Rule(name, state, f"{share:.2%} of titles", words, {metric: share})
 
 
 def comparison_rules(leads: Mapping[str, Sequence[float]] | None, metric: str, limits: Limits) -> list[Rule]:
     """`leads` has, for each category, the challenger's score less the champion's on each validation row."""
     if leads is None:
-        return [Rule(name, State.SKIPPED, _NO_RIVAL) for name in (_OVERALL, _CATEGORIES)]
+        return [Rule(name, RuleState.SKIPPED, _NO_RIVAL) for name in (_OVERALL, _CATEGORIES)]
     every_lead = [lead for category in leads.values() for lead in category]
     return [overall_rule(every_lead, metric, limits), category_rule(leads, limits)]
 
 
 def overall_rule(leads: Sequence[float], metric: str, limits: Limits) -> Rule:
     if len(leads) < 2:
-        return Rule(_OVERALL, State.SKIPPED, "there are no labelled rows that both models were kept from")
+        return Rule(_OVERALL, RuleState.SKIPPED, "there are no labelled rows that both models were kept from")
     found = _bounds(leads, limits.confidence)
     return Rule(
         _OVERALL,
-        State.PASS if found.high >= -limits.overall_margin else State.FAIL,
+        RuleState.PASS if found.high >= -limits.overall_margin else RuleState.FAIL,
         f"{metric} {found.mean:+.3f} against the champion on {len(leads):,} rows, upper bound {found.high:+.3f}",
         f"upper bound at least {-limits.overall_margin:g}",
         {"guard_overall_lead": found.mean},
@@ -93,14 +105,16 @@ def overall_rule(leads: Sequence[float], metric: str, limits: Limits) -> Rule:
 
 
 def category_rule(leads: Mapping[str, Sequence[float]], limits: Limits) -> Rule:
-    found = {
-        name: _bounds(lead, limits.confidence) for name, lead in leads.items() if len(lead) >= limits.category_rows
-    }
-    worse = [f"{name} ({each.mean:+.3f})" for name, each in found.items() if not each.high >= -limits.category_margin]
-    figure = f"{len(worse)} of the {len(found)} with {limits.category_rows} rows or more"
+    large = {name: values for name, values in leads.items() if len(values) >= limits.category_rows}
+    worse = []
+    for name, values in large.items():
+        lead = _bounds(values, limits.confidence)
+        if math.isnan(lead.high) or lead.high < -limits.category_margin:
+            worse.append(f"{name} ({lead.mean:+.3f})")
+    figure = f"{len(worse)} of the {len(large)} with {limits.category_rows} rows or more"
     return Rule(
         _CATEGORIES,
-        State.FAIL if worse else State.PASS,
+        RuleState.FAIL if worse else RuleState.PASS,
         f"{figure}: {', '.join(worse)}" if worse else figure,
         f"none with an upper bound under {-limits.category_margin:+g}",
         {"guard_worse_categories": len(worse)},
@@ -109,26 +123,29 @@ def category_rule(leads: Mapping[str, Sequence[float]], limits: Limits) -> Rule:
 
 def conclude(rules: Sequence[Rule], *, can_extend: bool) -> Outcome:
     states = {rule.state for rule in rules}
-    if State.FAIL in states:
+    if RuleState.FAIL in states:
         return Outcome.REFUSED
-    if State.THIN in states:
+    if RuleState.THIN in states:
         return Outcome.EXTENDED if can_extend else Outcome.REFUSED
     return Outcome.PROMOTED
 
 
-def _at_least(name: str, metric: str, found: Estimate, limit: float, shape: str) -> Rule:
+def _at_least(name: str, metric: str, found: Estimate, limit: float, number_format: str) -> Rule:
     words = f"lower bound at least {limit:g}"
     if math.isnan(found.mean):
-        return Rule(name, State.FAIL, "not measured", words)
-    state = State.PASS if found.low >= limit else State.THIN if found.high >= limit else State.FAIL
-    mean, low, high = map(shape.format, found)
-    return Rule(
-        name, state, f"{mean}, bounds {low} and {high}", words, {metric: found.mean, f"{metric}_low": found.low}
-    )
+        return Rule(name, RuleState.FAIL, "not measured", words)
+    if found.low >= limit:
+        state = RuleState.PASS
+    elif found.high >= limit:
+        state = RuleState.THIN
+    else:
+        state = RuleState.FAIL
+    mean, low, high = map(number_format.format, found)
+    metrics = {metric: found.mean, f"{metric}_low": found.low}
+    return Rule(name, state, f"{mean}, bounds {low} and {high}", words, metrics)
 
 
 def _bounds(values: Sequence[float], confidence: float) -> Estimate:
     if not len(values) or not np.isfinite(values).all():
         return Estimate(math.nan, math.nan, math.nan)
-    # Rounded, so that a sum's last bit cannot put a figure that is on its limit under it.
-    return Estimate(*(round(value, 9) for value in estimate(values, tail=1 - confidence)))
+    return Estimate(*(round(value, _DECIMALS) for value in estimate(values, tail=1 - confidence)))

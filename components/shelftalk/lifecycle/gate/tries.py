@@ -16,14 +16,15 @@ class Try(NamedTuple):
     trial: bool
 
 
-def earlier_tries(champions: Champions, model: Model, judged: int | None = None) -> list[Try]:
-    """The rounds, but for the `judged` one, that had their ratings and did not promote it. No lock may be held.
+def earlier_tries(champions: Champions, model: Model, leave_out: int | None = None) -> list[Try]:
+    """The rounds that got all their ratings and did not promote the model. `leave_out` is a round's id.
 
-    A round of another version counts too if the model writes all of the same titles: a new number is no new model.
+    A round of another version counts too if the model writes the same titles as that version did. So this runs the
+    model, and the caller must hold no lock.
     """
     query = select(Round).where(Round.task == champions.task.name, Round.outcome != Outcome.PROMOTED)
     with champions.reviews.transaction() as session:
-        others = [round_ for round_ in session.scalars(query.order_by(Round.id)) if round_.id != judged]
+        others = [round_ for round_ in session.scalars(query.order_by(Round.id)) if round_.id != leave_out]
         # One that was replaced before its verdict counts, as whoever replaced it may have seen the sheets.
         rated = [round_ for round_ in others if round_.extended or progress(round_).complete]
     return [
@@ -34,5 +35,5 @@ def earlier_tries(champions: Champions, model: Model, judged: int | None = None)
 
 
 def failed_full_round(tries: list[Try]) -> int | None:
-    """The latest, which no trial can outweigh."""
+    """The id of the latest try that was not a trial. After such a round, a trial cannot promote the model."""
     return max((each.round_id for each in tries if not each.trial), default=None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from shelftalk.core.task import Task
 from shelftalk.lifecycle.gate.findings import Findings, read_findings
-from shelftalk.lifecycle.gate.rules import RIVALS, Outcome, Rule, State
+from shelftalk.lifecycle.gate.rules import RIVAL_RULES, Outcome, Rule, RuleState
 from shelftalk.lifecycle.review.corrections import Correction
 from shelftalk.lifecycle.review.rounds import progress
 from shelftalk.lifecycle.review.tables import Event, Round
@@ -22,8 +22,8 @@ class Verdict:
     outcome: Outcome = Outcome.WAITING
     rules: list[Rule] = field(default_factory=list)
     rivals: dict[str, Version] = field(default_factory=dict)
-    override: str = ""
-    withdrawal: Event | None = None
+    override: str = ""  # who overrode the gate, and why
+    withdrawal: Event | None = None  # of a provisional champion that failed its full round
     corrections: list[Correction] = field(default_factory=list)
     repeated: bool = False  # the round was judged earlier, and holds the words and the metrics
     _findings: Findings = field(default_factory=lambda: Findings([], {}))
@@ -37,17 +37,25 @@ class Verdict:
         return self.outcome == Outcome.PROMOTED and self.round is not None and self.round.trial
 
     @property
+    def was_champion(self) -> bool:
+        """Whether the version was the champion before this decision."""
+        return self.aliases.get("champion") == self.version.number
+
+    @property
     def metrics(self) -> dict[str, float]:
-        """A trial's have names of their own, so that they are not ranked among those of full rounds."""
+        """A trial's metrics start with "trial_", so that they are not ranked among those of full rounds."""
         if self.round and self.repeated:
             return self.round.metrics
-        found = self._findings.metrics | {name: value for rule in self.rules for name, value in rule.metrics.items()}
+        found = dict(self._findings.metrics)
+        for rule in self.rules:
+            found.update(rule.metrics)
         prefix = "trial_" if self.round and self.round.trial else ""
         return {prefix + name: value for name, value in found.items() if not math.isnan(value)}
 
     def read_ratings(self) -> None:
-        """Before the round is extended, which adds titles that have none."""
-        if self.round and self.rules[0].state == State.PASS:
+        """Call it before the round is extended, because that adds titles with no ratings."""
+        is_complete = self.rules[0].state == RuleState.PASS
+        if self.round and is_complete:
             self._findings = read_findings(self.round, self.version, self.rivals)
 
     def text(self) -> str:
@@ -64,19 +72,24 @@ class Verdict:
         return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
     def _headline(self) -> str:
-        name, model = self.version.name, self.task.model_name
-        kind = "provisional champion" if self.provisional else "champion"
-        failed = any(rule.state == State.FAIL for rule in self.rules)
-        return {
-            Outcome.PROMOTED: f"Promoted: {name} is the {kind} of {model}.",
-            Outcome.OVERRIDDEN: f"Overridden: {name} is the champion of {model}, by the word of {self.override}",
-            Outcome.REFUSED: f"Not promoted: {name} failed the gate."
-            if failed
-            else f"Not promoted: the evidence on {name} is too thin, and the round cannot be extended further.",
-            Outcome.EXTENDED: f"Not promoted yet: the evidence on {name} is too thin, so the round is extended.",
-            Outcome.OUTDATED: f"Not promoted: the round of {name} is out of date, and is now closed.",
-            Outcome.WAITING: f"Not promoted: {name} has no complete round to be judged by.",
-        }[self.outcome]
+        name = self.version.name
+        model = self.task.model_name
+        match self.outcome:
+            case Outcome.PROMOTED:
+                kind = "provisional champion" if self.provisional else "champion"
+                return f"Promoted: {name} is the {kind} of {model}."
+            case Outcome.OVERRIDDEN:
+                return f"Overridden: {name} is the champion of {model}, by the word of {self.override}"
+            case Outcome.REFUSED:
+                if any(rule.state == RuleState.FAIL for rule in self.rules):
+                    return f"Not promoted: {name} failed the gate."
+                return f"Not promoted: the evidence on {name} is too thin, and the round cannot be extended further."
+            case Outcome.EXTENDED:
+                return f"Not promoted yet: the evidence on {name} is too thin, so the round is extended."
+            case Outcome.OUTDATED:
+                return f"Not promoted: the round of {name} is out of date, and is now closed."
+            case Outcome.WAITING:
+                return f"Not promoted: {name} has no complete round to be judged by."
 
     def _round_line(self) -> list[str]:
         if self.round is None:
@@ -85,9 +98,10 @@ class Verdict:
         return [f"{kind} {self.round.id}: {progress(self.round)}", *map(one_line, self.round.notes)]
 
     def _rule_line(self, rule: Rule) -> str:
-        rival = next((version for role, version in self.rivals.items() if RIVALS[role] == rule.name), None)
+        rival = next((version for role, version in self.rivals.items() if RIVAL_RULES[role] == rule.name), None)
         name = f"{rule.name}, {rival.title}" if rival else rule.name
-        return f"  {rule.state}  {name}: {rule.figure}" + (f" (needs {rule.limit})" if rule.limit else "")
+        needs = f" (needs {rule.limit})" if rule.limit else ""
+        return f"  {rule.state}  {name}: {rule.figure}{needs}"
 
     @staticmethod
     def _correction_line(correction: Correction) -> str:
@@ -95,38 +109,52 @@ class Verdict:
         return f"  {one_line(correction.key)}, {state}: {' / '.join(correction.titles)}"
 
     def _next_steps(self) -> list[str]:
-        task, round_ = self.task.name, self.round
-        reopen = f"`shelftalk review open {task}`"
-        rate = f"with `shelftalk review serve` or a sheet, then run `shelftalk promote {task}` again."
         steps = []
         if self.withdrawal:
-            back = self.withdrawal.version
-            steps.append(
-                f"It is no longer the provisional champion: {f'version {back}' if back else 'none'} is champion."
-            )
+            restored = f"version {self.withdrawal.version}" if self.withdrawal.version else "none"
+            steps.append(f"It is no longer the provisional champion: {restored} is champion.")
+
         if self.promoted:
-            steps.append("Commands now use it by default.")
-            if self.aliases.get("champion") not in (None, self.version.number):
-                steps.append(f"`shelftalk rollback {task}` undoes this.")
-            if self.outcome == Outcome.OVERRIDDEN or self.provisional:
-                steps.append(f"Confirm it with a full round: `shelftalk review open {task} --model champion`.")
+            steps += self._steps_after_promotion()
         elif self.outcome == Outcome.REFUSED:
-            if self.aliases.get("champion") == self.version.number and not self.withdrawal:
-                steps.append(f"It is still the champion: `shelftalk rollback {task}` restores the one before.")
-            steps.append(f"Read what failed, train another challenger, and review it with {reopen}.")
-        elif round_ and self.outcome != Outcome.OUTDATED:
-            done = progress(round_)
-            steps.append(f"Collect the {done.needed - done.ratings:,} missing ratings {rate}")
-            if done.not_counted:
-                flags = "--trial --replace" if round_.trial else "--replace"
-                steps.append(f"If nobody else can rate, `shelftalk review open {task} {flags}` starts anew.")
-        elif self.aliases.get("champion") == self.version.number and self.version.review == "full":
+            steps += self._steps_after_refusal()
+        elif self.round and self.outcome != Outcome.OUTDATED:
+            steps += self._steps_to_complete(self.round)
+        elif self.was_champion and self.version.review == "full":
             steps.append("Nothing: it is the champion already.")
         else:
-            steps.append(f"Open a round with {reopen}.")
-        if round_ and (newer := self.aliases.get("challenger")) not in (
-            round_.aliases.get("challenger"),
-            self.version.number,
-        ):
-            steps.append(f"Version {newer} has become the challenger meanwhile, and needs a round of its own.")
+            steps.append(f"Open a round with `shelftalk review open {self.task.name}`.")
+
+        challenger = self.aliases.get("challenger")
+        if self.round and challenger not in (self.round.aliases.get("challenger"), self.version.number):
+            steps.append(f"Version {challenger} has become the challenger meanwhile, and needs a round of its own.")
+        return steps
+
+    def _steps_after_promotion(self) -> list[str]:
+        task = self.task.name
+        steps = ["Commands now use it by default."]
+        if self.aliases.get("champion") is not None and not self.was_champion:
+            steps.append(f"`shelftalk rollback {task}` undoes this.")
+        if self.outcome == Outcome.OVERRIDDEN or self.provisional:
+            steps.append(f"Confirm it with a full round: `shelftalk review open {task} --model champion`.")
+        return steps
+
+    def _steps_after_refusal(self) -> list[str]:
+        task = self.task.name
+        steps = []
+        if self.was_champion and not self.withdrawal:
+            steps.append(f"It is still the champion: `shelftalk rollback {task}` restores the one before.")
+        steps.append(f"Read what failed, train another challenger, and review it with `shelftalk review open {task}`.")
+        return steps
+
+    def _steps_to_complete(self, round_: Round) -> list[str]:
+        task = self.task.name
+        done = progress(round_)
+        steps = [
+            f"Collect the {done.needed - done.ratings:,} missing ratings with `shelftalk review serve` or a sheet, "
+            f"then run `shelftalk promote {task}` again."
+        ]
+        if done.not_counted:
+            flags = "--trial --replace" if round_.trial else "--replace"
+            steps.append(f"If nobody else can rate, `shelftalk review open {task} {flags}` starts anew.")
         return steps

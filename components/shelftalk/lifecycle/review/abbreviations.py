@@ -19,12 +19,13 @@ def is_english(word: str) -> bool:
 
 
 def spelled_out(title: str, rows: Sequence[Row], lexicon: Lexicon) -> set[str]:
-    """Each abbreviation that `title` has dropped stands for one of its words at most."""
+    """The new words of `title` that spell out a word which it dropped from `rows`. Each abbreviation allows one."""
     said = loose_words(title)
     written = {word for row in rows for word in loose_words(one_line(row["title"]))}
     dropped = written - set(said) - _brand_words(rows)
     # A wrong guess at a diet word can harm somebody: "veg" is not always "vegan".
-    new = [word for word in said if word not in written and word not in lexicon.diet_forms | lexicon.avoided_forms]
+    never_guessed = lexicon.diet_forms | lexicon.avoided_forms
+    new = [word for word in said if word not in written and word not in never_guessed]
     if not new:  # as in most corrections, which then need no list of English words
         return set()
     found = set()

@@ -1,16 +1,17 @@
 """Whose ratings count. A rater who passes most of the planted titles was not reading them."""
 
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Container
 from typing import NamedTuple
 
 from shelftalk.lifecycle.review.tables import Item, Rating, Round
-from shelftalk.tasks.table import TASKS
 
 _FEWEST_MISSES = 2  # anybody slips once
 
 
 class Misses(NamedTuple):
+    """How many planted titles a rater passed, of those that they rated."""
+
     passed: int
     rated: int
 
@@ -19,7 +20,7 @@ class Misses(NamedTuple):
 
 
 def careless_raters(round_: Round) -> dict[str, Misses]:
-    lowest_pass = TASKS[round_.task].question.lowest_pass
+    lowest_pass = round_.question.lowest_pass
     ratings = [rating for item in round_.items if item.planted for rating in item.ratings]
     rated = Counter(rating.rater for rating in ratings)
     passed = Counter(rating.rater for rating in ratings if rating.score >= lowest_pass)
@@ -30,5 +31,5 @@ def careless_raters(round_: Round) -> dict[str, Misses]:
     }
 
 
-def counted(item: Item, careless: Set[str]) -> list[Rating]:
+def counted_ratings(item: Item, careless: Container[str]) -> list[Rating]:
     return [rating for rating in item.ratings if rating.rater not in careless]

@@ -7,7 +7,6 @@ from shelftalk.common.errors import InputError
 from shelftalk.core.question import Answer
 from shelftalk.lifecycle.review.ratings import answers_by
 from shelftalk.lifecycle.review.tables import Item, Round
-from shelftalk.tasks.table import TASKS
 
 _FEWEST_SHARED = 30  # titles, unless the round has fewer
 _MOST_DIFFERING = 0.02  # of the shared scores, in a copy with a few edits
@@ -17,10 +16,10 @@ Answers = Mapping[Item, Answer]
 
 
 def refuse_copy(round_: Round, rater: str, sheet: Answers, merged: Answers, *, not_a_copy: bool) -> None:
-    """With `not_a_copy`, the likeness goes into the round's notes instead.
+    """Raises if the rater's answers are nearly another rater's. With `not_a_copy`, it adds a note to the round instead.
 
-    `merged` has the rater's stored answers too, which finds a copy that is sent in pieces. `sheet` alone finds
-    one that follows some honest work.
+    `merged` is the sheet together with the rater's stored answers, and shows a copy that is sent in pieces.
+    `sheet` alone shows a copy that follows some honest work.
     """
     others = {rating.rater for item in round_.items for rating in item.ratings} - {rater}
     for other in sorted(others):
@@ -38,14 +37,15 @@ def refuse_copy(round_: Round, rater: str, sheet: Answers, merged: Answers, *, n
 
 
 def _likeness(round_: Round, ours: Answers, theirs: Answers) -> str:
-    """Empty unless it is that of a copy."""
+    """Why `ours` looks like a copy of `theirs`. Empty if it does not."""
     shared = ours.keys() & theirs.keys()
     if len(shared) >= min(_FEWEST_SHARED, len(round_.items)) and all(ours[item] == theirs[item] for item in shared):
         return f"the answers are the same on all {len(shared):,} titles that both rated"
-    is_scale = len(TASKS[round_.task].question.choices) > 2  # on good or bad, honest raters can agree almost throughout
-    usual = max(Counter(ours[item].score for item in shared).values(), default=0)
+    is_scale = len(round_.question.choices) > 2  # on good or bad, honest raters can agree almost throughout
+    with_usual_score = max(Counter(ours[item].score for item in shared).values(), default=0)
+    unusual = len(shared) - with_usual_score
     differing = sum(ours[item].score != theirs[item].score for item in shared)
-    if is_scale and len(shared) - usual >= _FEWEST_UNUSUAL and differing <= _MOST_DIFFERING * len(shared):
+    if is_scale and unusual >= _FEWEST_UNUSUAL and differing <= _MOST_DIFFERING * len(shared):
         return f"the scores are the same on {len(shared) - differing:,} of the {len(shared):,} titles that both rated"
     return ""
 

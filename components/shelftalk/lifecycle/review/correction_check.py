@@ -28,12 +28,12 @@ def correction_faults(task: Task, title: str, rows: Sequence[Row], lexicon: Lexi
 
 
 def faults_to_tell(task: Task, item: Item, correction: str, lexicon: Lexicon) -> list[str]:
-    """What a rater hears about their correction of `item`."""
+    """The faults that the review page shows to a rater who corrects `item`."""
     rows = item.product.rows
     faults = correction_faults(task, clean_title(correction), rows, lexicon)
     if not item.planted:
         return faults
-    # A model's title has passed the check, so naming a fault that was there already would give the planted one away.
+    # Only a planted title has faults before it is corrected, so naming those would show that it is planted.
     planted = {fault.casefold() for fault in correction_faults(task, clean_title(item.title), rows, lexicon)}
     return [fault for fault in faults if fault.casefold() not in planted]
 
@@ -43,7 +43,7 @@ def as_reason(faults: Sequence[str]) -> str:
 
 
 def _new_symbols(title: str, rows: Sequence[Row]) -> Iterator[str]:
-    """The fact checks read past pictures, and a voice would name them."""
+    """The fact checks ignore symbols such as emoji, but a voice would say their names."""
     source = " ".join(one_line(text) for row in rows for text in row.values())
     for character in title:
         if unicodedata.category(character) == "So" and character not in source:

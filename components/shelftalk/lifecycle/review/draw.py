@@ -9,7 +9,7 @@ from typing import Any
 
 from shelftalk.core.model import Model
 from shelftalk.core.task import JudgingTask, Task
-from shelftalk.data.rows import Row, Rows, source_digest
+from shelftalk.data.rows import Row, Rows
 from shelftalk.data.split import group
 from shelftalk.lifecycle.review.outputs import outputs_of
 from shelftalk.lifecycle.review.tables import Item, Product
@@ -18,35 +18,40 @@ from shelftalk.text.clean import one_line
 _LISTINGS_SHOWN = 12
 # A spreadsheet would turn a code with digits into a number or a date, and vowels would spell words.
 _CODE_LETTERS = "bcdfghjkmnpqrstvwxz"
+_CODE_LENGTH = 12
 
 
 def sample_products(
     task: Task, rows: Sequence[Row], trained_on: Set[str], count: int, seed: str, first: Sequence[Row] = ()
 ) -> list[Rows]:
-    """Up to `count` different products, each as its rows. `trained_on` holds groups of the split.
+    """Up to `count` different products, each as its rows. None is in `trained_on`, which holds groups of the split.
 
     Every second one is from `first` while those last, so that the rest of the catalog is still judged.
     """
     favored = _sample(task, first, trained_on, (count + 1) // 2, seed)
-    taken = {_product(task, rows[0]) for rows in favored}
-    others = _sample(task, [r for r in rows if _product(task, r) not in taken], trained_on, count - len(taken), seed)
+    taken = {task.unit.product_key(product[0]) for product in favored}
+    other_rows = [row for row in rows if task.unit.product_key(row) not in taken]
+    others = _sample(task, other_rows, trained_on, count - len(taken), seed)
     return [product for pair in zip_longest(favored, others) for product in pair if product]
-
-
-def _product(task: Task, row: Row) -> str:
-    return row.get("product_id") or source_digest([row], task.inputs)
 
 
 def _sample(task: Task, rows: Sequence[Row], trained_on: Set[str], count: int, seed: str) -> list[Rows]:
     rng = random.Random(seed)
-    groups: dict[str, Rows] = defaultdict(list)
+    products: dict[str, Rows] = defaultdict(list)
     for row in sorted(rows, key=lambda row: row["id"]):
-        kept = {column: row[column] for column in ("id", *task.inputs)}
-        groups[_product(task, row)].append(kept)
+        without_labels = {column: row[column] for column in ("id", *task.inputs)}
+        products[task.unit.product_key(row)].append(without_labels)
+
     chosen: list[Rows] = []
-    for group_rows in rng.sample(list(groups.values()), len(groups)):
-        if len(chosen) < count and not any(group(row) in trained_on for row in group_rows):
-            chosen.append(rng.sample(group_rows, len(group_rows)) if task.unit.has_listings else group_rows[:1])
+    for product in rng.sample(list(products.values()), len(products)):
+        if len(chosen) == count:
+            break
+        if any(group(row) in trained_on for row in product):
+            continue
+        if task.unit.has_listings:
+            chosen.append(rng.sample(product, len(product)))
+        else:
+            chosen.append(product[:1])  # any further rows say the same
     return chosen
 
 
@@ -57,30 +62,50 @@ def make_products(
     shown: int,
     earlier: Mapping[str, list[Any]] | None = None,
 ) -> list[Product]:
-    """`models` are by role, and so are any `earlier` outputs. The products after `shown` wait for an extension."""
-    by_role = {role: outputs_of(model, products) for role, model in models.items()} | dict(earlier or {})
+    """The round's products, with each model's output. The first `shown` are rated, and the rest wait for an extension.
+
+    `models` are by role, such as "challenger". `earlier` has, for further roles, the outputs of an earlier round.
+    """
+    outputs_by_role = {role: outputs_of(model, products) for role, model in models.items()}
+    outputs_by_role.update(earlier or {})
     made = []
     for at, rows in enumerate(products):
-        outputs = {role: found[at] for role, found in by_role.items()}
-        titles = {rows[0]["title"]} if isinstance(task, JudgingTask) else set(outputs.values())
-        # Codes are random and give the order of showing, so neither tells which model wrote a title.
-        items = sorted((Item(code=new_code(), title=title) for title in titles), key=lambda item: item.code)
-        key = rows[0][task.unit.key] or rows[0]["id"]
-        source = _source(task, rows)
-        made.append(Product(reserve=at >= shown, key=key, rows=rows, source=source, outputs=outputs, items=items))
+        outputs = {role: found[at] for role, found in outputs_by_role.items()}
+        made.append(_make_product(task, rows, outputs, reserve=at >= shown))
     return made
 
 
 def new_code() -> str:
-    return "".join(secrets.choice(_CODE_LETTERS) for _ in range(12))
+    return "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
 
 
-def _source(task: Task, rows: Rows) -> list[str]:
-    if not task.unit.has_listings:
-        fields = {column: one_line(rows[0][column]) for column in task.inputs}
-        return [fields.pop("title"), *(f"{column}: {value}" for column, value in fields.items() if value)]
-    # As the sellers wrote them: markup and garbled characters are among the issues.
-    others = rows[1:] if isinstance(task, JudgingTask) else rows  # a judge's first listing is the one that is rated
-    titles = list(dict.fromkeys(row["title"] for row in others))
-    unseen = len(titles) - _LISTINGS_SHOWN
-    return titles[:_LISTINGS_SHOWN] + ([f"(and {unseen:,} more)"] if unseen > 0 else [])
+def _make_product(task: Task, rows: Rows, outputs: dict[str, Any], *, reserve: bool) -> Product:
+    if isinstance(task, JudgingTask):
+        # The first listing is rated, and the others are shown beside it.
+        titles = {rows[0]["title"]}
+        source_rows = rows[1:]
+    else:
+        titles = set(outputs.values())
+        source_rows = rows
+    source = _listing_lines(source_rows) if task.unit.has_listings else _field_lines(rows[0], task.inputs)
+    # Codes are random and give the order of showing, so neither tells which model wrote a title.
+    items = [Item(code=new_code(), title=title) for title in titles]
+    items.sort(key=lambda item: item.code)
+    key = rows[0][task.unit.key] or rows[0]["id"]
+    return Product(reserve=reserve, key=key, rows=rows, source=source, outputs=outputs, items=items)
+
+
+def _field_lines(row: Row, columns: Sequence[str]) -> list[str]:
+    """The title, and then a line such as "brand: Acme" for each other column that is filled."""
+    fields = {column: one_line(row[column]) for column in columns}
+    title = fields.pop("title")
+    return [title, *(f"{column}: {value}" for column, value in fields.items() if value)]
+
+
+def _listing_lines(rows: Rows) -> list[str]:
+    """The titles as the sellers wrote them, because markup and garbled characters are among the issues."""
+    titles = list(dict.fromkeys(row["title"] for row in rows))
+    lines = titles[:_LISTINGS_SHOWN]
+    if len(titles) > _LISTINGS_SHOWN:
+        lines.append(f"(and {len(titles) - _LISTINGS_SHOWN:,} more)")
+    return lines

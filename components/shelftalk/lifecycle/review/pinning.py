@@ -24,17 +24,18 @@ def title_to_pin(task: Task, written: str) -> str:
 def find_product(task: Task, items: Iterable[Mapping[str, Any]], key: str, file: str) -> Rows:
     """The rows that a model would write the product's title from."""
     column = task.unit.key
-    found = [
-        (row, reason)
-        for row, reason in screened(items, task.table, task.inputs)
-        if key and (row[column] or row["id"]) == key
-    ]
+    found = []
+    reasons = []
+    for row, reason in screened(items, task.table, task.inputs):
+        if key and (row[column] or row["id"]) == key:
+            found.append(row)
+            reasons.append(reason)
     if not found:
         raise InputError(f"{file} has no product with the {column} {key!r}")
-    sources = {source_digest([row], task.inputs) for row, _ in found}
+    sources = {source_digest([row], task.inputs) for row in found}
     if len(sources) > 1 and not task.unit.has_listings:
         raise InputError(f"{len(sources):,} different products of {file} have the id {key!r}: give each its own")
-    usable = [row for row, reason in found if not reason]
+    usable = [row for row, reason in zip(found, reasons, strict=True) if not reason]
     if not usable:
-        raise InputError(f"the product {key!r} of {file} is rejected, so it can have no title: {found[0][1]}")
+        raise InputError(f"the product {key!r} of {file} is rejected, so it can have no title: {reasons[0]}")
     return usable

@@ -15,13 +15,15 @@ _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 # Not a part of a code, a range or a fraction, which would be hard to see or look odd when changed.
 _PLAIN_NUMBER = re.compile(r"(?<![^\s(])\d{1,6}(?:\.\d{1,3})?(?![\d.,/])")
 _ARTICLE_AT_THE_END = re.compile(r"\ban? $")
+_ADDED_PACK = 3  # an added count is a multiple of this
 
 
 def plant_titles(task: WritingTask, products: Sequence[Product], count: int, units: Units) -> None:
     """Gives `count` of the products one more title. A changed amount is preferred to an added one."""
     # Not by the round's seed, which would tell anybody where they are.
     rng = random.Random(secrets.randbits(64))
-    changed, added = [], []
+    changed = []
+    added = []
     for product in rng.sample(products, len(products)):
         title = rng.choice(product.items).title
         if not title:
@@ -39,7 +41,11 @@ def plant_titles(task: WritingTask, products: Sequence[Product], count: int, uni
 
 
 def change_amount(title: str, shown: Set[float], taken: Set[float], units: Units) -> str | None:
-    """Multiplies an amount that the rater can check, as it is among the `shown`, to a number that is not `taken`."""
+    """Makes one amount wrong, as "14 ounce" to "28 ounce". None if the title has no suitable amount.
+
+    The amount must be among the numbers that the rater is `shown`. The new number is not among the `taken` ones,
+    which the product's texts have already.
+    """
     for match in _PLAIN_NUMBER.finditer(title):
         number = float(match[0])
         unit = units.after_number(title, match.end())
@@ -52,10 +58,11 @@ def change_amount(title: str, shown: Set[float], taken: Set[float], units: Units
 
 
 def add_amount(task: WritingTask, title: str, taken: Set[float]) -> str:
-    return task.as_pack(title, _multiple_of(3, taken))
+    return task.as_pack(title, _multiple_of(_ADDED_PACK, taken))
 
 
 def _multiple_of(number: float, taken: Set[float]) -> str:
+    """The smallest one from the double on that is not `taken`."""
     factor = 2
     while round(number * factor, 3) in taken:
         factor += 1

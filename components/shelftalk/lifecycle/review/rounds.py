@@ -7,7 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from shelftalk.common.errors import InputError
-from shelftalk.lifecycle.review.attention import careless_raters, counted
+from shelftalk.lifecycle.review.attention import careless_raters, counted_ratings
 from shelftalk.lifecycle.review.tables import Round
 
 
@@ -33,10 +33,15 @@ class RoundProgress(NamedTuple):
 def progress(round_: Round) -> RoundProgress:
     items = round_.items
     by_rater = Counter(rating.rater for item in items for rating in item.ratings)
-    careless = {rater: str(misses) for rater, misses in careless_raters(round_).items()}
-    ratings = sum(min(len(counted(item, careless.keys())), round_.raters) for item in items)
-    needed = len(items) * round_.raters
-    return RoundProgress(len(round_.products), len(items), ratings, needed, dict(sorted(by_rater.items())), careless)
+    careless = careless_raters(round_)
+    return RoundProgress(
+        products=len(round_.products),
+        titles=len(items),
+        ratings=sum(min(len(counted_ratings(item, careless)), round_.raters) for item in items),
+        needed=len(items) * round_.raters,
+        by_rater=dict(sorted(by_rater.items())),
+        not_counted={rater: str(misses) for rater, misses in careless.items()},
+    )
 
 
 def last_round(session: Session, task: str) -> Round | None:
@@ -44,7 +49,7 @@ def last_round(session: Session, task: str) -> Round | None:
 
 
 def open_round(session: Session, task: str) -> Round | None:
-    """A task has at most one."""
+    """Finds the round that is not closed. A task has at most one."""
     return session.scalar(select(Round).where(Round.task == task, Round.closed_at.is_(None)))
 
 

@@ -4,25 +4,25 @@ import math
 from collections.abc import Sequence
 from statistics import fmean, variance
 
-from shelftalk.core.task import JudgingTask
-from shelftalk.lifecycle.review.attention import careless_raters, counted
+from shelftalk.lifecycle.review.attention import careless_raters, counted_ratings
 from shelftalk.lifecycle.review.tables import Item, Product, Round
-from shelftalk.tasks.table import TASKS
 
 
 def item_of(round_: Round, product: Product, role: str) -> Item:
-    if isinstance(TASKS[round_.task], JudgingTask):
+    """The title that the model in `role` wrote or judged."""
+    if round_.compares_judges:
         return product.items[0]
     return next(item for item in product.items if item.title == product.outputs[role])
 
 
 def product_scores(round_: Round, role: str) -> list[float]:
     """For each product, the mean rating of that model's title. A judge gets the share of raters who agree with it."""
-    careless = careless_raters(round_).keys()
+    careless = careless_raters(round_)
     scores = []
     for product in round_.products:
-        given = [rating.score for rating in counted(item_of(round_, product, role), careless)]
-        if isinstance(TASKS[round_.task], JudgingTask):
+        item = item_of(round_, product, role)
+        given = [rating.score for rating in counted_ratings(item, careless)]
+        if round_.compares_judges:
             given = [score == product.outputs[role] for score in given]
         scores.append(fmean(given) if given else math.nan)
     return scores
@@ -34,4 +34,5 @@ def agreement(scores_by_title: Sequence[Sequence[float]]) -> float:
     pooled = [score for scores in paired for score in scores]
     if len(set(pooled)) < 2:
         return math.nan
-    return 1 - sum(len(scores) * variance(scores) for scores in paired) / len(pooled) / variance(pooled)
+    variance_within_titles = sum(len(scores) * variance(scores) for scores in paired) / len(pooled)
+    return 1 - variance_within_titles / variance(pooled)

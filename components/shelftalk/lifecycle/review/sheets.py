@@ -13,17 +13,16 @@ from shelftalk.lifecycle.review.copies import refuse_copy
 from shelftalk.lifecycle.review.ratings import answers_by, rate, title_groups
 from shelftalk.lifecycle.review.tables import Item, Round
 from shelftalk.storage.s3 import Place
-from shelftalk.tasks.table import TASKS
 
 _COLUMNS = ("item", "source", "title", "score", "correction", "issues")
 _LARGEST_FILE = 50 * 2**20
 _FAULTS_SHOWN = 10
 
-Sheet = list[tuple[int, dict[str, str]]]
+Sheet = list[tuple[int, dict[str, str]]]  # each row with its number
 
 
 class Imported(NamedTuple):
-    """Numbers of the rater's scores."""
+    """What an import did, in numbers of scores."""
 
     added: int
     changed: int
@@ -42,8 +41,8 @@ def export_sheet(round_: Round, path: Place) -> None:
         | {"item": item.code, "source": " | ".join(item.product.source), "title": item.title}
         for item in items
     ]
-    columns = _COLUMNS if TASKS[round_.task].question.issues else _COLUMNS[:-1]
-    write_rows(path, rows, columns, encoding="utf-8-sig")  # without the mark, Excel garbles accents
+    columns = [column for column in _COLUMNS if column != "issues" or round_.question.issues]
+    write_rows(path, rows, columns, encoding="utf-8-sig")  # without a byte-order mark, Excel garbles accents
     round_.exported = True
 
 
@@ -86,7 +85,8 @@ def import_sheet(
 
 
 def _answers(round_: Round, sheet: Sheet, earlier: dict[Item, Answer]) -> dict[Item, Answer]:
-    question, items = TASKS[round_.task].question, {item.code: item for item in round_.items}
+    question = round_.question
+    items = {item.code: item for item in round_.items}
     answers: dict[Item, Answer] = {}
     faults = []
     for number, row in sheet:
@@ -104,8 +104,10 @@ def _answers(round_: Round, sheet: Sheet, earlier: dict[Item, Answer]) -> dict[I
         except InputError as error:
             faults.append(f"row {number}: {error}")
     if faults:
-        more = [f"and {len(faults) - _FAULTS_SHOWN:,} more"] if len(faults) > _FAULTS_SHOWN else []
-        raise InputError("\n  ".join(["nothing was stored, because of", *faults[:_FAULTS_SHOWN], *more]))
+        lines = ["nothing was stored, because of", *faults[:_FAULTS_SHOWN]]
+        if len(faults) > _FAULTS_SHOWN:
+            lines.append(f"and {len(faults) - _FAULTS_SHOWN:,} more")
+        raise InputError("\n  ".join(lines))
     return answers
 
 

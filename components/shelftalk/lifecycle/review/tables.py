@@ -6,23 +6,28 @@ from typing import Any
 from sqlalchemy import JSON, ForeignKey, MetaData, String, TypeDecorator, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
+from shelftalk.core.question import Question
+from shelftalk.core.task import JudgingTask
+from shelftalk.tasks.table import TASKS
+
 
 def now() -> datetime:
     """In UTC. SQLite stores no zone."""
     return datetime.now(UTC).replace(tzinfo=None)
 
 
-class Words(TypeDecorator[str]):
+class TextWithoutNul(TypeDecorator[str]):
     """PostgreSQL refuses a NUL in text."""
 
-    impl, cache_ok = String, True
+    impl = String
+    cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Any) -> str | None:
         return value and value.replace("\0", "\N{REPLACEMENT CHARACTER}")
 
 
-class Table(DeclarativeBase):
-    type_annotation_map = {str: Words}
+class Base(DeclarativeBase):
+    type_annotation_map = {str: TextWithoutNul}
     # SQLite can later alter only a constraint that has a name.
     metadata = MetaData(
         naming_convention={
@@ -34,7 +39,9 @@ class Table(DeclarativeBase):
     )
 
 
-class Round(Table):
+class Round(Base):
+    """One review: people rate what the challenger and its rivals give for a sample of products."""
+
     __tablename__ = "rounds"
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -56,13 +63,26 @@ class Round(Table):
     drawn: Mapped[list["Product"]] = relationship(order_by="Product.id", lazy="selectin")
 
     @property
+    def question(self) -> Question:
+        return TASKS[self.task].question
+
+    @property
+    def compares_judges(self) -> bool:
+        """Judges write no titles. Raters then rate a listing's own title, and a judge scores by agreeing with them."""
+        return isinstance(TASKS[self.task], JudgingTask)
+
+    @property
     def products(self) -> list["Product"]:
-        """Those that raters see."""
+        """The drawn products that raters see. Those in reserve are shown only once the round is extended."""
         return [product for product in self.drawn if self.extended or not product.reserve]
 
     @property
+    def can_extend(self) -> bool:
+        return len(self.products) < len(self.drawn)
+
+    @property
     def items(self) -> list["Item"]:
-        """All that raters see, the planted ones too."""
+        """All the titles that raters see, the planted ones too."""
         return [item for product in self.products for item in product.items]
 
     @property
@@ -71,11 +91,13 @@ class Round(Table):
 
     @property
     def begun(self) -> bool:
-        """People may be at work on a sheet long before a rating arrives."""
+        """An exported sheet counts, because people may work on it long before a rating arrives."""
         return self.exported or any(item.ratings for item in self.items)
 
 
-class Product(Table):
+class Product(Base):
+    """A product that was drawn for a round."""
+
     __tablename__ = "products"
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -88,7 +110,7 @@ class Product(Table):
     items: Mapped[list["Item"]] = relationship(back_populates="product", order_by="Item.code", lazy="selectin")
 
 
-class Item(Table):
+class Item(Base):
     """One distinct title of one product. It never changes, so a rating stays with what was shown."""
 
     __tablename__ = "items"
@@ -99,16 +121,16 @@ class Item(Table):
     planted: Mapped[bool] = mapped_column(default=False)  # no model wrote it: its amount is wrong on purpose
     product: Mapped[Product] = relationship(back_populates="items")
     ratings: Mapped[list["Rating"]] = relationship(order_by="Rating.id", lazy="selectin", cascade="all, delete-orphan")
-    drafts: Mapped[list["Draft"]] = relationship(lazy="selectin", cascade="all, delete-orphan")
+    drafts: Mapped[list["RatingDraft"]] = relationship(lazy="selectin", cascade="all, delete-orphan")
 
     def rating_by(self, rater: str) -> "Rating | None":
         return next((rating for rating in self.ratings if rating.rater == rater), None)
 
-    def draft_by(self, rater: str) -> "Draft | None":
+    def draft_by(self, rater: str) -> "RatingDraft | None":
         return next((draft for draft in self.drafts if draft.rater == rater), None)
 
 
-class Rating(Table):
+class Rating(Base):
     __tablename__ = "ratings"
     __table_args__ = (UniqueConstraint("item_code", "rater"),)
 
@@ -121,7 +143,7 @@ class Rating(Table):
     rated_at: Mapped[datetime]
 
 
-class Draft(Table):
+class RatingDraft(Base):
     """What was entered with a rating that has been taken back. It fills the form when the title is shown again."""
 
     __tablename__ = "drafts"
@@ -133,14 +155,14 @@ class Draft(Table):
     taken_back_at: Mapped[datetime]
 
 
-class Invitation(Table):
+class Invitation(Base):
     __tablename__ = "invitations"
 
     rater: Mapped[str] = mapped_column(primary_key=True)
     secret_digest: Mapped[str] = mapped_column(unique=True)
 
 
-class Pin(Table):
+class Pin(Base):
     __tablename__ = "pins"
 
     task: Mapped[str] = mapped_column(primary_key=True)
@@ -153,7 +175,7 @@ class Pin(Table):
     reason: Mapped[str]  # why the check was overruled, if it was
 
 
-class WaitingCorrection(Table):
+class WaitingCorrection(Base):
     """A correction that its round did not pin. It stays until its product is pinned or unpinned."""
 
     __tablename__ = "waiting_corrections"
@@ -169,7 +191,7 @@ class WaitingCorrection(Table):
     round_id: Mapped[int] = mapped_column(ForeignKey("rounds.id"))
 
 
-class Event(Table):
+class Event(Base):
     """One move of a task's champion."""
 
     __tablename__ = "events"
