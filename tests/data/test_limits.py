@@ -26,21 +26,21 @@ def refused(path, cause):
     ids=["csv", "jsonl", "json", "xml"],
 )
 def test_a_cell_and_a_row(tmp_path, name, start, end):
-    (path := tmp_path / name).write_text(start + "x" * limits.CELL + end)
-    assert len(read_rows(path)[0]["description"]) == limits.CELL
-    path.write_text(start + "x" * (limits.CELL + 1) + end)
+    (path := tmp_path / name).write_text(start + "x" * limits.MAX_CELL_CHARACTERS + end)
+    assert len(read_rows(path)[0]["description"]) == limits.MAX_CELL_CHARACTERS
+    path.write_text(start + "x" * (limits.MAX_CELL_CHARACTERS + 1) + end)
     refused(path, "cell of over 5,000,000 characters")
-    path.write_text(start + "x" * (limits.ROW + MB))
+    path.write_text(start + "x" * (limits.MAX_ROW_BYTES + MB))
     refused(path, "larger than 32 MB")
 
 
 def test_rows_within_the_limit_may_add_up_to_more(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "ROW", MB)
+    monkeypatch.setattr(limits, "MAX_ROW_BYTES", MB)
     (path := tmp_path / "a.csv").write_text("title,description\n" + f"Tea,{'x' * (MB // 2)}\n" * 40)
     assert len(read_rows(path)) == 40
 
 
-@pytest.mark.parametrize("depth", [limits.NESTING + 1, 100_000])
+@pytest.mark.parametrize("depth", [limits.MAX_NESTING + 1, 100_000])
 def test_nesting(tmp_path, depth):
     def write(depth):
         (tmp_path / "a.jsonl").write_text('{"title": "Tea", "a": ' + "[" * (depth - 1) + "]" * (depth - 1) + "}")
@@ -49,7 +49,7 @@ def test_nesting(tmp_path, depth):
         (tmp_path / "a.json").write_text(f"[{(tmp_path / 'a.jsonl').read_text()}]")
         return tmp_path / "a.jsonl", tmp_path / "a.json", tmp_path / "a.xml"
 
-    for path in write(limits.NESTING):
+    for path in write(limits.MAX_NESTING):
         assert read_rows(path) == [{"title": "Tea"}]
     for path in write(depth):
         refused(path, "nested more than 64 deep")

@@ -7,12 +7,12 @@ import random
 import pytest
 
 from shelftalk.common.errors import InputError
+from shelftalk.data.formats.any_format import read_cells
 from shelftalk.data.read import Source
 from shelftalk.data.rows import CATALOG, screened
 from shelftalk.data.settings import FileSettings
 from shelftalk.data.snapshot import take_snapshot
 from shelftalk.data.split import Split
-from shelftalk.data.tables import read_table
 
 HEADER = "id,title,brand,size\n"
 GOOD = "".join(f"{n},Tea,Nimbo,{n} oz\n" for n in range(1, 21))
@@ -58,7 +58,7 @@ def test_malformed_rows_are_set_aside_and_many_refuse_the_file(tmp_path):
 def test_a_table_that_must_be_whole_is_refused_for_one_malformed_row(tmp_path):
     (path := tmp_path / "sheet.csv").write_text("item,score,correction\na,5,\nb,2,oat bars, honey\nc,4,\n")
     with pytest.raises(InputError, match="line 3 has 4 cells"):
-        list(read_table(path, ["item", "score"], FileSettings()).rows())
+        list(read_cells(path, ["item", "score"], FileSettings()).rows())
 
 
 def test_json_lines_go_on_after_a_bad_line(tmp_path):

@@ -21,7 +21,7 @@ class Gathered(NamedTuple):
 def shards_of(
     gathered: Iterable[Gathered], size: int = ROWS_AT_ONCE, size_of: Callable[[Gathered], int] = attrgetter("rows")
 ) -> Iterator[list[Gathered]]:
-    """Each ends with the item that brings it to `size`."""
+    """Splits the items into lists. A list ends with the item that brings its total size to `size` or more."""
     shard: list[Gathered] = []
     filled = 0
     for each in gathered:
@@ -37,4 +37,5 @@ def shards_of(
 
 def batched(values: Iterable[Value], size: int = ROWS_AT_ONCE) -> Iterator[list[Value]]:
     values = iter(values)
-    return iter(lambda: list(islice(values, size)), [])
+    while batch := list(islice(values, size)):
+        yield batch

@@ -7,7 +7,7 @@ class InputError(ValueError):
     """A file, setting or argument that the user can mend. The message names the cause."""
 
     def __str__(self) -> str:
-        # It quotes the input, and is also shown where our own printing is not: in Prefect's states, or by a program.
+        # The message may quote control codes from a file, and Prefect or a user's program may print it.
         return escape_codes(super().__str__())
 
 

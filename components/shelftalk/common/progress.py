@@ -40,13 +40,17 @@ class Progress:
     """Tells how far a long loop is, now and then. A short one stays silent."""
 
     def __init__(self, unit: str, total: int, seconds_between: float = 15, done_before: int = 0) -> None:
-        self._unit, self._total, self._seconds_between = unit, total, seconds_between
+        self._unit = unit
+        self._total = total
+        self._seconds_between = seconds_between
         self._done_before = done_before
-        self._started = self._told = time.monotonic()
+        self._started = time.monotonic()
+        self._told = self._started
 
     def reached(self, done: int, detail: str = "") -> None:
         now = time.monotonic()
         if now - self._told >= self._seconds_between:
             self._told = now
-            minutes_left = (now - self._started) / (done - self._done_before) * (self._total - done) / 60
+            seconds_each = (now - self._started) / (done - self._done_before)
+            minutes_left = seconds_each * (self._total - done) / 60
             tell(f"  {self._unit} {done:,} of {self._total:,}{detail}, {minutes_left:.1f} min left")

@@ -40,6 +40,7 @@ def refuse_unknown(keys: Iterable[Any], known: Collection[str]) -> None:
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    """A message such as: unknown key 'sede'; the nearest is 'seed' (of seed, split)."""
     names = list(known)
     nearest = difflib.get_close_matches(name, names, n=1, cutoff=0)
     hint = f"; the nearest is '{nearest[0]}' (of {', '.join(names)})" if nearest else ""
@@ -47,6 +48,7 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
 
 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any], *, extend_lists: bool = False) -> dict[str, Any]:
+    """`base` with `changes` laid over it, at any depth. A list replaces a list, unless `extend_lists` is set."""
     merged = dict(base)
     for key, new in changes.items():
         old = merged.get(key)

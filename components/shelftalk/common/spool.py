@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import chain, groupby
+from operator import itemgetter
 from typing import Any, TypeVar
 
 Value = TypeVar("Value")
@@ -17,7 +18,10 @@ def _temporary_database() -> sqlite3.Connection:
 
 
 class Spool:
-    """Values in groups, however the groups' members were scattered. A value must survive being written as JSON."""
+    """Stores values under keys, and gives them back grouped by key. A value must survive being written as JSON.
+
+    A value's place is its number in the input, from 0. A group is known by the place of its first value.
+    """
 
     def __init__(self, keyed: Iterable[tuple[str, Any]]) -> None:
         """A value whose key is empty is a group by itself."""
@@ -29,7 +33,8 @@ class Spool:
 
     def _records(self, keyed: Iterable[tuple[str, Any]]) -> Iterator[tuple[int, int, str]]:
         for place, (key, value) in enumerate(keyed):
-            yield place, self._first_places.setdefault(key, place) if key else place, json.dumps(value)
+            first = self._first_places.setdefault(key, place) if key else place
+            yield place, first, json.dumps(value)
 
     @property
     def has_keys(self) -> bool:
@@ -42,13 +47,14 @@ class Spool:
     def groups(self) -> Iterator[list[tuple[int, Any]]]:
         """In the order of their first members. Each value comes with its place."""
         records = self._database.execute("SELECT first, place, value FROM spool ORDER BY first, place")
-        for _, members in groupby(records, key=lambda record: record[0]):
+        for _, members in groupby(records, key=itemgetter(0)):
             yield [(place, json.loads(value)) for _, place, value in members]
 
     def shuffled_groups(self) -> Iterator[list[Any]]:
         """In an order that looks random, and depends only on their keys, or on the values if there are no keys."""
         named = self._first_places.items() or self._database.execute("SELECT value, first FROM spool")
-        for _, first in sorted((zlib.crc32(name.encode(errors="replace")), first) for name, first in named):
+        by_checksum = sorted((zlib.crc32(name.encode(errors="replace")), first) for name, first in named)
+        for _, first in by_checksum:
             members = self._database.execute("SELECT value FROM spool WHERE first = ?", [first])
             yield [json.loads(value) for (value,) in members]
 
@@ -57,17 +63,19 @@ class Spool:
 
 
 def in_order(placed: Iterable[tuple[int, Value]]) -> Iterator[Value]:
-    """Values by their places, which count from 0. They pass straight through until one comes early."""
+    """Sorts values by their places, which count from 0. Nothing is stored as long as they come in order."""
     placed = iter(placed)
     for expected, (place, value) in enumerate(placed):
         if place != expected:
-            break
+            yield from _sorted_on_disk(chain([(place, value)], placed))
+            return
         yield value
-    else:
-        return
+
+
+def _sorted_on_disk(placed: Iterable[tuple[int, Value]]) -> Iterator[Value]:
     with closing(_temporary_database()) as database:
         database.execute("CREATE TABLE waiting (place INTEGER PRIMARY KEY, value TEXT)")
-        rest = chain([(place, value)], placed)
-        database.executemany("INSERT INTO waiting VALUES (?, ?)", ((at, json.dumps(each)) for at, each in rest))
+        records = ((place, json.dumps(value)) for place, value in placed)
+        database.executemany("INSERT INTO waiting VALUES (?, ?)", records)
         for (text,) in database.execute("SELECT value FROM waiting ORDER BY place"):
             yield json.loads(text)

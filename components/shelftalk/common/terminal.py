@@ -18,19 +18,19 @@ _CODES = re.compile(
 
 
 def escape_codes(text: str) -> str:
-    r"""Spells them out, like \u001b. That is how JSON spells them, so JSON keeps its value."""
+    r"""Writes each unsafe code as text, such as \u001b. JSON spells them the same way, so JSON keeps its value."""
     return _CODES.sub(lambda code: f"\\u{ord(code[0]):04x}", text)
 
 
 @contextmanager
 def escaped_output() -> Iterator[None]:
-    """For all that the block prints, by any library."""
+    """Escapes all that is printed inside the block, by any library."""
     with redirect_stdout(_EscapingStream(sys.stdout)), redirect_stderr(_EscapingStream(sys.stderr)):
         yield
 
 
 def escape_logs() -> None:
-    """For every logger and handler of this process, from now on."""
+    """Escapes the messages of every logger of this process, from now on."""
     logging.setLogRecordFactory(_EscapedRecord)
 
 

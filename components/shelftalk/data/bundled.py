@@ -24,7 +24,7 @@ class Bundled:
 
 
 def bundled_products(shops_groups: Set[str], most: int | None = None) -> Bundled:
-    """Up to `most` on each side.
+    """The bundled products, with up to `most` on each side of their own split.
 
     Products in one of the shop's own groups of the split are left out. They would teach a model the products that it
     is scored and rated on, or the same product twice.

@@ -1,4 +1,4 @@
-"""What spreadsheets and databases leave in cells, and nobody meant."""
+"""Removes what spreadsheets and databases leave in cells by accident, such as "#N/A" or "null"."""
 
 import re
 from collections.abc import Mapping
@@ -6,7 +6,7 @@ from collections.abc import Mapping
 _PLACEHOLDERS = frozenset(("-", "--", "–", "—", "n/a", "null", "\\n"))
 # Excel's and Google Sheets' errors, also in German, French, Spanish, Italian and Dutch, and LibreOffice's.
 _ERROR = re.compile(r"#(?:[Nn]/?[AaVDB]|N\.D\.|[¡¿]?[A-Z]+[!?]|¡?DIV/0!|GETTING_DATA|#+)|Err:\d{3}")
-_FIRST_SIGNS = frozenset("-–—nN\\#E")  # of both
+_FIRST_SIGNS = frozenset("-–—nN\\#E")  # of the placeholders and the errors
 # How a workbook spells a control character. Many programs pass it on as it is.
 _ESCAPED_CONTROL = re.compile(r"_x00([01][0-9A-Fa-f])_")
 # pandas and Python write these for a missing value. In other columns they may be a word: "Nan" is a bread.
@@ -35,7 +35,8 @@ def clean_row(row: Mapping[str, str], is_variant: bool) -> dict[str, str]:
     for column in _ID_COLUMNS:
         if cleaned.get(column) in _NO_IDS:
             cleaned[column] = ""
-    if cleaned.get("size") and not (is_variant and cleaned["size"] == "0"):  # one of a dress's sizes
+    is_dress_size = is_variant and cleaned.get("size") == "0"
+    if cleaned.get("size") and not is_dress_size:
         cleaned["size"] = clean_size(cleaned["size"])
     return cleaned
 

@@ -1,5 +1,6 @@
 """The rows to train on and to score with, from one snapshot or from a snapshot for each side."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from shelftalk.data.rows import Rows
@@ -15,17 +16,29 @@ class Dataset:
     test: str | None = None
 
     def sides(self) -> dict[str, Rows]:
-        from shelftalk.data.snapshot import read_snapshot  # loading a version does not need Arrow
+        """The rows of "train", "val" and "test". No group that `val` or `test` has is taken from `data`."""
+        # Imported here because Arrow is slow to import, and `say` loads a version's Dataset without reading it.
+        from shelftalk.data.snapshot import read_snapshot
 
-        given = {side: read_snapshot(path) for side, path in (("val", self.val), ("test", self.test)) if path}
-        held_out = {group(row) for rows in given.values() for row in rows}
-        # Who brings a validation file has split the data already, and has kept any test rows elsewhere.
-        carved = () if self.val else [side for side in ("val", "test") if side not in given]
-        sides: dict[str, Rows] = {side: given.get(side, []) for side in SIDES}
+        sides: dict[str, Rows] = {side: [] for side in SIDES}
+        if self.val:
+            sides["val"] = read_snapshot(self.val)
+        if self.test:
+            sides["test"] = read_snapshot(self.test)
+        held_out = {group(row) for row in sides["val"] + sides["test"]}
+        from_the_split = self._sides_from_the_split()
         for row in read_snapshot(self.data):
-            if not held_out or group(row) not in held_out:
-                sides[row["split"] if row["split"] in carved else "train"].append(row)
+            if held_out and group(row) in held_out:
+                continue
+            side = row["split"] if row["split"] in from_the_split else "train"
+            sides[side].append(row)
         return sides
+
+    def _sides_from_the_split(self) -> tuple[str, ...]:
+        # A user who gives a validation file has split the data already, and has kept any test rows elsewhere.
+        if self.val:
+            return ()
+        return ("val",) if self.test else ("val", "test")
 
     def groups_trained_on(self, label: str) -> set[str]:
         return {group(row) for row in self.labelled(label)["train"]}
@@ -37,7 +50,7 @@ class Dataset:
         return [path for path in (self.data, self.val, self.test) if path]
 
 
-def with_label(rows: Rows, label: str) -> Rows:
-    """And the other listings of their products, which a model reads too."""
+def with_label(rows: Iterable[dict[str, str]], label: str) -> Rows:
+    """The labelled rows, and the other listings of their products, which a model reads too. It reads `rows` twice."""
     products = {row["product_id"] for row in rows if row[label]} - {""}
     return [row for row in rows if row[label] or row["product_id"] in products]

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
+from shelftalk.data.columns import pick
 from shelftalk.data.formats.cells import Cells, column_key
 from shelftalk.data.rows import CATALOG, LISTINGS, Table
 from shelftalk.data.settings import FileSettings
 from shelftalk.data.shops import merchant, shopify, square, wix, woocommerce
 from shelftalk.data.shops.product import Product, each_product
-from shelftalk.data.tables import pick
 
-Names = Mapping[str, Sequence[str]]  # for a column of ours, the likeliest first
+Names = Mapping[str, Sequence[str]]  # for each column of ours, its names in files, the likeliest first
 
 
 def _as_written(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[Product]:
@@ -18,13 +18,15 @@ def _as_written(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> It
 
 
 class Layout(NamedTuple):
+    """One kind of export: how to recognize it, and how to read its products."""
+
     name: str = ""
     table: Table = CATALOG
     signs: tuple[str, ...] = ()  # a file that has all these columns has this layout
-    fits: Callable[[Set[str]], bool] | None = None  # tests the columns' keys, where `signs` cannot
+    fits: Callable[[Set[str]], bool] | None = None  # a test of the columns' keys, to use in place of `signs`
     names: Names = {}  # in place of the usual ones
     products: Callable[[Cells, Mapping[str, str], FileSettings], Iterator[Product]] = _as_written
-    made: Mapping[str, str] = {}  # what `products` makes a column from, if the file has none
+    derived: Mapping[str, str] = {}  # for messages: what `products` makes a column from, if the file has none
 
 
 _TITLES = ("product_name", "item_title", "item_name", "name")
@@ -52,28 +54,30 @@ _SHOPIFY = Layout(
     signs=("url handle", "title"),
     names={"id": (), "brand": ("vendor",), "category": ("type", "product_category")},
     products=shopify.products,
-    made={"id": "the handle and option values", "size": "the options"},
+    derived={"id": "the handle and option values", "size": "the options"},
 )
 _WIX = Layout(
     "Wix",
     signs=("handle id", "field type", "name"),
     names={"category": ("collection", "category_slugs"), "description": ("plain_description",)},
     products=wix.products,
-    made={"size": "the options"},
+    derived={"size": "the options"},
 )
 _LAYOUTS = (
     _SHOPIFY._replace(signs=("handle", "title"), names={**_SHOPIFY.names, "description": ("body (html)",)}),
     _SHOPIFY,
     _WIX,
     _WIX._replace(signs=("handle", "field type", "name")),
-    Layout("Square", signs=("item name", "variation name"), products=square.products, made={"size": "the variation"}),
+    Layout(
+        "Square", signs=("item name", "variation name"), products=square.products, derived={"size": "the variation"}
+    ),
     Layout(
         "WooCommerce",
         signs=("type", "name", "parent"),
         fits=woocommerce.fits,
         names={ours: (*_USUAL[CATALOG.name][ours], *theirs) for ours, theirs in woocommerce.NAMES.items()},
         products=woocommerce.products,
-        made={"size": "the attributes"},
+        derived={"size": "the attributes"},
     ),
     Layout(
         "PriceRunner",
@@ -100,14 +104,21 @@ def find_layout(cells: Cells, table: Table) -> Layout:
 
 
 def names_for(layout: Layout) -> Names:
-    """Our own name comes first, unless the layout means something else by it."""
-    usual, taken = _USUAL[layout.table.name], {column_key(name) for names in layout.names.values() for name in names}
-    return {
-        ours: [*([] if column_key(ours) in taken else [ours]), *layout.names.get(ours, usual.get(ours, ()))]
-        for ours in layout.table.columns
-    }
+    """The names that each of our columns may have in a file of this layout."""
+    usual = _USUAL[layout.table.name]
+    claimed = {column_key(name) for names in layout.names.values() for name in names}
+    found = {}
+    for ours in layout.table.columns:
+        names = layout.names.get(ours, usual.get(ours, ()))
+        # Our own name comes first, unless the layout claims it: PriceRunner's "product id" is that of a listing.
+        found[ours] = list(names) if column_key(ours) in claimed else [ours, *names]
+    return found
 
 
 def known_names(table: Table) -> set[str]:
-    layouts = [Layout(table=table), *(layout for layout in _LAYOUTS if layout.table == table)]
-    return {name for layout in layouts for names in (layout.signs, *names_for(layout).values()) for name in names}
+    """Every name that a column has in any layout of the table."""
+    known: set[str] = set()
+    for layout in (Layout(table=table), *_LAYOUTS):
+        if layout.table == table:
+            known.update(layout.signs, *names_for(layout).values())
+    return known

@@ -1,16 +1,17 @@
 """A file of a catalog or of listings, read as rows of text under Shelftalk's column names."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from shelftalk.common.errors import InputError
+from shelftalk.data.columns import find_column, list_columns
+from shelftalk.data.formats.any_format import read_cells
 from shelftalk.data.formats.cells import column_key
 from shelftalk.data.layouts import Layout, find_layout, known_names, names_for
 from shelftalk.data.rounded_ids import HOW_TO_MEND, were_rounded
 from shelftalk.data.rows import CATALOG, Table
 from shelftalk.data.settings import FileSettings
 from shelftalk.data.shops.product import as_row
-from shelftalk.data.tables import find_column, list_columns, read_table
 from shelftalk.storage.s3 import Place, locate
 from shelftalk.text.clean import one_line
 
@@ -18,7 +19,7 @@ _ROWS_SAMPLED = 1_000
 
 
 class Source:
-    """Each loop over it reads the file anew, a row at a time."""
+    """A user's file. Each loop over it reads the file anew, a row at a time."""
 
     def __init__(
         self,
@@ -30,19 +31,18 @@ class Source:
         strict: bool = True,
     ) -> None:
         """Unless `strict`, the file need not have the columns that the settings name."""
-        self.path, self.table, self._settings = locate(path), table, settings
-        setting, named = settings.mapping(table)
+        self.path = locate(path)
+        self.table = table
+        self._settings = settings
+        setting, named = settings.named_columns(table)
         titles = [named["title"]] if "title" in named else names_for(Layout(table=table))["title"]
         known = {*known_names(table), *named.values()}
-        self._cells = read_table(self.path, known, settings, titles=titles, keep_malformed=True)
+        self._cells = read_cells(self.path, known, settings, titles=titles, keep_malformed=True)
         self._layout = find_layout(self._cells, table)
         self.columns: dict[str, str] = {}  # our name, to the file's
-        taken = set(map(column_key, named.values()))
         for ours, usual in names_for(self._layout).items():
-            names = [named[ours]] if ours in named else []
-            if not (names and strict):
-                names += [name for name in usual if name == ours or column_key(name) not in taken]
-            if theirs := next(filter(None, (find_column(self._cells, name, self.path) for name in names)), None):
+            theirs = self._first_column(_names_to_try(ours, usual, named, strict=strict))
+            if theirs:
                 self.columns[ours] = theirs
             elif ours in required or (strict and ours in named):
                 raise InputError(
@@ -52,8 +52,14 @@ class Source:
         if "product_id" in self.columns:
             self._refuse_rounded_ids()
 
+    def _first_column(self, names: Sequence[str]) -> str | None:
+        for name in names:
+            if column := find_column(self._cells, name, self.path):
+                return column
+        return None
+
     def _refuse_rounded_ids(self) -> None:
-        """Only here can one merge products: a row that repeats an `id` is rejected."""
+        """A rounded product_id would merge products silently. A rounded `id` cannot, as a repeated one is rejected."""
         name = self.columns["product_id"]
         records = islice(self._cells.rows(), _ROWS_SAMPLED)
         if were_rounded(record.get(column_key(name), "").strip() for _, record in records):
@@ -73,7 +79,7 @@ class Source:
 
     @property
     def ends_with_newline(self) -> bool | None:
-        """The only sign of a cut inside the last cell. None for a format that is not made of lines."""
+        """A file that was cut inside its last cell shows it only by this. None for a format that has no lines."""
         return self._cells.ending.with_newline
 
     def count(self) -> int:
@@ -82,6 +88,18 @@ class Source:
 
     def mapping(self) -> str:
         """Where each of our columns comes from, for people."""
-        used = self.columns | {ours: what for ours, what in self._layout.made.items() if ours not in self.columns}
-        pairs = (ours if ours == theirs else f"{ours} <- {one_line(theirs)}" for ours, theirs in used.items())
-        return f"{self._layout.name} columns: {', '.join(pairs)}".strip()
+        sources = dict(self.columns)
+        for ours, source in self._layout.derived.items():
+            sources.setdefault(ours, source)
+        parts = (ours if ours == theirs else f"{ours} <- {one_line(theirs)}" for ours, theirs in sources.items())
+        return f"{self._layout.name} columns: {', '.join(parts)}".strip()
+
+
+def _names_to_try(ours: str, usual: Sequence[str], named: Mapping[str, str], *, strict: bool) -> list[str]:
+    """For one of our columns: the name that the settings give it, and then its usual names."""
+    names = [named[ours]] if ours in named else []
+    if names and strict:
+        return names
+    # With columns.brand=Name, the column "Name" is no longer a guess for the title.
+    taken = set(map(column_key, named.values()))
+    return names + [name for name in usual if name == ours or column_key(name) not in taken]

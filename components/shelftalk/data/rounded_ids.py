@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 HOW_TO_MEND = "export the file again, and open it only with that column as text"
-_SCIENTIFIC = re.compile(r"\d(?:[.,](\d+))?e(\+?)(\d\d?)", re.IGNORECASE)
+_SCIENTIFIC = re.compile(r"\d(?:[.,](?P<decimals>\d+))?e(?P<sign>\+?)(?P<exponent>\d\d?)", re.IGNORECASE)
 _LEAST_UNSIGNED_EXPONENT = 10
 # By a number's length, how many of its digits a spreadsheet keeps: in CSV from 12 on, and in any format from 16 on.
 _DIGITS_KEPT = {12: 6, 16: 15}
@@ -16,8 +16,9 @@ def is_rounded(id_: str) -> bool:
     match = _SCIENTIFIC.fullmatch(id_)
     if not match:
         return False
-    decimals, sign, exponent = len(match[1] or ""), match[2], int(match[3])
-    is_number = bool(sign) or (decimals > 0 and exponent >= _LEAST_UNSIGNED_EXPONENT)
+    decimals = len(match["decimals"] or "")
+    exponent = int(match["exponent"])
+    is_number = bool(match["sign"]) or (decimals > 0 and exponent >= _LEAST_UNSIGNED_EXPONENT)
     return is_number and decimals < exponent
 
 

@@ -17,14 +17,20 @@ from shelftalk.text.clean import fold, plain
 
 SAMPLE = Path(__file__).with_name("sample.csv")
 PRODUCT_COLUMNS = ("title", "brand", "container", "size")
-MAX_CHARACTERS = dict.fromkeys(("title", "voice_title", "product_title"), 1_000)
-MAX_CHARACTERS |= dict.fromkeys(("brand", "container", "size"), 200)
-# Under this key, a reader says why it could not tell a row's cells apart. No column's key has a space.
-MALFORMED = "malformed row"
-# Under this one, a row that was cleaned or given its options has the `source_digest` of its cells as written.
-EARLIER_SOURCE = "earlier source"
+MAX_CHARACTERS = {
+    "title": 1_000,
+    "voice_title": 1_000,
+    "product_title": 1_000,
+    "brand": 200,
+    "container": 200,
+    "size": 200,
+}
+# Two extra keys that a row may have. They cannot be mistaken for columns, as no column's key has a space.
+MALFORMED = "malformed row"  # why the reader could not tell the row's cells apart
+EARLIER_SOURCE = "earlier source"  # the row's `source_digest` before it was cleaned or given its options
 _LETTERS = re.compile(r"[^\W\d_]+")
-_EXACT_FLOATS = 2**53
+_EXACT_FLOATS = 2**53  # from here on, a float cannot hold every whole number
+_MADE_ID_LENGTH = 16
 _GOOD = dict.fromkeys(("1", "true", "yes", "good"), "1") | dict.fromkeys(("0", "false", "no", "bad"), "0")
 
 Row = Mapping[str, Any]  # text under column names; an item of listings also has its product's `listings`
@@ -34,11 +40,13 @@ Screened = tuple[Row, str]  # with the reason why it is unusable, or an empty on
 
 @dataclass(frozen=True)
 class Table:
+    """A kind of file that Shelftalk reads, such as a catalog."""
+
     name: str
     columns: tuple[str, ...]
     identity: tuple[str, ...]  # their digest is the id of a row that has none
     labels: tuple[str, ...]
-    fault: Callable[[Mapping[str, str]], str]
+    fault: Callable[[Mapping[str, str]], str]  # why a row cannot be used, or an empty string
 
 
 def screened(
@@ -53,17 +61,19 @@ def screened(
         if item.get(EARLIER_SOURCE):
             row[EARLIER_SOURCE] = item[EARLIER_SOURCE]
         if row.get("good"):
-            row["good"] = _GOOD.get(re.sub(r"[.,]0+$", "", row["good"].lower()), row["good"])
+            row["good"] = _as_one_or_zero(row["good"])
         reason = f"{MALFORMED}: {item[MALFORMED]}" if item.get(MALFORMED) else _fault(row, table)
         if not row["id"]:
-            row["id"] = digest([row[column] for column in table.identity])[:16]
-        elif not reason and (first := first_with_id.setdefault(row["id"], number)) != number:
-            reason = f"duplicate id: item {first} has it too"
+            row["id"] = digest([row[column] for column in table.identity])[:_MADE_ID_LENGTH]
+        elif not reason:
+            first = first_with_id.setdefault(row["id"], number)
+            if first != number:
+                reason = f"duplicate id: item {first} has it too"
         yield row, reason
 
 
 def source_digest(rows: Iterable[Mapping[str, str]], columns: Sequence[str]) -> str:
-    """Of all that one product's title is written from."""
+    """A digest of all the cells that one product's title is written from. Pins are stored under it."""
     return digest(sorted([row[column] for column in columns] for row in rows))
 
 
@@ -94,11 +104,19 @@ def _is_missing(value: Any) -> bool:
     return value is None or type(value).__name__ in ("NAType", "NaTType")
 
 
+def _as_one_or_zero(label: str) -> str:
+    """Gives "1" for "Yes" or "1.0", and so on. A label that is not known stays as it is, and is rejected later."""
+    without_decimals = re.sub(r"[.,]0+$", "", label.lower())
+    return _GOOD.get(without_decimals, label)
+
+
 def _fault(row: Mapping[str, str], table: Table) -> str:
     for column in ("product_id", "id"):
         if is_rounded(row.get(column, "")):
             return f"rounded id: a spreadsheet has rounded the {column} to {row[column]}; {HOW_TO_MEND}"
-    return _too_long(row) or (table.fault(row) if row["title"] else "empty title")
+    if too_long := _too_long(row):
+        return too_long
+    return table.fault(row) if row["title"] else "empty title"
 
 
 def _too_long(row: Mapping[str, str]) -> str:
@@ -108,16 +126,17 @@ def _too_long(row: Mapping[str, str]) -> str:
     return ""
 
 
-def _cannot_be_spoken(row: Mapping[str, str]) -> str:
+def _catalog_row_fault(row: Mapping[str, str]) -> str:
     letters = "".join(_LETTERS.findall(fold(plain(row["title"]))))
     if not letters:
         return "no words in the title: only markup, digits or signs"
-    if 2 * len(letters.encode("ascii", "ignore")) < len(letters):
+    latin_letters = letters.encode("ascii", "ignore")
+    if len(latin_letters) < len(letters) / 2:
         return "not in Latin script: titles are spoken in English"
     return ""
 
 
-def _is_no_listing(row: Mapping[str, str]) -> str:
+def _listing_fault(row: Mapping[str, str]) -> str:
     if not re.search(r"[^\W_]", plain(row["title"])):
         return "no words in the title: only markup or signs"
     if row.get("good", "") not in ("", "0", "1"):
@@ -134,16 +153,16 @@ CATALOG = Table(
     columns=("id", *PRODUCT_COLUMNS, "category", "attributes", "description", "voice_title", "true_brand"),
     identity=PRODUCT_COLUMNS,
     labels=("voice_title",),
-    fault=_cannot_be_spoken,
+    fault=_catalog_row_fault,
 )
 LISTINGS = Table(
     name="listings",
     columns=("id", "product_id", "title", "category", "attributes", "product_title", "good", "issues"),
     identity=("product_id", "title", "attributes"),
     labels=("product_title", "good"),
-    fault=_is_no_listing,
+    fault=_listing_fault,
 )
-# Of products of either table, to pretrain on. A listing keeps its product, and so its side of the split.
+# Text to pretrain on, from either table. A listing keeps its product_id, and so stays on its side of the split.
 DESCRIPTIONS = Table(
     name="descriptions",
     columns=("id", "product_id", "title", "description"),

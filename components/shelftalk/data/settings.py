@@ -31,8 +31,8 @@ class FileSettings(Settings):
     def speaks(self, option: str) -> bool:
         return self.options_in_title is None or option.lower() in map(str.lower, self.options_in_title)
 
-    def mapping(self, table: Table) -> tuple[str, dict[str, str]]:
-        """The setting that names this table's columns, and those that it names."""
+    def named_columns(self, table: Table) -> tuple[str, dict[str, str]]:
+        """The key of the setting that names this table's columns, and the names that it gives."""
         if table != CATALOG and self.listings_columns is not None:
             return "listings_columns", self.listings_columns
         return "columns", {ours: theirs for ours, theirs in self.columns.items() if ours in table.columns}

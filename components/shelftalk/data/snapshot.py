@@ -27,16 +27,17 @@ _FORMAT_KEY = b"shelftalk.format"
 class Snapshot:
     path: Place
     set_aside: Place | None  # the unusable rows, if there were any
-    reasons: dict[str, int]
+    reasons: dict[str, int]  # how many rows were set aside for each
     metrics: dict[str, float]
 
 
 class _Writer:
     def __init__(self, draft: Path, columns: Sequence[str]) -> None:
-        self._draft, self._schema = draft, pa.schema([(name, "string") for name in columns], {_FORMAT_KEY: str(FORMAT)})
+        self._draft = draft
+        self._schema = pa.schema([(name, "string") for name in columns], {_FORMAT_KEY: str(FORMAT)})
         self._file = pq.ParquetWriter(draft, self._schema)
         self._waiting: Rows = []
-        # A sum, so that the order of an export does not make a new snapshot.
+        # The sum of the rows' hashes, so that the same rows in another order do not make a new snapshot.
         self._sum = 0
 
     def add(self, row: dict[str, str]) -> None:
@@ -48,7 +49,8 @@ class _Writer:
     def store(self, folder: Place) -> Place:
         self._flush()
         self.close()
-        if not (path := folder / f"{digest(FORMAT, self._sum)}.parquet").exists():
+        path = folder / f"{digest(FORMAT, self._sum)}.parquet"
+        if not path.exists():
             self._draft.chmod(0o444)
             publish(self._draft, path)
         return path
@@ -78,19 +80,23 @@ def take_snapshot(items: Iterable[Mapping[str, str]], split: Split, folder: Plac
                 counts["set_aside"] += 1
                 first_reason = first_reason or reason
             else:
-                usable.add({**row, "split": (side := split.side(group(row)))})
+                side = split.side(group(row))
+                usable.add({**row, "split": side})
                 counts["rows"] += 1
                 counts[f"{side}_rows"] += 1
                 counts["labelled"] += any(row[label] for label in table.labels)
         if not counts["rows"]:
-            raise InputError("the file has no usable row" + (f"; the first: {first_reason}" if first_reason else ""))
-        path, set_aside = usable.store(folder), aside.store(folder / "set-aside") if reasons else None
-    statistics = (word_statistics if table == CATALOG else listing_statistics)(snapshot_rows(path))
+            example = f"; the first: {first_reason}" if first_reason else ""
+            raise InputError(f"the file has no usable row{example}")
+        path = usable.store(folder)
+        set_aside = aside.store(folder / "set-aside") if reasons else None
+    measure = word_statistics if table == CATALOG else listing_statistics
+    statistics = measure(snapshot_rows(path))
     return Snapshot(path, set_aside, dict(reasons), {**counts, **statistics})
 
 
 def _distinct(items: Iterable[Mapping[str, str]], table: Table) -> Iterator[tuple[dict[str, str], str]]:
-    """Rows with no id of their own get the same one if they are alike."""
+    """Screens the items. Equal rows with no id get the same digest for one, so those are rejected or numbered."""
     uses: Counter[str] = Counter()
     for row, reason in screened(items, table):
         if not reason:
@@ -103,12 +109,22 @@ def _distinct(items: Iterable[Mapping[str, str]], table: Table) -> Iterator[tupl
 
 
 def snapshot_rows(path: str | Place) -> Iterator[dict[str, str]]:
-    """A few at a time, in no set order."""
+    """Its rows with every column, read a few at a time. Their order is not defined."""
     empty = dict.fromkeys(COLUMNS, "")
     with fetched(locate(path)) as copy, pq.ParquetFile(copy) as file:
         check_format(file.schema_arrow.metadata[_FORMAT_KEY].decode(), FORMAT, path)
         for batch in file.iter_batches(ROWS_AT_ONCE):
             yield from (empty | row for row in batch.to_pylist())
+
+
+@dataclass(frozen=True)
+class SnapshotRows:
+    """For code that loops over rows more than once. Each loop reads the snapshot anew, and holds none of it."""
+
+    path: str | Place
+
+    def __iter__(self) -> Iterator[dict[str, str]]:
+        return snapshot_rows(self.path)
 
 
 def read_snapshot(path: str | Place) -> Rows:

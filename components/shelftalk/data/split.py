@@ -1,7 +1,7 @@
 """Which side of the split a product is on.
 
-It depends on nothing but the product's title, or for listings its id. The pattern and words below are apart from
-the reader on purpose: changing them would move products from the test side into training.
+It depends on nothing but the product's title, or for listings its id. The patterns below are not shared with
+`shelftalk.text`, and must not change: that would move products from the test side into training.
 """
 
 import hashlib
@@ -35,18 +35,25 @@ class Split(Settings):
         return self
 
     def side(self, group: str) -> str:
+        # A number from 0 to 1 that looks random, and is always the same for one group.
         place = int.from_bytes(hashlib.sha256(group.encode()).digest()[:8]) / 2**64
         # From opposite ends, so that resizing one held-out side leaves the other alone.
-        return "test" if place < self.test else "val" if place >= 1 - self.val else "train"
+        if place < self.test:
+            return "test"
+        if place >= 1 - self.val:
+            return "val"
+        return "train"
 
 
 def group(row: Mapping[str, str]) -> str:
-    """What the rows that must stay on one side share."""
+    """Rows of one group stay on one side: the listings of a product, or the pack sizes of a title."""
     return f"#{row['product_id']}" if row.get("product_id") else family(row["title"])
 
 
 def family(title: str) -> str:
-    """What the pack-size variants of a title share: its words, less amounts and packaging."""
-    text = unicodedata.normalize("NFKD", re.sub(r"<[^<>]*>|[™®'’]", "", html.unescape(title))).lower()
-    words = re.findall(r"[^\W\d_]+", _AMOUNT.sub(" ", "".join(c for c in text if not unicodedata.combining(c))))
+    """The title's sorted words without amounts and packaging: "salsa tias" for "Tía's Salsa, 14 oz Jar"."""
+    without_markup = re.sub(r"<[^<>]*>|[™®'’]", "", html.unescape(title))
+    decomposed = unicodedata.normalize("NFKD", without_markup).lower()
+    without_accents = "".join(character for character in decomposed if not unicodedata.combining(character))
+    words = re.findall(r"[^\W\d_]+", _AMOUNT.sub(" ", without_accents))
     return " ".join(sorted({word for word in words if not _PACK_WORDS.fullmatch(word)}))

@@ -25,8 +25,19 @@ def word_statistics(rows: Iterable[Mapping[str, str]]) -> dict[str, float]:
 
 
 def listing_statistics(rows: Iterable[Mapping[str, str]]) -> dict[str, float]:
-    pairs = [(row["product_id"] or row["id"], row["good"]) for row in rows]
-    sizes = list(Counter(product for product, _ in pairs).values())
-    found = {"products": len(sizes), "median_listings": median(sizes), "mean_listings": fmean(sizes)}
-    labels = [good == "1" for _, good in pairs if good]
-    return found | {"most_listings": max(sizes)} | ({"good_share": fmean(labels)} if labels else {})
+    listings_by_product: Counter[str] = Counter()
+    labels = []
+    for row in rows:
+        listings_by_product[row["product_id"] or row["id"]] += 1
+        if row["good"]:
+            labels.append(row["good"] == "1")
+    sizes = list(listings_by_product.values())
+    found = {
+        "products": len(sizes),
+        "median_listings": median(sizes),
+        "mean_listings": fmean(sizes),
+        "most_listings": max(sizes),
+    }
+    if labels:
+        found["good_share"] = fmean(labels)
+    return found

@@ -8,7 +8,7 @@ from shelftalk.data.rows import CATALOG, PRODUCT_COLUMNS, Row, Screened, Table, 
 
 
 class Unit(ABC):
-    """An item is one such thing, as a system is given it."""
+    """How a task groups a file's rows into items. A system is given items, and answers each with one output row."""
 
     table: Table
     inputs: tuple[str, ...]  # the columns that a system may read

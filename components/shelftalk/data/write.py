@@ -14,11 +14,11 @@ from shelftalk.storage.s3 import Place, S3Path
 
 _SUFFIXES = (".csv", ".tsv", ".jsonl", ".parquet")
 _FORMULA = re.compile(r"[=@]|[+-](?!\d+$)")
-_NUMBERS = {"confidence": "float64", "good": "int64"}
+_NUMBER_TYPES = {"confidence": "float64", "good": "int64"}
 
 
 def check_output(path: Place, inputs: Iterable[Place] = ()) -> None:
-    """For use before long work, so that its result has somewhere to go."""
+    """Raises if `path` cannot be written. Call it before long work, so that the result is not lost."""
     if path.suffix.lower() not in _SUFFIXES:
         raise InputError(f"{path}: the name must end in {', '.join(_SUFFIXES)}")
     if any(_is_same(path, each) for each in inputs):
@@ -28,7 +28,8 @@ def check_output(path: Place, inputs: Iterable[Place] = ()) -> None:
         return
     if path.is_dir():
         raise InputError(f"{path} is a folder")
-    if not next(place for place in path.absolute().parents if place.exists()).is_dir():
+    nearest_existing = next(place for place in path.absolute().parents if place.exists())
+    if not nearest_existing.is_dir():
         raise InputError(f"cannot write {path}: a part of its path is a file")
 
 
@@ -41,7 +42,8 @@ def _is_same(one: Place, other: Place) -> bool:
 def write_rows(path: Place, rows: Iterable[Mapping[str, Any]], columns: Sequence[str], encoding: str = "utf-8") -> None:
     """`encoding` is for CSV and TSV."""
     check_output(path)
-    rows, suffix = ({column: row.get(column) for column in columns} for row in rows), path.suffix.lower()
+    rows = ({column: row.get(column) for column in columns} for row in rows)
+    suffix = path.suffix.lower()
     with atomic_write(path) as draft:
         if suffix == ".parquet":
             _write_parquet(draft, rows, columns)
@@ -56,14 +58,16 @@ def write_rows(path: Place, rows: Iterable[Mapping[str, Any]], columns: Sequence
 
 
 def _write_parquet(path: Path, rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> None:
+    # Imported here because Arrow is slow to import, and `generate` to any other format does not need it.
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    schema = pa.schema([(column, _NUMBERS.get(column, "string")) for column in columns])
+    schema = pa.schema([(column, _NUMBER_TYPES.get(column, "string")) for column in columns])
     with pq.ParquetWriter(path, schema) as writer:
         for some in batched(rows):
             writer.write_table(pa.Table.from_pylist(some, schema))
 
 
 def _as_spreadsheet_text(cell: Any) -> Any:
+    """An apostrophe keeps a spreadsheet from running a title such as "=SUM(A1)" as a formula."""
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

@@ -10,14 +10,14 @@ from pathlib import Path, PurePosixPath
 from shelftalk.data.formats.limits import UnreadableError, check_unpacked
 from shelftalk.storage.files import draft_in
 
-_NO_TABLES = ("__macosx", ".", "~$", "readme", "license", "licence")  # how the names of such files and folders start
+_EXTRAS = ("__macosx", ".", "~$", "readme", "license", "licence")  # how their names start, files or folders
 _ENCRYPTED = 0x1
 _NAMES_SHOWN = 5
 
 
 @contextmanager
 def unzipped(path: Path, suffixes: Collection[str], most_unpacked: int) -> Iterator[Path]:
-    """The one file whose name ends in any of `suffixes`, for the length of the block."""
+    """Unpacks the one file whose name ends in any of `suffixes`. The copy is deleted when the block ends."""
     with draft_in(Path(tempfile.gettempdir())) as folder:
         folder.mkdir(0o700)
         try:
@@ -49,7 +49,7 @@ def _only_table(archive: zipfile.ZipFile, suffixes: Collection[str]) -> zipfile.
 
 
 def _is_extra(member: zipfile.ZipInfo) -> bool:
-    return member.is_dir() or any(part.lower().startswith(_NO_TABLES) for part in PurePosixPath(member.filename).parts)
+    return member.is_dir() or any(part.lower().startswith(_EXTRAS) for part in PurePosixPath(member.filename).parts)
 
 
 def _suffix(member: zipfile.ZipInfo) -> str:

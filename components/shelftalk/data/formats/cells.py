@@ -1,8 +1,8 @@
-"""What every kind of file is read into, and the two shapes that files have: a grid, or records."""
+"""What every kind of file is read into: the names of its columns, and a record for each row."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,14 +11,13 @@ from shelftalk.data.formats.limits import UnreadableError
 from shelftalk.data.rows import MALFORMED
 from shelftalk.data.settings import FileSettings
 
-LINES_ABOVE_HEADER = 30
 _MOST_COLUMNS = 20_000
 
 Record = dict[str, str]  # under the keys of its columns; a malformed one has the reason under MALFORMED
-Numbered = Iterator[tuple[int, Record]]
+Numbered = Iterator[tuple[int, Record]]  # each with the row number that a spreadsheet or an editor shows
 
 
-class Request(NamedTuple):
+class ReadOptions(NamedTuple):
     """What a reader needs beside the file."""
 
     known: Set[str]  # keys of column names, which help to find the header
@@ -37,7 +36,7 @@ class Ending:
 
 class Cells(NamedTuple):
     columns: list[str]  # as the file writes them
-    rows: Callable[[], Numbered]  # those that are not empty, with the numbers that a spreadsheet or editor shows
+    rows: Callable[[], Numbered]  # each call reads the file anew, and leaves out empty rows
     ending: Ending
 
 
@@ -53,9 +52,9 @@ def disputed(key: str) -> str:
 
 
 def as_record(keys: Sequence[str], cells: Sequence[str]) -> Record:
-    """Of columns with one name, the first that is filled counts."""
+    """Where several columns have one name, the first of them that is filled counts."""
     record = dict(zip(keys, cells, strict=False))
-    if len(record) == min(len(keys), len(cells)):
+    if len(record) == min(len(keys), len(cells)):  # no name is repeated
         return record
     record = {}
     for key, cell in zip(keys, cells, strict=False):
@@ -65,57 +64,6 @@ def as_record(keys: Sequence[str], cells: Sequence[str]) -> Record:
         elif cell.strip() not in ("", earlier):
             record[disputed(key)] = cell
     return record
-
-
-def likeness(cells: Sequence[str], at: int, known: Set[str]) -> tuple[int, bool, int, int]:
-    """Of the line `at` to a header. The most `known` keys win, and else the first line of several cells."""
-    keys = [column_key(cell) for cell in cells if cell.strip()]
-    return len(known & set(keys)), len(keys) > 1, -at if keys else -LINES_ABOVE_HEADER, len(keys)
-
-
-def first_header(lines: Sequence[Sequence[str]], likeliest: int, request: Request) -> int:
-    """A short export may have one with more columns joined to it. Its own header and rows are then no preamble."""
-    for at, cells in enumerate(lines[:likeliest]):
-        known = set(map(column_key, cells)) & set(request.known)
-        has_rows = any("".join(below).strip() for below in lines[at + 1 : likeliest])
-        if len(known) > 1 and known & set(request.titles) and has_rows:
-            return at
-    return likeliest
-
-
-class Header:
-    """The names above a grid. Exports that were joined end to end bring a new one, maybe in another order."""
-
-    def __init__(self, names: Sequence[str], known: Set[str]) -> None:
-        self.keys = [column_key(name) for name in names]
-        self._first = set(self.keys) - {""}
-        self._known = known
-        self._any_name = self._first | set(known)
-        self._as_written = {name for name in names if column_key(name) in known}
-
-    def replaced_by(self, cells: Sequence[str], place: str) -> bool:
-        """Are these cells a header? If so, it holds from here on."""
-        if column_key(cells[0][:100]) not in self._any_name and self._as_written.isdisjoint(cells):
-            return False  # a quick test, which settles nearly every row
-        keys = [column_key(cell[:100]) for cell in cells]
-        filled = set(keys) - {""}
-        names = filled & self._any_name
-        if filled != self._first and (len(names) < 2 or 2 * len(names) <= len(filled)):
-            return False
-        if added := [cell for cell, key in zip(cells, keys, strict=True) if key in names - self._first]:
-            raise UnreadableError(
-                f"{place} is another header, with columns that the first lacks ({', '.join(added)}): "
-                "give the joined exports the same columns"
-            )
-        self.keys = keys
-        return True
-
-
-def under_header(names: Sequence[str], lines: Iterable[tuple[int, Sequence[str]]], known: Set[str]) -> Numbered:
-    header = Header(names, known)
-    for number, cells in lines:
-        if "".join(cells).strip() and not header.replaced_by(cells, f"row {number}"):
-            yield number, as_record(header.keys, cells)
 
 
 def of_records(records: Callable[[], Numbered], record_name: str, ending: Ending | None = None) -> Cells:

@@ -6,8 +6,8 @@ from typing import IO, Any
 
 import ijson
 
-from shelftalk.data.formats.cells import Cells, Numbered, Request, of_records
-from shelftalk.data.formats.json_lines import as_cells
+from shelftalk.data.formats.cells import Cells, Numbered, ReadOptions, of_records
+from shelftalk.data.formats.json_lines import json_record
 from shelftalk.data.formats.limits import UnreadableError, check_nesting, open_text
 
 _DEPTH_CHANGES = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
@@ -24,24 +24,26 @@ class _Utf8:
         return self._text.read(size).encode()
 
 
-def read(path: Path, request: Request) -> Cells:
-    return of_records(lambda: _records(path, request.settings.encoding), "JSON object")
+def read(path: Path, options: ReadOptions) -> Cells:
+    return of_records(lambda: _records(path, options.settings.encoding), "JSON object")
 
 
 def _records(path: Path, encoding: str) -> Numbered:
     number = 0
     with open_text(path, encoding) as (file, meter):
         try:
-            for number, item in enumerate(_items(ijson.basic_parse(_Utf8(file), buf_size=_BLOCK)), start=1):
+            events = ijson.basic_parse(_Utf8(file), buf_size=_BLOCK)
+            for number, item in enumerate(_items(events), start=1):
                 meter.next_row()
-                yield number, as_cells(item, f"item {number}")
+                yield number, json_record(item, f"item {number}")
         except (ijson.JSONError, ArithmeticError) as error:
             cause = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
             raise UnreadableError(f"it is not valid JSON after item {number}: {cause.splitlines()[0]}") from None
 
 
 def _items(events: Iterator[tuple[str, Any]]) -> Iterator[Any]:
-    if next(events)[0] != "start_array":
+    first_event, _ = next(events)
+    if first_event != "start_array":
         raise UnreadableError("it must be a JSON array of objects. A file with an object on each line is named .jsonl")
     builder = ijson.ObjectBuilder()
     depth = 0

@@ -4,17 +4,17 @@ import json
 from pathlib import Path
 from typing import Any
 
-from shelftalk.data.formats.cells import Cells, Ending, Numbered, Record, Request, of_records
-from shelftalk.data.formats.limits import NESTING, UnreadableError, check_nesting, open_text
+from shelftalk.data.formats.cells import Cells, Ending, Numbered, ReadOptions, Record, of_records
+from shelftalk.data.formats.limits import MAX_NESTING, UnreadableError, check_nesting, open_text
 from shelftalk.data.rows import MALFORMED, as_text
 
 
-def read(path: Path, request: Request) -> Cells:
+def read(path: Path, options: ReadOptions) -> Cells:
     ending = Ending()
-    return of_records(lambda: _records(path, request.settings.encoding, ending), "JSON object", ending)
+    return of_records(lambda: _records(path, options.settings.encoding, ending), "JSON object", ending)
 
 
-def as_cells(value: Any, place: str) -> Record:
+def json_record(value: Any, place: str) -> Record:
     """One JSON value as a record."""
     if not isinstance(value, dict):
         return {MALFORMED: f"{place} must be a JSON object"}
@@ -46,20 +46,23 @@ def _parse(line: str, place: str) -> Record:
         # Numbers stay as written: a float would round a long id. Joined files have a byte-order mark each.
         value = json.loads(line.removeprefix("\ufeff"), parse_int=str, parse_float=str)
         if "\\ud" in line.lower():
-            json.dumps(value, ensure_ascii=False).encode()  # here, and not when the output is written
+            json.dumps(value, ensure_ascii=False).encode()  # fails on half a character: better now than in the output
     except RecursionError:
-        check_nesting(NESTING + 1, place)
+        check_nesting(MAX_NESTING + 1, place)
     except UnicodeError:
         return {MALFORMED: f"{place} has an escape for half of a character"}
-    if isinstance(value, dict) and line.count("{") + line.count("[") > NESTING:
+    if isinstance(value, dict) and line.count("{") + line.count("[") > MAX_NESTING:
         check_nesting(_depth(value), place)
-    return as_cells(value, place)
+    return json_record(value, place)
 
 
 def _depth(record: dict[str, Any]) -> int:
     level: list[Any] = [record]
     depth = 0
     while level:
-        inside = (value for each in level for value in (each.values() if isinstance(each, dict) else each))
-        level, depth = [value for value in inside if isinstance(value, dict | list)], depth + 1
+        inside: list[Any] = []
+        for container in level:
+            inside += container.values() if isinstance(container, dict) else container
+        level = [value for value in inside if isinstance(value, dict | list)]
+        depth += 1
     return depth

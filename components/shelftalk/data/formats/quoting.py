@@ -28,9 +28,10 @@ class RowSplitter:
         self._separator = separator
         self._line = lines_above + 1
         self._taken: list[str] = []  # the lines of the row at hand
-        self._given_back: deque[str] = deque()
+        self._given_back: deque[str] = deque()  # lines that a stray quote swallowed, to be read again
         sign = re.escape(separator)
-        self._cell = re.compile(rf' *"((?:[^"]|"")*+)" *(?={sign}|\Z)|[^{sign}]*')
+        # A properly quoted cell, or else any text up to the next separator.
+        self._cell = re.compile(rf' *"(?P<quoted>(?:[^"]|"")*+)" *(?={sign}|\Z)|[^{sign}]*')
 
     def __iter__(self) -> Iterator[SplitRow]:
         reader = self._reader()
@@ -47,10 +48,11 @@ class RowSplitter:
             yield row
 
     def splits_a_phrase(self, line: str) -> bool:
-        """Is there a separator outside quotes that a space follows, unlike in the header? That is punctuation."""
+        """Whether a separator is punctuation, as in `Sauce, 14 oz`: a space follows it, unlike in the header."""
         if self.spaced or self._separator == "\t":
             return False
-        return any(cell[0].startswith(" ") and cell[0].strip() for cell in self._cells(line)[1:])
+        after_separators = (cell.group() for cell in self._cells(line)[1:])
+        return any(text.startswith(" ") and text.strip() for text in after_separators)
 
     def _reader(self) -> Iterator[list[str]]:
         # Unless it is strict, an unclosed quote swallows rows without a word.
@@ -63,9 +65,14 @@ class RowSplitter:
             yield line
 
     def _checked(self, cells: list[str]) -> SplitRow:
-        """A later inch mark closes a stray quote, and the rows between them look like one cell."""
+        """Accepts the cells that `csv` gave, unless a stray quote has made one cell of several rows.
+
+        `csv` sees no error if a later inch mark, as in `Pan 12"`, closes the stray quote.
+        """
         if len(self._taken) > 1:
-            signs = (bool(_INCHES.search(self._taken[-1])), len(self._taken) > 2, self._separator == "\t")
+            ends_in_inches = bool(_INCHES.search(self._taken[-1]))
+            took_many_lines = len(self._taken) > 2
+            signs = (ends_in_inches, took_many_lines, self._separator == "\t")
             # In a file of one column, every line looks like a row.
             is_likely = any(signs) if self.width > 1 else all(signs)
             if is_likely and self._is_row(self._taken[-1]) and self._took_rows():
@@ -73,6 +80,7 @@ class RowSplitter:
         return SplitRow(self._line, self._taken[0], cells)
 
     def _mended(self, at_end: bool) -> SplitRow:
+        """The row to give after `csv` has refused its quotes. `at_end` says that the file ended inside a quote."""
         first = self._taken[0]
         if len(self._taken) > 1 and self._took_rows():
             return self._first_line_alone()
@@ -84,17 +92,18 @@ class RowSplitter:
     def _took_rows(self) -> bool:
         """Are most of the lines below the first whole rows, and so no part of a cell?"""
         below = [line for line in self._taken[1:] if line.strip()]
-        return 2 * sum(map(self._is_row, below)) > len(below)
+        return sum(map(self._is_row, below)) > len(below) / 2
 
     def _first_line_alone(self, trusted: bool = True) -> SplitRow:
+        """Makes a row of the first line that was taken, and gives the others back."""
         first = self._taken[0]
         self._given_back.extendleft(reversed(self._taken[1:]))
         del self._taken[1:]
         return SplitRow(self._line, first, self._split(first), stray_quote=not (trusted and self._is_clear(first)))
 
     def _is_clear(self, line: str) -> bool:
-        """In `"Pan 12" wide"`, CSV may mean the outer quotes or not. In TSV they are text."""
-        as_text = (cell[0].strip() for cell in self._cells(line) if cell[1] is None)
+        """Whether it has one reading. The outer quotes of `"Pan 12" wide"` are text in TSV, but in doubt in CSV."""
+        as_text = (cell.group().strip() for cell in self._cells(line) if cell["quoted"] is None)
         in_doubt = any(len(text) > 1 and text[0] == text[-1] == '"' for text in as_text)
         return self._is_row(line) and (self._separator == "\t" or not in_doubt)
 
@@ -102,10 +111,10 @@ class RowSplitter:
         return len(self._cells(line)) == self.width and not self.splits_a_phrase(line)
 
     def _split(self, line: str) -> list[str]:
-        return [cell[0] if cell[1] is None else cell[1].replace('""', '"') for cell in self._cells(line)]
+        return [_text_of(cell) for cell in self._cells(line)]
 
     def _cells(self, line: str) -> list[re.Match[str]]:
-        """Of one line by itself. A match has a group if the cell is properly quoted."""
+        """The cells of one line, read without the lines around it."""
         line = line.rstrip("\r\n")
         cells = []
         at = 0
@@ -113,3 +122,8 @@ class RowSplitter:
             cells.append(cell)
             at = cell.end() + 1
         return cells
+
+
+def _text_of(cell: re.Match[str]) -> str:
+    quoted = cell["quoted"]
+    return cell.group() if quoted is None else quoted.replace('""', '"')

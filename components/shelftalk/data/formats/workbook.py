@@ -13,16 +13,8 @@ from typing import Any, NamedTuple
 from openpyxl import load_workbook
 
 from shelftalk.common.settings import unknown
-from shelftalk.data.formats.cells import (
-    LINES_ABOVE_HEADER,
-    Cells,
-    Ending,
-    Request,
-    column_key,
-    first_header,
-    likeness,
-    under_header,
-)
+from shelftalk.data.formats.cells import Cells, Ending, ReadOptions, column_key
+from shelftalk.data.formats.header import LINES_SEARCHED, first_header, header_rank, under_header
 from shelftalk.data.formats.limits import UnreadableError, check_unpacked
 from shelftalk.data.rows import as_text
 
@@ -38,21 +30,21 @@ class _Sheet(NamedTuple):
     has_rows: bool
 
 
-def read(path: Path, request: Request) -> Cells:
-    chosen = request.settings.sheet
-    with _open(path, request) as book:
+def read(path: Path, options: ReadOptions) -> Cells:
+    chosen = options.settings.sheet
+    with _open(path, options) as book:
         sheets = {sheet.title: sheet for sheet in book.worksheets}
         if chosen is not None and chosen not in sheets:
             raise UnreadableError(unknown("sheet", chosen, sheets))
         names = [chosen] if chosen else [name for name in sheets if sheets[name].sheet_state == "visible"]
-        found = [_find_header(sheets[name], request) for name in names]
-    sheet = _only_table([each for each in found if each], request.titles)
+        found = [_find_header(sheets[name], options) for name in names]
+    sheet = _only_table([each for each in found if each], options.titles)
 
     def lines() -> Iterator[tuple[int, list[str]]]:
-        with _open(path, request) as book:
+        with _open(path, options) as book:
             yield from islice(enumerate(_lines(book[sheet.name]), start=1), sheet.above + 1, None)
 
-    return Cells(sheet.header, lambda: under_header(sheet.header, lines(), request.known), Ending())
+    return Cells(sheet.header, lambda: under_header(sheet.header, lines(), options.known), Ending())
 
 
 def _only_table(sheets: list[_Sheet], titles: Set[str]) -> _Sheet:
@@ -70,12 +62,12 @@ def _only_table(sheets: list[_Sheet], titles: Set[str]) -> _Sheet:
 
 
 @contextmanager
-def _open(path: Path, request: Request) -> Iterator[Any]:
-    # About styles and other parts that a table does not need.
+def _open(path: Path, options: ReadOptions) -> Iterator[Any]:
+    # It warns about styles and other parts that a table does not need.
     warnings.filterwarnings("ignore", module="openpyxl")
     try:
         with zipfile.ZipFile(path) as archive:
-            check_unpacked(sum(part.file_size for part in archive.infolist()), request.most_unpacked)
+            check_unpacked(sum(part.file_size for part in archive.infolist()), options.most_unpacked)
         with closing(load_workbook(path, read_only=True, data_only=True, keep_links=False)) as book:
             yield book
     except (UnreadableError, OSError):
@@ -84,16 +76,18 @@ def _open(path: Path, request: Request) -> Iterator[Any]:
         raise UnreadableError(f"it is no Excel workbook, or is damaged or has a password ({error})") from None
 
 
-def _find_header(sheet: Any, request: Request) -> _Sheet | None:
+def _find_header(sheet: Any, options: ReadOptions) -> _Sheet | None:
     lines = _lines(sheet)
-    first = list(islice(lines, LINES_ABOVE_HEADER))
+    first = list(islice(lines, LINES_SEARCHED))
     filled = [at for at, cells in enumerate(first) if any(cells)]
     if not filled:
         return None
-    above = first_header(first, max(filled, key=lambda at: likeness(first[at], at, request.known)), request)
+    best_line = max(filled, key=lambda at: header_rank(first[at], at, options.known))
+    above = first_header(first, best_line, options)
     header = first[above]
-    has_rows = above < filled[-1] or any(map(any, lines))
-    return _Sheet(sheet.title, header, above, set(map(column_key, header)) & set(request.known), has_rows)
+    known = set(map(column_key, header)) & set(options.known)
+    has_rows = above < filled[-1] or any(any(cells) for cells in lines)
+    return _Sheet(sheet.title, header, above, known, has_rows)
 
 
 def _lines(sheet: Any) -> Iterator[list[str]]:
@@ -105,10 +99,11 @@ def _lines(sheet: Any) -> Iterator[list[str]]:
 
 
 def _as_shown(cell: Any) -> str:
+    """The cell as text, as Excel shows it."""
     value = cell.value
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         return value.date().isoformat()
-    # Excel keeps 15 digits of a number, and puts zeros for the rest. Written so, an id shows that.
+    # Excel keeps 15 digits of a number, and puts zeros for the rest. As "1.23E+17", such an id is seen as rounded.
     if isinstance(value, int | float) and abs(value) >= 10**_DIGITS_KEPT and float(f"{value:.14E}") == float(value):
         return f"{value:.14E}"
     # An id keeps its leading zeros in the cell's format.

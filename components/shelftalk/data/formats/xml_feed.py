@@ -6,20 +6,21 @@ from xml.etree.ElementTree import Element
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, iterparse
 
-from shelftalk.data.formats.cells import Cells, Numbered, Record, Request, of_records
+from shelftalk.data.formats.cells import Cells, Numbered, ReadOptions, Record, of_records
 from shelftalk.data.formats.limits import UnreadableError, check_nesting, open_text
 
 _PRODUCTS = ("item", "entry")
 _GOOGLE = "base.google.com"
 
 
-def read(path: Path, request: Request) -> Cells:
-    return of_records(lambda: _records(path, request.settings.encoding), "<item> or <entry>")
+def read(path: Path, options: ReadOptions) -> Cells:
+    return of_records(lambda: _records(path, options.settings.encoding), "<item> or <entry>")
 
 
 def _records(path: Path, encoding: str) -> Numbered:
     opened: list[Element] = []
-    product, number = None, 0
+    product = None  # the <item> or <entry> that is being read
+    number = 0
     with open_text(path, encoding) as (file, meter):
         try:
             for event, element in iterparse(file, ("start", "end")):
@@ -32,7 +33,8 @@ def _records(path: Path, encoding: str) -> Numbered:
                 opened.pop()
                 if product is not None and element is product:
                     meter.next_row()
-                    yield (number := number + 1), _fields(product)
+                    number += 1
+                    yield number, _fields(product)
                     product = None
                 if product is None and opened:
                     opened[-1].remove(element)  # or the whole feed would stay in memory
@@ -43,7 +45,7 @@ def _records(path: Path, encoding: str) -> Numbered:
 
 
 def _fields(product: Element) -> Record:
-    """Of two with one name, Google's wins, and else the first."""
+    """Where two fields have one name, Google's wins (<g:title> over <title>), and else the first."""
     fields: Record = {}
     for field in sorted(product, key=lambda field: _GOOGLE not in field.tag):
         fields.setdefault(_name(field), _text(field))

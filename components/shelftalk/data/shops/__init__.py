@@ -1,1 +1,1 @@
-"""One module for each shop's export. Its `products` puts the rows together, as a variant leans on its product."""
+"""One module for each shop's export. Its `products` gives each variant what only its product's row has."""

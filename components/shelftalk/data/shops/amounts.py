@@ -10,13 +10,14 @@ from shelftalk.text.lexicon import default_lexicon
 from shelftalk.text.reader import Reader
 
 _ONE_PIECE = re.compile(r"1(?:\.0+)? ?(?:ct|item|ea|each)?", re.IGNORECASE)
+_AMOUNT_WITH_UNIT = re.compile(r"[\d.,]*[1-9][\d.,]* ?[^\W\d]")  # and not zero
 _PIECES = re.compile(r"(?<=\d) ?items?$", re.IGNORECASE)
 
 
 def with_measure(row: dict[str, str], measure: str) -> dict[str, str]:
-    """`measure` is all that is in the package, which a unit price is worked out from."""
+    """Adds `measure` to the size. It is the package's whole content, such as "750 ml", given for unit prices."""
     measure = _PIECES.sub(" count", measure)
-    if not re.match(r"[\d.,]*[1-9][\d.,]* ?[^\W\d]", measure) or _ONE_PIECE.fullmatch(measure):
+    if not _AMOUNT_WITH_UNIT.match(measure) or _ONE_PIECE.fullmatch(measure):
         return row
     # Beside another amount, it would be taken for that of each piece.
     if any(amount.role in (Role.SIZE, Role.PACK, Role.COUNT) for amount in _amounts(row)):

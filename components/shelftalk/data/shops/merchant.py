@@ -1,4 +1,4 @@
-"""Google Merchant Center's feed, in which each row is whole. Many other catalogs borrow some of its columns."""
+"""Google Merchant Center's feed, in which a variant's row has all its cells. Other catalogs borrow its columns."""
 
 import re
 import sys
@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from shelftalk.data.cleaning import clean_cell
+from shelftalk.data.columns import pick
 from shelftalk.data.formats.cells import Cells, Record, column_key
 from shelftalk.data.settings import FileSettings
 from shelftalk.data.shops.amounts import with_measure, with_multipack
-from shelftalk.data.shops.product import Product, ShopRow, cell, each_product, sound_records
-from shelftalk.data.tables import pick
+from shelftalk.data.shops.product import Product, ShopRow, cell, each_product, well_formed_records
 
 STRUCTURED_TITLE = ("structured_title", "structured_title(digital_source_type:content)")
 _STRUCTURED_KEYS = [column_key(name) for name in STRUCTURED_TITLE]
@@ -18,10 +18,10 @@ _SOURCE_TYPE = re.compile(r'(?:trained_algorithmic_media|default)?:\s*"?(.*?)"?'
 _ALWAYS_SAID = ("color", "colour", "flavor", "flavour", "scent")  # of any row in a group of variants
 _OPTIONS = (*_ALWAYS_SAID, "pattern", "material")
 _CLOTHING = re.compile(r"\b(?:clothing|lingerie|underwear)\b", re.IGNORECASE)
-_LETTERED_SIZE = re.compile(r"(\d\d) ?([GL])")
+_LETTERED_SIZE = re.compile(r"(?P<number>\d\d) ?(?P<letter>[GL])")
 _SIZE_LETTERS = {"G": " G-cup", "L": " Long"}
 
-Group = int  # a hash, as there may be millions
+Group = int  # the variants of one product. A hash stands for its id, as there may be millions.
 
 
 def products(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[Product]:
@@ -46,7 +46,7 @@ def _differing_options(cells: Cells, columns: Mapping[str, str], names: Sequence
     """For each group of variants, the options in which its rows differ."""
     first: dict[Group, tuple[str, ...]] = {}
     differing = defaultdict(set)
-    for record in sound_records(cells):
+    for record in well_formed_records(cells):
         group = _group(record, pick(record, columns))
         values = tuple(sys.intern(clean_cell(cell(record, name)).lower()) for name in names)
         for name, value, earlier in zip(names, values, first.setdefault(group, values), strict=True):
@@ -69,7 +69,7 @@ def _row(record: Record, columns: Mapping[str, str]) -> ShopRow:
     # A title need not name the garment, and "42L" would then be liters.
     lettered = _LETTERED_SIZE.fullmatch(row.get("size", ""))
     if lettered and _is_clothing(record):
-        row["size"] = lettered[1] + _SIZE_LETTERS[lettered[2]]
+        row["size"] = lettered["number"] + _SIZE_LETTERS[lettered["letter"]]
     if multipack := cell(record, "multipack"):
         row = with_multipack(row, multipack)
     if measure := cell(record, "unitpricingmeasure"):

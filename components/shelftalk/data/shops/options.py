@@ -22,30 +22,35 @@ def size_in(options: Mapping[str, str]) -> str:
 
 
 def _as_size(name: str, value: str) -> str:
+    """The option as a size, such as "12 count" for the Quantity 12. Empty if it is no size."""
     if _COUNT.search(name):
-        return f"{value} count" if value.isdigit() else value if re.search(r"\d", value) else ""
-    return value if _SIZE.search(name) or (_MEASURE.search(name) and _AMOUNT.fullmatch(value)) else ""
+        if value.isdigit():
+            return f"{value} count"
+        return value if re.search(r"\d", value) else ""
+    is_measure = _MEASURE.search(name) and _AMOUNT.fullmatch(value)
+    return value if _SIZE.search(name) or is_measure else ""
 
 
 def in_words(name: str, value: str) -> str:
-    """A "No" does not say what the variant lacks."""
+    """A bare "Yes" or "No" says nothing, so the option Logo: No becomes "without Logo"."""
     return f"{_YES_NO[value.lower()]} {name}" if value.lower() in _YES_NO else value
 
 
 def with_options(title: str, options: Mapping[str, str], size: str) -> str:
-    """Each follows a mark, as in "Green Tea -- Mint", so that shortening never takes it for sales talk."""
-    phrases = [_phrase(name, value) for name, value in options.items() if _is_news(name, value, size)]
-    # Many shops end the title with the options already.
+    """Adds each option after a mark, as in "Green Tea -- Mint", so that it is never dropped as sales talk."""
+    phrases = [_phrase(name, value) for name, value in options.items() if _is_worth_saying(name, value, size)]
+    # Many shops end the title with the options already. Those are taken off, and come back after the mark.
     ending: list[str] = []
     for phrase in reversed(phrases):
         rest = title.removesuffix(phrase)
         if rest != title and rest.endswith((", ", " - ", " / ", " | ")) and rest.rstrip(",-/| "):
             title = rest.rstrip(",-/| ")
             ending.append(phrase)
-    return f" {OPTION_MARK} ".join([title, *(each for each in phrases if each in ending or not _says(title, each))])
+    added = [phrase for phrase in phrases if phrase in ending or not _says(title, phrase)]
+    return f" {OPTION_MARK} ".join([title, *added])
 
 
-def _is_news(name: str, value: str, size: str) -> bool:
+def _is_worth_saying(name: str, value: str, size: str) -> bool:
     if not clean_cell(value) or value.lower() in _SAY_NOTHING:
         return False
     as_size = _as_size(name, value)

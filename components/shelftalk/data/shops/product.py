@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from shelftalk.data.cleaning import clean_cell, clean_row
+from shelftalk.data.columns import malformed_row
 from shelftalk.data.formats.cells import Cells, Record
 from shelftalk.data.rows import EARLIER_SOURCE, MALFORMED, PRODUCT_COLUMNS, source_digest
 from shelftalk.data.settings import FileSettings
 from shelftalk.data.shops.options import size_in, with_options
-from shelftalk.data.tables import malformed_row
 
 ShopRow = dict[str, str]
 _INHERITED = ("title", "brand", "container", "category", "description")
@@ -17,8 +17,8 @@ _INHERITED = ("title", "brand", "container", "category", "description")
 
 class Product(NamedTuple):
     row: ShopRow
-    options: Mapping[str, str] = {}  # that tell it from the other variants of its product
-    mended: Mapping[str, str] = {}  # cells that are read otherwise than they are written
+    options: Mapping[str, str] = {}  # such as {"Color": "Red"}, which tell a product's variants apart
+    mended: Mapping[str, str] = {}  # cells to use in place of those in `row`, which stays as it was written
     is_variant: bool = False
 
 
@@ -33,13 +33,13 @@ def each_product(
             yield product
 
 
-def sound_records(cells: Cells) -> Iterator[Record]:
-    """For a pass of its own over the products, as sorting in a spreadsheet can put a variant above its product."""
+def well_formed_records(cells: Cells) -> Iterator[Record]:
+    """For a first pass that finds the parents. Sorting in a spreadsheet can put a variant above its product."""
     return (record for _, record in cells.rows() if MALFORMED not in record)
 
 
-def inheriting(row: ShopRow, parent: Mapping[str, str], attributes: Mapping[str, str]) -> ShopRow:
-    """Its own cells win."""
+def fill_from_parent(row: ShopRow, parent: Mapping[str, str], attributes: Mapping[str, str]) -> ShopRow:
+    """Fills a variant's empty cells from its parent's row, and from its own attributes."""
     given = {column: parent.get(column, "") for column in _INHERITED}
     given["size"] = size_in(attributes)
     given["attributes"] = json.dumps(attributes, ensure_ascii=False) if attributes else ""
@@ -51,7 +51,7 @@ def variant_id(handle: str, values: list[str]) -> str:
 
 
 def as_row(product: Product, settings: FileSettings) -> ShopRow:
-    """Cleaned, and with its options in the title."""
+    """The product's row, cleaned, and with its options in the title."""
     row = clean_row({**product.row, **product.mended}, product.is_variant)
     if product.options and row.get("title"):
         chosen = {name: value for name, value in product.options.items() if settings.speaks(name)}

@@ -4,11 +4,19 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from shelftalk.data.columns import pick
 from shelftalk.data.formats.cells import Cells, Record
 from shelftalk.data.settings import FileSettings
 from shelftalk.data.shops.amounts import with_measure
-from shelftalk.data.shops.product import Product, ShopRow, cell, each_product, inheriting, sound_records, variant_id
-from shelftalk.data.tables import pick
+from shelftalk.data.shops.product import (
+    Product,
+    ShopRow,
+    cell,
+    each_product,
+    fill_from_parent,
+    variant_id,
+    well_formed_records,
+)
 
 _OPTIONS = (1, 2, 3)
 _NO_OPTION = "default title"
@@ -19,7 +27,7 @@ _NO_VENDOR = re.compile(
     r"(?:my store|mein shop|ma boutique|mi tienda|mijn winkel|il mio negozio|minha loja)(?: \d+)?|\S+\.myshopify\.com",
     re.IGNORECASE,
 )
-_TWO_NUMBERS = re.compile(r"(\d+)-(\d+)((?:-[a-z]+)*)")
+_TWO_NUMBERS = re.compile(r"(?P<first>\d+)-(?P<second>\d+)(?P<unit>(?:-[a-z]+)*)")
 _AGES = ("-m", "-month", "-months", "-y", "-year", "-years")
 
 
@@ -31,12 +39,13 @@ class _Parent(NamedTuple):
 
 def products(cells: Cells, columns: Mapping[str, str], settings: FileSettings) -> Iterator[Product]:
     parents: dict[str, _Parent] = {}
-    for record in sound_records(cells):
+    for record in well_formed_records(cells):
         handle = cell(record, *_HANDLE)
         row = pick(record, columns)
         if handle and row.get("title") and handle not in parents:
             names = [cell(record, f"option{n}name") for n in _OPTIONS]
-            parents[handle] = _Parent(row, names, [bool(cell(record, f"option{n}linkedto")) for n in _OPTIONS])
+            linked = [bool(cell(record, f"option{n}linkedto")) for n in _OPTIONS]
+            parents[handle] = _Parent(row, names, linked)
     return each_product(cells, columns, lambda record: _variant(record, columns, parents, settings))
 
 
@@ -52,10 +61,11 @@ def _variant(
     parent = parents.get(handle, _Parent({}, [], []))
     options = {}
     for name, is_linked, written in zip(parent.options, parent.linked, values, strict=False):
-        if value := _from_handle(written) if is_linked else written:
+        value = _from_handle(written) if is_linked else written
+        if value:
             options[name] = value
 
-    row = inheriting(row, parent.row, options)
+    row = fill_from_parent(row, parent.row, options)
     row["id"] = row.get("id") or variant_id(handle, values)
     measure = f"{cell(record, 'unitpricetotalmeasure')} {cell(record, 'unitpricetotalmeasureunit')}"
     row = with_measure(row, measure.strip())
@@ -63,7 +73,7 @@ def _variant(
     mended = {"title": row["title"]}
     if _NO_VENDOR.fullmatch(row["brand"]):
         mended["brand"] = ""
-    # Pins are stored under a title that lists the options which the settings name.
+    # This title is never shown, as `mended` replaces it. Existing pins are stored under it, with these options.
     if row["title"] and settings.options_in_title:
         row["title"] += "".join(f", {value}" for name, value in options.items() if settings.speaks(name))
     return Product(row, options, mended, is_variant=bool(options))
@@ -72,7 +82,7 @@ def _variant(
 def _from_handle(handle: str) -> str:
     """A handle has a hyphen for any sign, so "1-5-oz" may be 1.5, 1/5 or 1 to 5. Then it is better not said."""
     match = _TWO_NUMBERS.fullmatch(handle)
-    if not match or match[3] in _AGES:
+    if not match or match["unit"] in _AGES:
         return handle
     first, second, unit = match.groups()
     is_decimal = len(second) == 1 and (first == "0" or len(first) > 1 or first > second)  # "16-9-oz" and "9-5"

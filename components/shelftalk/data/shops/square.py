@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from shelftalk.data.columns import pick
 from shelftalk.data.formats.cells import Cells, Record
 from shelftalk.data.settings import FileSettings
-from shelftalk.data.shops.product import Product, cell, each_product, inheriting
-from shelftalk.data.tables import pick
+from shelftalk.data.shops.product import Product, cell, each_product, fill_from_parent
 
 _OPTIONS = range(1, 7)
 _NO_VARIATION = "regular"  # what Square calls the only one
@@ -24,6 +24,6 @@ def _variation(record: Record, columns: Mapping[str, str]) -> Product:
     if not options and name.lower() not in ("", _NO_VARIATION):
         # As with Shopify's "Title", the value is a size only if it is an amount.
         options = {"Size" if _GARMENT_SIZE.fullmatch(name) else "Title": name}
-    row = inheriting(pick(record, columns), {}, options)
+    row = fill_from_parent(pick(record, columns), {}, options)
     row["id"] = row.get("id") or cell(record, "token")
     return Product(row, options, is_variant=bool(options))

@@ -4,10 +4,18 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from shelftalk.data.columns import pick
 from shelftalk.data.formats.cells import Cells, Record
 from shelftalk.data.settings import FileSettings
-from shelftalk.data.shops.product import Product, ShopRow, cell, each_product, inheriting, sound_records, variant_id
-from shelftalk.data.tables import pick
+from shelftalk.data.shops.product import (
+    Product,
+    ShopRow,
+    cell,
+    each_product,
+    fill_from_parent,
+    variant_id,
+    well_formed_records,
+)
 
 _OPTIONS = range(1, 7)
 _HANDLE = ("handleid", "handle")
@@ -22,7 +30,7 @@ class _Parent(NamedTuple):
 def products(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[Product]:
     parents: dict[str, _Parent] = {}
     with_variants = set()
-    for record in sound_records(cells):
+    for record in well_formed_records(cells):
         if _kind(record) == "variant":
             with_variants.add(cell(record, *_HANDLE))
         elif _kind(record) != "media":
@@ -36,7 +44,7 @@ def products(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Itera
         parent = parents.get(handle, _Parent({}, []))
         values = [_value(record, n) for n in _OPTIONS]
         options = {name: value for name, value in zip(parent.options, values, strict=False) if value}
-        row = inheriting(pick(record, columns), parent.row, options)
+        row = fill_from_parent(pick(record, columns), parent.row, options)
         row["id"] = row.get("id") or variant_id(handle, values)
         return Product(row, options, is_variant=bool(options))
 

@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
 
+from shelftalk.data.columns import pick
 from shelftalk.data.formats.cells import Cells, Record, column_key
 from shelftalk.data.settings import FileSettings
 from shelftalk.data.shops.options import in_words
-from shelftalk.data.shops.product import Product, ShopRow, cell, each_product, inheriting, sound_records
-from shelftalk.data.tables import pick
+from shelftalk.data.shops.product import Product, ShopRow, cell, each_product, fill_from_parent, well_formed_records
 
 # In English, German, French, Spanish, Italian and Dutch.
 NAMES = {
@@ -26,7 +26,7 @@ _ATTRIBUTE_VALUES = re.compile("val|wert|waarde")
 _LISTED = re.compile(r"(?<!\\),")
 _LINE_BREAK = re.compile(r"(?<!\\)\\n")
 
-Attributes = list[tuple[str, str]]  # the keys of each one's two columns: its name and its values
+Attributes = list[tuple[str, str]]  # for each attribute, the keys of the columns with its name and with its values
 
 
 def fits(keys: Set[str]) -> bool:
@@ -39,7 +39,7 @@ def fits(keys: Set[str]) -> bool:
 
 def products(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[Product]:
     parents: dict[str, ShopRow] = {}
-    for record in sound_records(cells):
+    for record in well_formed_records(cells):
         if "variable" in cell(record, *_TYPE).lower():
             names = (cell(record, *_SKU), f"id:{cell(record, 'id')}")
             parents |= dict.fromkeys(filter(None, names), pick(record, columns))
@@ -70,11 +70,12 @@ def _product(
     parent = parents.get(cell(record, *_PARENT))
     if parent:
         row["title"] = _with_words_for_values(row.get("title", ""), options)
-    row = inheriting(row, parent or {}, options)
+    row = fill_from_parent(row, parent or {}, options)
     row["description"] = _LINE_BREAK.sub("\n", row["description"]).replace("\\\\n", "\\n")
     # The attributes of any other product only describe it.
     is_variant = bool(parent) or "variation" in cell(record, *_TYPE).lower()
-    return Product(row, options if is_variant else {}, {"brand": _brand(row["brand"])}, is_variant)
+    mended = {"brand": _brand(row["brand"])}
+    return Product(row, options if is_variant else {}, mended, is_variant)
 
 
 def _items(listed: str) -> list[str]:
@@ -93,4 +94,5 @@ def _with_words_for_values(name: str, options: Mapping[str, str]) -> str:
     listed = f" {', '.join(options.values())}"
     if not options or not name.endswith(listed):
         return name
-    return f"{name.removesuffix(listed)} {', '.join(in_words(*option) for option in options.items())}"
+    spoken = ", ".join(in_words(option, value) for option, value in options.items())
+    return f"{name.removesuffix(listed)} {spoken}"

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from shelftalk.common.errors import InputError
 from shelftalk.core.question import Answer, Question
+from shelftalk.data.columns import find_column, list_columns, pick
+from shelftalk.data.formats.any_format import read_cells
 from shelftalk.data.settings import FileSettings
-from shelftalk.data.tables import find_column, list_columns, pick, read_table
 from shelftalk.data.write import write_rows
 from shelftalk.lifecycle.review.copies import refuse_copy
 from shelftalk.lifecycle.review.ratings import answers_by, rate, title_groups
@@ -49,7 +50,7 @@ def export_sheet(round_: Round, path: Place) -> None:
 def read_sheet(path: Place, settings: FileSettings) -> Sheet:
     if isinstance(path, Path) and path.is_file() and path.stat().st_size > _LARGEST_FILE:
         raise InputError(f"{path} is larger than {_LARGEST_FILE // 2**20} MB, so it is no review sheet")
-    cells = read_table(path, _COLUMNS, settings)
+    cells = read_cells(path, _COLUMNS, settings)
     columns = {ours: theirs for ours in _COLUMNS if (theirs := find_column(cells, ours, path))}
     for column in ("item", "score"):
         if column not in columns:

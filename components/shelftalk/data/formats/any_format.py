@@ -1,31 +1,41 @@
-"""Any file that Shelftalk reads, as a table. Whatever is wrong with it becomes a message that names the file."""
+"""Reads a file of any format, chosen by its name. Whatever is wrong with it becomes a message that names the file."""
 
 import weakref
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
 
 from shelftalk.common.errors import InputError
 from shelftalk.data.formats.archive import unzipped
-from shelftalk.data.formats.cells import Cells, Numbered, Record, Request, column_key, disputed
-from shelftalk.data.formats.limits import CELL, UnreadableError, check_gzip, unpacked_limit
+from shelftalk.data.formats.cells import Cells, Numbered, ReadOptions, column_key
+from shelftalk.data.formats.limits import MAX_CELL_CHARACTERS, UnreadableError, check_gzip, unpacked_limit
 from shelftalk.data.rows import MALFORMED
 from shelftalk.data.settings import FileSettings
 from shelftalk.storage.files import fetched
 from shelftalk.storage.s3 import Place
 
-# Modules of `formats`, imported on use. Text may also be packed with gzip, and any of them with zip.
-_TEXT = dict.fromkeys((".csv", ".tsv", ".txt"), "delimited") | dict.fromkeys((".jsonl", ".ndjson"), "json_lines")
-_TEXT |= {".json": "json_array"} | dict.fromkeys((".xml", ".rss", ".atom"), "xml_feed")
-_FORMATS = _TEXT | {".parquet": "parquet", ".xlsx": "workbook", ".xlsm": "workbook"}
+# The module of this folder that reads each suffix. It is imported on use, because Arrow and openpyxl are slow to
+# import and `generate` seldom needs them. Text may also be packed with gzip, and any format with zip.
+_TEXT_FORMATS = {
+    ".csv": "delimited",
+    ".tsv": "delimited",
+    ".txt": "delimited",
+    ".jsonl": "json_lines",
+    ".ndjson": "json_lines",
+    ".json": "json_array",
+    ".xml": "xml_feed",
+    ".rss": "xml_feed",
+    ".atom": "xml_feed",
+}
+_FORMATS = _TEXT_FORMATS | {".parquet": "parquet", ".xlsx": "workbook", ".xlsm": "workbook"}
 # More malformed rows than both of these mean that the whole file is misread.
 _FEW_ROWS = 5
 _SMALL_SHARE = 0.05
 
 
-def read_table(
+def read_cells(
     path: Place,
     known: Iterable[str],
     settings: FileSettings,
@@ -43,20 +53,27 @@ def read_table(
             ".xlsx, .parquet or .zip"
         )
     copies = ExitStack()
-    file = table = copies.enter_context(fetched(path))
+    file = copies.enter_context(fetched(path))
     with _explained(path, settings.encoding):
-        as_opened = _stamp(file)
-        request = Request(set(map(column_key, known)), set(map(column_key, titles)), settings, unpacked_limit(file))
+        as_opened = _size_and_time(file)
+        options = ReadOptions(
+            known=set(map(column_key, known)),
+            titles=set(map(column_key, titles)),
+            settings=settings,
+            most_unpacked=unpacked_limit(file),
+        )
+        to_read = file
         if path.suffix.lower() == ".gz":
-            check_gzip(file, request.most_unpacked)
+            check_gzip(file, options.most_unpacked)
         if path.suffix.lower() == ".zip":
-            table = copies.enter_context(unzipped(file, _FORMATS, request.most_unpacked))
-        cells: Cells = import_module(f"shelftalk.data.formats.{_format_of(table)}").read(table, request)
+            to_read = copies.enter_context(unzipped(file, _FORMATS, options.most_unpacked))
+        reader = import_module(f"shelftalk.data.formats.{_format_of(to_read)}")
+        cells: Cells = reader.read(to_read, options)
 
     def rows() -> Numbered:
         with _explained(path, settings.encoding):
             yield from _checked(cells.rows(), path, keep_malformed)
-            if _stamp(file) != as_opened:
+            if _size_and_time(file) != as_opened:
                 raise UnreadableError("it changed while it was being read: try again when it is complete")
 
     weakref.finalize(rows, copies.close)  # a copy from S3 or from a zip stays as long as anything can read it
@@ -65,7 +82,7 @@ def read_table(
 
 def _format_of(path: Path) -> str | None:
     if path.suffix.lower() == ".gz":
-        return _TEXT.get(Path(path.stem).suffix.lower())
+        return _TEXT_FORMATS.get(Path(path.stem).suffix.lower())
     return _FORMATS.get(path.suffix.lower())
 
 
@@ -74,8 +91,10 @@ def _checked(rows: Numbered, path: Place, keep_malformed: bool) -> Numbered:
     malformed = 0
     first_fault = ""
     for number, record in rows:
-        if max(map(len, record.values()), default=0) > CELL:
-            raise UnreadableError(f"row {number} has a cell of over {CELL:,} characters, which is the limit")
+        if max(map(len, record.values()), default=0) > MAX_CELL_CHARACTERS:
+            raise UnreadableError(
+                f"row {number} has a cell of over {MAX_CELL_CHARACTERS:,} characters, which is the limit"
+            )
         if MALFORMED in record:
             if not keep_malformed:
                 raise UnreadableError(record[MALFORMED])
@@ -89,51 +108,22 @@ def _checked(rows: Numbered, path: Place, keep_malformed: bool) -> Numbered:
         raise UnreadableError(f"{malformed:,} of its {count:,} rows are malformed. The first: {first_fault}")
 
 
-def _stamp(path: Path) -> tuple[int, int]:
+def _size_and_time(path: Path) -> tuple[int, int]:
     about = path.stat()
     return about.st_size, about.st_mtime_ns
 
 
 @contextmanager
 def _explained(path: Place, encoding: str) -> Iterator[None]:
+    """Turns a reader's errors into messages for the user."""
     try:
         yield
     except UnicodeError as error:
         ends_early = any(words in str(error) for words in ("end of data", "truncated"))
+        or_cut_off = "is cut off inside a character, or " if ends_early else ""
         raise InputError(
-            f"{path} {'is cut off inside a character, or ' * ends_early}is not {encoding.upper()} text: "
+            f"{path} {or_cut_off}is not {encoding.upper()} text: "
             "save it as that, or name its encoding, as in --set encoding=cp1252"
         ) from None
     except (UnreadableError, OSError, EOFError, zlib.error) as error:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
-
-
-def find_column(cells: Cells, name: str, path: Place) -> str | None:
-    """As the file writes it. Several columns may have the name, as long as they never disagree."""
-    key = column_key(name)
-    found = [column for column in cells.columns if column_key(column) == key]
-    if len(found) > 1:
-        for number, record in cells.rows():
-            if disputed(key) in record and MALFORMED not in record:
-                raise InputError(
-                    f"{path} has {len(found)} columns named '{name}', which disagree in row {number}: "
-                    "remove or rename one"
-                )
-    return found[0] if found else None
-
-
-def list_columns(cells: Cells) -> str:
-    return ", ".join(name.strip() for name in cells.columns if name.strip())[:500] or "none"
-
-
-def pick(record: Record, columns: Mapping[str, str]) -> dict[str, str]:
-    """`columns` gives the file's name for each of ours."""
-    return {ours: record.get(column_key(theirs), "").strip() for ours, theirs in columns.items()}
-
-
-def malformed_row(cells: Cells, record: Record, columns: Mapping[str, str]) -> dict[str, str] | None:
-    """What identifies a malformed record, with the reason. Past the first, a cell may belong to another column."""
-    if MALFORMED not in record:
-        return None
-    kept = {ours: theirs for ours, theirs in columns.items() if ours == "title" or theirs == cells.columns[0]}
-    return dict.fromkeys(columns, "") | pick(record, kept) | {MALFORMED: record[MALFORMED]}
