@@ -23,11 +23,13 @@ def find_trainable(
 ) -> Trainable:
     """`sides` are all of the shop's rows, labelled or not. With `insist`, a system that cannot train is an error."""
     counts = {side: len(task.examples(with_label(rows, task.label))) for side, rows in sides.items()}
-    notes = [f"Labelled for {task.name}: {', '.join(f'{count:,} {side}' for side, count in counts.items())}"]
+    listed = ", ".join(f"{count:,} {side}" for side, count in counts.items())
+    notes = [f"Labelled for {task.name}: {listed}"]
 
     bundled = Bundled()
     if most_bundled != 0 and any(task.system(name).uses_bundled for name in names):
-        found = bundled_products({group(row) for rows in sides.values() for row in rows}, most_bundled)
+        shops_groups = {group(row) for rows in sides.values() for row in rows}
+        found = bundled_products(shops_groups, most_bundled)
         bundled = Bundled(found.train, val=[] if counts["val"] else found.val)
 
     systems = [name for name in names if _has_labels(task, name, counts, bundled)]
@@ -42,17 +44,21 @@ def find_trainable(
         return Trainable([baseline], Bundled(), notes)
     if left_out:
         notes.append(f"Skipping {', '.join(left_out)}: each {why}")
+    return Trainable(systems, bundled, notes + _bundled_notes(task, learners, counts["train"], bundled))
 
+
+def _bundled_notes(task: Task, learners: Sequence[str], own_labels: int, bundled: Bundled) -> list[str]:
+    notes = []
     for name in learners:
         if task.system(name).uses_bundled and bundled.train:
-            own = f"the catalog's {counts['train']:,} labels and " if counts["train"] else ""
+            own = f"the catalog's {own_labels:,} labels and " if own_labels else ""
             notes.append(f"{name} learns from {own}{len(bundled.train):,} bundled, model-labelled products")
     if bundled.val:
         notes.append(
             f"Validating on {len(bundled.val):,} held-out bundled products, as the val side has no {task.label}: "
             "the validation scores are not those of your own products"
         )
-    return Trainable(systems, bundled, notes)
+    return notes
 
 
 def _has_labels(task: Task, name: str, counts: Mapping[str, int], bundled: Bundled) -> bool:

@@ -23,11 +23,17 @@ class Changes:
 
 
 def compare(task: Task, before: Place | None, now: Place) -> Changes:
-    key, changes = task.unit.key, Changes()
+    key = task.unit.key
+    changes = Changes()
     earlier = {item[key]: task.unit.source(item) for item in items_in(before, task)} if before else {}
     for item in items_in(now, task):
-        was = earlier.pop(item[key], None)
-        changes.note("new" if was is None else "unchanged" if was == task.unit.source(item) else "changed", item[key])
+        earlier_source = earlier.pop(item[key], None)
+        if earlier_source is None:
+            changes.note("new", item[key])
+        elif earlier_source == task.unit.source(item):
+            changes.note("unchanged", item[key])
+        else:
+            changes.note("changed", item[key])
     for product in earlier:
         changes.note("removed", product)
     return changes

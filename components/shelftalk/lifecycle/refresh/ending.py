@@ -9,14 +9,14 @@ from shelftalk.lifecycle.refresh.reference import Reference
 from shelftalk.storage.files import digest
 from shelftalk.storage.s3 import Place
 
-_CLOSED_ROWS = (".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz")  # a row that can be read is whole
+_JSON_LINES = (".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz")  # there, a row that can be read is whole
 
 
 def find_half_row(export: Export, last_row: Mapping[str, str], reference: Reference, before: Place | None) -> str:
     """Why the last row is incomplete, or nothing. `before` is the snapshot of the last published export."""
     if export.cut_off:
         return export.cut_off
-    if export.ends_with_newline is not False or export.path.name.lower().endswith(_CLOSED_ROWS):
+    if export.ends_with_newline is not False or export.path.name.lower().endswith(_JSON_LINES):
         return ""
     # Many whole files end without a line break, so it takes an earlier export to tell.
     if digest(last_row) == reference.last_row:

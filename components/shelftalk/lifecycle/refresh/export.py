@@ -1,6 +1,5 @@
-"""The shop's file, which a refresh reads several times: to judge it, to store it, and to write its titles."""
+"""The shop's file, which a refresh reads several times: to inspect it, to store it, and to write its titles."""
 
-from collections import deque
 from collections.abc import Iterator
 
 from shelftalk.common.errors import InputError
@@ -10,14 +9,14 @@ from shelftalk.storage.files import digest, digest_files, fetched
 
 
 class Export(Source):
-    """Every reading gives the rows of the first, or fails before it ends. So what is published is what was judged."""
+    """A reading fails before its last row if the file has changed. So what is published is what was inspected."""
 
     _checksum: int | None = None  # of the first reading
     _last_row_fault = ""
 
     def __iter__(self) -> Iterator[dict[str, str]]:
         checksum = 0
-        previous = None
+        previous = None  # each row is held back until the next comes, so that the last one is known
         for row in super().__iter__():
             checksum = hash((checksum, *row.values()))
             if previous is not None:
@@ -30,10 +29,13 @@ class Export(Source):
             yield self._as_rejected(previous) if self._last_row_fault else previous
 
     def read_to_last_row(self) -> dict[str, str]:
-        return next(iter(deque(self, maxlen=1)), {})
+        last_row: dict[str, str] = {}
+        for row in self:
+            last_row = row
+        return last_row
 
     def reject_last_row(self, reason: str) -> None:
-        """In every reading from now on."""
+        """Every later reading gives the last row as malformed."""
         self._last_row_fault = reason
 
     def _as_rejected(self, row: dict[str, str]) -> dict[str, str]:
@@ -47,6 +49,6 @@ class Export(Source):
         return next((ours for ours, theirs in self.columns.items() if theirs == self._cells.columns[-1]), "")
 
     def file_digest(self) -> str:
-        """Of its bytes, and of which column holds the titles."""
+        """A digest of its bytes, and of which column holds the titles."""
         with fetched(self.path) as file:
             return digest(digest_files(file), self.columns["title"])

@@ -1,4 +1,4 @@
-"""Whether an export looks broken beside those that were published. One that does is held back until it is accepted."""
+"""Compares an export with the published ones. One that looks broken is held back until somebody accepts it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -9,13 +9,13 @@ from shelftalk.core.task import Task
 from shelftalk.lifecycle.refresh.ending import find_half_row
 from shelftalk.lifecycle.refresh.export import Export
 from shelftalk.lifecycle.refresh.reference import Reference
-from shelftalk.lifecycle.refresh.title_column import Census, count_kept_titles, take_census
+from shelftalk.lifecycle.refresh.title_column import ProductCounts, count_kept_titles, count_products
 from shelftalk.storage.code_digest import package_digest
 from shelftalk.storage.files import digest
 from shelftalk.storage.s3 import Place
 
 _MOST_ADDRESSES = 0.1  # of the products
-_MOST_RETITLED = 0.5
+_MOST_RETITLED = 0.5  # of the products
 _HOW_TO_ACCEPT = (
     "If the export is right, run the same `shelftalk refresh` once with --accept, "
     "or start refresh/shelftalk in Prefect with `accept` on."
@@ -29,7 +29,10 @@ class Finding:
 
 
 class Inspection:
-    """It begins before the export is stored, so that half a row gets into neither a snapshot nor the output."""
+    """Create it before the export is stored as a snapshot, and call `finish` afterwards.
+
+    It rejects an incomplete last row at once, so that the row gets into neither the snapshot nor the output.
+    """
 
     def __init__(self, task: Task, export: Export, reference: Reference, before: Place | None) -> None:
         """`before` is the snapshot of the last published export."""
@@ -49,24 +52,26 @@ class Inspection:
         )
 
     def finish(self, snapshot: Place, least_kept: float, today: date) -> Finding:
-        now = take_census(snapshot, self._task)
-        before = take_census(self._before, self._task) if self._before else Census()
+        now = count_products(snapshot, self._task)
+        before = count_products(self._before, self._task) if self._before else ProductCounts()
         reference = self._reference
         if not reference.sizes:  # a state of format 1 has only the snapshot
             reference = replace(reference, sizes={today.isoformat(): before.products})
+        largest_recent = max(reference.sizes.values())
         found = (
-            self._cut_off(before, now),
-            _lost_product_ids(before, now) or _loss(max(reference.sizes.values()), now.products, least_kept),
-            _addresses(before, now) or self._retitled(snapshot, before, now),
+            self._cut_off_fault(before, now),
+            _product_id_fault(before, now) or _size_fault(largest_recent, now.products, least_kept),
+            _address_fault(before, now) or self._retitled_fault(snapshot, before, now),
         )
         faults = [fault for fault in found if fault]
-        # Whoever accepts an export, or turns the limit off, vouches for its size.
+        # Somebody who accepts an export, or turns the limit off, says that its size is right. Earlier sizes then go.
         if faults or least_kept == 0:
             reference = Reference()
         return Finding(faults, replace(self._seen, sizes=reference.sizes_with(now.products, today)))
 
-    def _cut_off(self, before: Census, now: Census) -> str:
-        seen, reference = self._seen, self._reference
+    def _cut_off_fault(self, before: ProductCounts, now: ProductCounts) -> str:
+        seen = self._seen
+        reference = self._reference
         if seen.half_row:
             was_accepted = reference.half_row and reference.last_row == seen.last_row
             return "" if was_accepted else f"it looks cut off: {seen.half_row}"
@@ -76,7 +81,7 @@ class Inspection:
             return "it looks cut off: it has fewer rows than the export before, and no longer ends with a line break"
         return ""
 
-    def _retitled(self, snapshot: Place, before: Census, now: Census) -> str:
+    def _retitled_fault(self, snapshot: Place, before: ProductCounts, now: ProductCounts) -> str:
         # If the file is the same, then any change comes from our own code.
         if self._before is None or self._before == snapshot or self._seen.file == self._reference.file:
             return ""
@@ -84,32 +89,33 @@ class Inspection:
         kept = count_kept_titles(self._task, self._before, snapshot, same_reader=same_reader)
         # Products that are only gone, or only new, have not changed their titles.
         comparable = min(before.products, now.products)
-        if comparable - kept > _MOST_RETITLED * comparable:
-            return f"{comparable - kept:,} of {comparable:,} products have another title than in the export before"
+        retitled = comparable - kept
+        if retitled > _MOST_RETITLED * comparable:
+            return f"{retitled:,} of {comparable:,} products have another title than in the export before"
         return ""
 
 
 def hold_or_accept(faults: Mapping[Place, list[str]], accept: bool) -> list[str]:
-    """From each file's faults, those that are accepted."""
+    """Raises if any file has a fault, unless `accept` is set. Then it returns a line for each fault."""
     lines = [f"{file}: {fault}" for file, found in faults.items() for fault in found]
     if lines and not accept:
         raise InputError("\n  ".join(["an export is held back, and the last output stays.", *lines, _HOW_TO_ACCEPT]))
     return lines
 
 
-def _lost_product_ids(before: Census, now: Census) -> str:
+def _product_id_fault(before: ProductCounts, now: ProductCounts) -> str:
     if before.by_product_id and not now.by_product_id:
         return "no listing has a product_id, though those of the export before did"
     return ""
 
 
-def _loss(largest: int, products: int, least_kept: float) -> str:
+def _size_fault(largest: int, products: int, least_kept: float) -> str:
     if products < round(least_kept * largest, 6):
         return f"it has {products:,} usable products, and a recent export had {largest:,}"
     return ""
 
 
-def _addresses(before: Census, now: Census) -> str:
+def _address_fault(before: ProductCounts, now: ProductCounts) -> str:
     accepted_share = before.address_share if before.address_share > _MOST_ADDRESSES else 0
     if now.address_share > accepted_share + _MOST_ADDRESSES:
         return f"{now.with_address:,} of {now.products:,} products have a web address or a file's name for a title"

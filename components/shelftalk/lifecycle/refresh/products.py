@@ -1,4 +1,4 @@
-"""The products of a snapshot that is too large for memory."""
+"""Reading and sampling the products of a snapshot, which may be too large for memory."""
 
 import heapq
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,7 +10,7 @@ from shelftalk.storage.files import digest
 from shelftalk.storage.s3 import Place
 
 
-def product_of(row: Mapping[str, str]) -> str:
+def product_id_of(row: Mapping[str, str]) -> str:
     return row["product_id"] or row["id"]
 
 
@@ -20,14 +20,16 @@ def items_in(snapshot: Place | str, task: Task) -> Iterator[Row]:
 
 
 def some_of(products: Iterable[str], count: int) -> list[str]:
-    """As if at random, but a catalog that changes a little keeps most of its sample."""
+    """A sample of `count` ids. It is chosen by their hashes, so a catalog that changes a little keeps most of it."""
     return heapq.nsmallest(count, set(products), key=digest)
 
 
 def rows_of(snapshot: Place, products: Iterable[str]) -> Rows:
     wanted = set(products)
-    return [row for row in snapshot_rows(snapshot) if product_of(row) in wanted]
+    return [row for row in snapshot_rows(snapshot) if product_id_of(row) in wanted]
 
 
 def sample_of(snapshot: Place, count: int) -> Rows:
-    return rows_of(snapshot, some_of(map(product_of, snapshot_rows(snapshot)), count))
+    """All the rows of `count` products."""
+    products = map(product_id_of, snapshot_rows(snapshot))
+    return rows_of(snapshot, some_of(products, count))

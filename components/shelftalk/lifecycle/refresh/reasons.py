@@ -7,35 +7,41 @@ from typing import NamedTuple
 from shelftalk.lifecycle.refresh.drift import Unseen
 from shelftalk.lifecycle.refresh.settings import Triggers
 
-_NAMED = 5
+_EXAMPLES_SHOWN = 5
 
 
 class Signs(NamedTuple):
-    labels: int
+    """What has happened since the last training."""
+
+    labels: int  # new ones
     corrections: int  # among those labels
-    products: int = 0
+    products: int = 0  # in today's export
     unseen: Unseen = Unseen()
-    fallbacks: Collection[str] = ()  # products
-    fallback_before: float = 0.0  # their share
+    fallbacks: Collection[str] = ()  # the ids of the products whose title is a fallback today
+    fallback_before: float = 0.0  # the share of such products at the last training
 
 
 def find_reasons(signs: Signs, triggers: Triggers) -> tuple[list[str], set[str]]:
     """The reasons, for people, and the products that have drifted."""
-    reasons, drifted = [], set()
+    reasons = []
+    drifted = set()
     if signs.labels >= triggers.labels:
         reasons.append(f"{signs.labels:,} new labels")
     if signs.corrections >= triggers.corrections:
         reasons.append(f"{signs.corrections:,} corrections by raters")
 
     def enough(products: float, share: float) -> bool:
+        # Rounded, so that floating-point error cannot miss a count that is exactly at the limit.
         return round(products, 6) >= max(triggers.drifted_products, round(share * signs.products, 6))
 
     unseen = signs.unseen
     if enough(len(unseen.products), triggers.unseen_share):
-        which = " and ".join(filter(None, (_commonest("words", unseen.words), _commonest("brands", unseen.brands))))
+        examples = (_commonest("words", unseen.words), _commonest("brands", unseen.brands))
+        which = " and ".join(filter(None, examples))
         reasons.append(f"drift: {len(unseen.products):,} of {signs.products:,} products have unseen {which}")
         drifted |= unseen.products
-    if enough(len(signs.fallbacks) - signs.fallback_before * signs.products, triggers.fallback_rise):
+    extra_fallbacks = len(signs.fallbacks) - signs.fallback_before * signs.products
+    if enough(extra_fallbacks, triggers.fallback_rise):
         now = len(signs.fallbacks) / signs.products
         reasons.append(f"drift: fallbacks rose from {signs.fallback_before:.1%} to {now:.1%}")
         drifted.update(signs.fallbacks)
@@ -43,4 +49,4 @@ def find_reasons(signs: Signs, triggers: Triggers) -> tuple[list[str], set[str]]
 
 
 def _commonest(what: str, counts: Counter[str]) -> str:
-    return f"{what} ({', '.join(name for name, _ in counts.most_common(_NAMED))})" if counts else ""
+    return f"{what} ({', '.join(name for name, _ in counts.most_common(_EXAMPLES_SHOWN))})" if counts else ""

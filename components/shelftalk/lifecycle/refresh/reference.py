@@ -1,4 +1,4 @@
-"""What is remembered of the published exports, to judge the next one by."""
+"""What is remembered of the published exports, to compare the next one with."""
 
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -17,7 +17,10 @@ class Reference:
     ends_with_newline: bool | None = None
 
     def sizes_with(self, products: int, today: date) -> dict[str, int]:
-        """Only a published export ages the others, so an export that is held back cannot wait them out."""
+        """The sizes once today's export is published.
+
+        Old sizes are dropped only here. So an export that is held back as too small does not pass by waiting.
+        """
         oldest = (today - timedelta(days=RECENT_DAYS)).isoformat()
         sizes = {day: size for day, size in self.sizes.items() if day >= oldest}
         sizes[today.isoformat()] = max(products, sizes.get(today.isoformat(), 0))

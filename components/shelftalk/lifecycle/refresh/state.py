@@ -16,9 +16,9 @@ FORMAT = 2
 
 @dataclass
 class TaskState:
-    """Of one task. Snapshots go by their file names."""
+    """What is remembered of one task. Snapshots are given by their file names."""
 
-    last: str | None = None  # the snapshot whose titles are out
+    last: str | None = None  # the snapshot whose titles were last published
     reference: Reference = field(default_factory=Reference)
     model: str = ""  # the key of the model that wrote them
     baseline: str | None = None  # the snapshot at the last training, or else the first
@@ -36,13 +36,16 @@ def _read_task_state(stored: dict[str, Any]) -> TaskState:
 
 class State:
     def __init__(self, workspace: Workspace) -> None:
-        self.snapshots, self._file = (workspace.store / "refresh" / name for name in ("snapshots", "state.json"))
-        self._titles, stored = workspace.root / "refresh" / "titles", {}
+        self.snapshots = workspace.store / "refresh" / "snapshots"
+        self._file = workspace.store / "refresh" / "state.json"
+        self._titles = workspace.root / "refresh" / "titles"
+        stored = {}
         if self._file.exists():
             with fetched(self._file) as file:
                 stored = json.loads(file.read_text())
         check_format(stored.get("format", FORMAT), FORMAT, self._file)
-        self.tasks = {name: _read_task_state(stored.get("tasks", {}).get(name, {})) for name in TASKS}
+        stored_tasks = stored.get("tasks", {})
+        self.tasks = {name: _read_task_state(stored_tasks.get(name, {})) for name in TASKS}
 
     def snapshot(self, name: str | None) -> Place | None:
         return self.snapshots / name if name and (self.snapshots / name).exists() else None
@@ -57,7 +60,7 @@ class State:
             draft.write_text(json.dumps({"format": FORMAT, "tasks": tasks}, indent=1))
 
     def prune(self, also_keep: set[Place | None]) -> None:
-        """What a version was trained on is in the workspace's own snapshots, and is never touched."""
+        """Deletes the refresh's snapshots and caches that no task needs. A version's training data lies elsewhere."""
         needed = {name for each in self.tasks.values() for name in (each.last, each.baseline, each.model)}
         for path in (*self.snapshots.rglob("*.parquet"), *self._titles.glob("*")):
             if path.name not in needed and path not in also_keep:

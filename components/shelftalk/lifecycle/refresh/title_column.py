@@ -24,10 +24,10 @@ _ADDRESS = re.compile(
 _BESIDE_THE_TITLE = ("brand", "container", "size", "category", "attributes")
 
 
-class Census(NamedTuple):
+class ProductCounts(NamedTuple):
     rows: int = 0
     products: int = 0
-    with_address: int = 0  # products that have one for a title
+    with_address: int = 0  # products that have a web address or a file's name for a title
     by_product_id: bool = False  # or else each row is a product
 
     @property
@@ -35,7 +35,7 @@ class Census(NamedTuple):
         return self.with_address / max(self.products, 1)
 
 
-def take_census(snapshot: Place, task: Task) -> Census:
+def count_products(snapshot: Place, task: Task) -> ProductCounts:
     rows = 0
     products = set()
     with_address = set()
@@ -44,11 +44,15 @@ def take_census(snapshot: Place, task: Task) -> Census:
         products.add(product)
         if _ADDRESS.search(row["title"]):
             with_address.add(product)
-    return Census(rows, len(products), len(with_address), _id_column(snapshot, task) == "product_id")
+    by_product_id = _id_column(snapshot, task) == "product_id"
+    return ProductCounts(rows, len(products), len(with_address), by_product_id)
 
 
 def count_kept_titles(task: Task, before: Place, now: Place, *, same_reader: bool) -> int:
-    """The products of `before` that still have their title in `now`, or that of one of their listings."""
+    """Counts the products of `before` that still have their title in `now`, or the title of one of their listings.
+
+    `same_reader` says that the same code read both exports. If not, the options that it adds to titles are ignored.
+    """
     title_key = _whole_title if same_reader else _without_options
     # Hashes stand for the texts, which may not fit in memory.
     titles = set()
@@ -68,7 +72,8 @@ def count_kept_titles(task: Task, before: Place, now: Place, *, same_reader: boo
         has_another_id = product not in contents and hash(title) in titles
         if has_another_id or hash((product, title)) in titles_by_product:
             kept.add(product)
-    # Ids that count the rows move to other products. A title column sorted alone leaves the other cells behind.
+    # Ids that only number the rows move to other products, so a product is also kept if all its other cells match.
+    # The title alone would not do: a title column that was sorted by itself still has every title.
     whole_products = set(contents.values())
     kept.update(product for product, content in contents_before.items() if content in whole_products)
     return len(kept)
@@ -79,7 +84,7 @@ def _content(title: str, row: dict[str, str]) -> int:
 
 
 def _by_product(snapshot: Place, task: Task) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row with a hash of its product's id. A listing that lacks one where others have it gives no title."""
+    """Each row with a hash of its product's id. A listing that lacks one gets no title, so it is left out."""
     column = _id_column(snapshot, task)
     for row in snapshot_rows(snapshot):
         if product := row[column]:
@@ -97,5 +102,7 @@ def _whole_title(title: str) -> str:
 
 
 def _without_options(title: str) -> str:
-    """Our readers add a variant's options after a mark, or earlier a comma, and another release may add others."""
-    return _whole_title(title).partition(f" {OPTION_MARK} ")[0].partition(",")[0]
+    """Releases differ in which of a variant's options they add to its title, after a mark or after a comma."""
+    before_mark, _, _ = _whole_title(title).partition(f" {OPTION_MARK} ")
+    before_comma, _, _ = before_mark.partition(",")
+    return before_comma

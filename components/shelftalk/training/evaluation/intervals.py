@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-_RESAMPLES, _MOST_RESAMPLES = 1_000, 100_000
-_IN_THE_TAIL = 20  # resamples, at the least: a smaller tail needs more of them
+_RESAMPLES = 1_000
+_MOST_RESAMPLES = 100_000
+_IN_THE_TAIL = 20  # resamples must fall in each tail, so a smaller tail needs more in all
 _AT_ONCE = 50  # all resamples of a large table at once would fill the memory
 
 
@@ -19,10 +20,9 @@ class Estimate(NamedTuple):
 
 def estimate(values: Sequence[float], tail: float = 0.025) -> Estimate:
     """The mean and its percentile interval, with `tail` beyond each end."""
-    data = np.asarray(values, dtype=float)
-    data = data[~np.isnan(data)]
+    data = _without_nan(values)
     resamples = min(max(_RESAMPLES, round(_IN_THE_TAIL / tail)), _MOST_RESAMPLES)
-    return Estimate(float(data.mean()), *np.quantile(_resampled_means(data, resamples), [tail, 1 - tail]).tolist())
+    return _with_interval(float(data.mean()), _resampled_means(data, resamples), tail)
 
 
 def estimate_all(
@@ -30,20 +30,30 @@ def estimate_all(
     summarize: Callable[[Mapping[str, float]], Mapping[str, float]],
     tail: float = 0.025,
 ) -> dict[str, Estimate]:
-    """Of the metrics that `summarize` makes from the columns' means. A NaN does not count."""
-    data = {name: np.asarray(values, dtype=float) for name, values in columns.items()}
-    data = {name: values[~np.isnan(values)] for name, values in data.items() if not np.isnan(values).all()}
+    """An estimate of each metric that `summarize` makes from the columns' means. A NaN does not count."""
+    data = {name: _without_nan(values) for name, values in columns.items()}
+    data = {name: values for name, values in data.items() if len(values)}
+    metrics = summarize({name: float(values.mean()) for name, values in data.items()})
     means = {name: _resampled_means(values, _RESAMPLES).tolist() for name, values in data.items()}
-    resampled = [summarize(dict(zip(means, each, strict=True))) for each in zip(*means.values(), strict=True)]
-    return {
-        name: Estimate(value, *np.quantile([each[name] for each in resampled], [tail, 1 - tail]).tolist())
-        for name, value in summarize({name: float(values.mean()) for name, values in data.items()}).items()
-    }
+    resampled = [summarize({name: means[name][at] for name in means}) for at in range(_RESAMPLES)]
+    return {name: _with_interval(value, [each[name] for each in resampled], tail) for name, value in metrics.items()}
+
+
+def _without_nan(values: Sequence[float]) -> NDArray[np.float64]:
+    data = np.asarray(values, dtype=np.float64)
+    return data[~np.isnan(data)]
+
+
+def _with_interval(value: float, resampled: Sequence[float] | NDArray[np.float64], tail: float) -> Estimate:
+    low, high = np.quantile(resampled, [tail, 1 - tail]).tolist()
+    return Estimate(value, low, high)
 
 
 def _resampled_means(values: NDArray[np.float64], resamples: int) -> NDArray[np.float64]:
-    # Columns of one length get the same resamples, so that a metric can be made from several.
-    rng, shape = np.random.default_rng(0), (_AT_ONCE, len(values))
-    return np.concatenate(
-        [values[rng.integers(len(values), size=shape)].mean(axis=1) for _ in range(resamples // _AT_ONCE)]
-    )
+    # One seed gives columns of one length the same resamples, so that a metric can be made from several.
+    rng = np.random.default_rng(0)
+    means = []
+    for _ in range(resamples // _AT_ONCE):
+        places = rng.integers(len(values), size=(_AT_ONCE, len(values)))
+        means.append(values[places].mean(axis=1))
+    return np.concatenate(means)

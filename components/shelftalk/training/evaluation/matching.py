@@ -10,15 +10,17 @@ from shelftalk.text.clean import one_line
 
 
 @dataclass(frozen=True)
-class File:
+class FileRows:
     name: str
     columns: Sequence[str]  # those that it has, under our names
     rows: Sequence[Row]  # all of them, in order. Each has an id, which is a digest where the file gives none.
 
 
-def match(data: File, predictions: File, id_column: str) -> tuple[list[Row | None], str]:
-    """The prediction for each row of the data, if there is one, and what they were joined by."""
-    advice = f"give both files the column '{id_column}'"
+def match(data: FileRows, predictions: FileRows, id_column: str) -> tuple[list[Row | None], str]:
+    """The prediction for each row of the data, if there is one, and what they were joined by.
+
+    They are joined by id if that is possible, or else by title, or else by their order.
+    """
     if id_column in predictions.columns:
         found = _join(data, predictions, id_column)
         if any(found):
@@ -27,24 +29,33 @@ def match(data: File, predictions: File, id_column: str) -> tuple[list[Row | Non
         if id_column in data.columns or "title" not in predictions.columns:
             raise _nothing_matches(data, predictions, id_column)
     if "title" not in predictions.columns:
-        if len(predictions.rows) != len(data.rows):
-            raise InputError(
-                f"{predictions.name} has {len(predictions.rows):,} rows and {data.name} has {len(data.rows):,}, "
-                f"so they cannot be joined by their order: {advice}"
-            )
-        return list(predictions.rows), "row order"
+        return _join_by_order(data, predictions, id_column), "row order"
     if [_key(row, "title") for row in data.rows] == [_key(row, "title") for row in predictions.rows]:
         return list(predictions.rows), "title and row order"
+    return _join_by_title(data, predictions, id_column), "title"
+
+
+def _join_by_order(data: FileRows, predictions: FileRows, id_column: str) -> list[Row | None]:
+    if len(predictions.rows) != len(data.rows):
+        raise InputError(
+            f"{predictions.name} has {len(predictions.rows):,} rows and {data.name} has {len(data.rows):,}, "
+            f"so they cannot be joined by their order: {_advice(id_column)}"
+        )
+    return list(predictions.rows)
+
+
+def _join_by_title(data: FileRows, predictions: FileRows, id_column: str) -> list[Row | None]:
     found = _join(data, predictions, "title")
     if not any(found):
         raise _nothing_matches(data, predictions, "title")
     for title, places in _places(data, "title").items():
-        if found[places[0]] and len({data.rows[at][id_column] for at in places}) > 1:
-            raise InputError(f"several rows of {data.name} have the title {_quoted(title)}: {advice}")
-    return found, "title"
+        ids = {data.rows[at][id_column] for at in places}
+        if found[places[0]] and len(ids) > 1:
+            raise InputError(f"several rows of {data.name} have the title {_quoted(title)}: {_advice(id_column)}")
+    return found
 
 
-def _join(data: File, predictions: File, column: str) -> list[Row | None]:
+def _join(data: FileRows, predictions: FileRows, column: str) -> list[Row | None]:
     found: list[Row | None] = [None] * len(data.rows)
     predicted = _places(predictions, column)
     for key, places in _places(data, column).items():
@@ -59,7 +70,7 @@ def _join(data: File, predictions: File, column: str) -> list[Row | None]:
     return found
 
 
-def _places(file: File, column: str) -> dict[str, list[int]]:
+def _places(file: FileRows, column: str) -> dict[str, list[int]]:
     places = defaultdict(list)
     for at, row in enumerate(file.rows):
         if key := _key(row, column):
@@ -72,7 +83,11 @@ def _key(row: Row, column: str) -> str:
     return " ".join(row[column].split()).removeprefix("'")
 
 
-def _nothing_matches(data: File, predictions: File, column: str) -> InputError:
+def _advice(id_column: str) -> str:
+    return f"give both files the column '{id_column}'"
+
+
+def _nothing_matches(data: FileRows, predictions: FileRows, column: str) -> InputError:
     return InputError(
         f"no {column} of {predictions.name} is in {data.name}: "
         f"their first ones are {_quoted(predictions.rows[0][column])} and {_quoted(data.rows[0][column])}"

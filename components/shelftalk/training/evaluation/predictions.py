@@ -12,7 +12,7 @@ from shelftalk.core.task import JudgingTask, Task
 from shelftalk.data.read import Source
 from shelftalk.data.rows import Row, screened
 from shelftalk.data.settings import FileSettings
-from shelftalk.training.evaluation.matching import File, match
+from shelftalk.training.evaluation.matching import FileRows, match
 
 
 class FilePrediction(NamedTuple):
@@ -28,10 +28,11 @@ class Predictions:
         self._file = _read(task, path, settings)
         self._has_confidence = any(row["confidence"] for row in self._file.rows)
         data_rows = list(screened(data, task.table))
-        data_file = File(str(data.path), list(data.columns), [row for row, _ in data_rows])
+        data_file = FileRows(str(data.path), list(data.columns), [row for row, _ in data_rows])
         answers, joined_by = match(data_file, self._file, task.unit.key)
         tell(f"Joining the predictions to the data by {joined_by}")
-        if unused := len(self._file.rows) - len({answer["number"] for answer in answers if answer}):
+        used = {answer["number"] for answer in answers if answer}
+        if unused := len(self._file.rows) - len(used):
             tell(f"Ignoring {unused:,} predictions that match no row of the data")
 
         # A product has as many rows as listings, and so it may have several answers.
@@ -55,13 +56,13 @@ class Predictions:
         if answer is None:
             return FilePrediction(self._wrong_result(item), missing=True)
         if isinstance(self._task, JudgingTask):
-            judgement = Judgement(self._verdict(answer), self._confidence(answer), tuple(answer["issues"].split()))
-            return FilePrediction(judgement)
+            issues = tuple(answer["issues"].split())
+            return FilePrediction(Judgement(self._called_good(answer), self._confidence(answer), issues))
         return FilePrediction(Title(answer[self._task.label], self._confidence(answer)))
 
     def _wrong_result(self, item: Row) -> Title | Judgement:
         if isinstance(self._task, JudgingTask):
-            good = item[self._task.label] == "0"
+            good = item[self._task.label] == "0"  # the opposite of its label
             # A judge's confidence is that the title is good.
             return Judgement(good, float(good) if self._has_confidence else math.nan)
         return Title("", 0.0 if self._has_confidence else math.nan)
@@ -73,7 +74,7 @@ class Predictions:
             raise self._fault(answers[-1], f"its product_id is repeated, with another {label}: keep one")
         return answers[0] if answers else None
 
-    def _verdict(self, answer: Row) -> bool:
+    def _called_good(self, answer: Row) -> bool:
         label = self._task.label
         if answer[label] not in ("0", "1"):
             raise self._fault(answer, f"{label} must be 1 or 0, not {answer[label][:40]!r}")
@@ -96,7 +97,7 @@ class Predictions:
         return InputError(f"{self._file.name}, prediction {answer['number']}: {what}")
 
 
-def _read(task: Task, path: str, settings: FileSettings) -> File:
+def _read(task: Task, path: str, settings: FileSettings) -> FileRows:
     # Not strict: the settings name the data's columns, and this file may have ours.
     source = Source(path, settings, required=(), table=task.table, strict=False)
     if task.label not in source.columns:
@@ -106,7 +107,7 @@ def _read(task: Task, path: str, settings: FileSettings) -> File:
     source.columns["confidence"] = "confidence"  # empty in a file that has no such column
     screened_rows = screened(source, task.table, (*task.table.columns, "confidence"))
     rows = [{**row, "number": number} for number, (row, _) in enumerate(screened_rows, start=1)]
-    return File(path, columns, rows)
+    return FileRows(path, columns, rows)
 
 
 def _item_keys(task: Task, data_rows: Sequence[tuple[Row, str]]) -> Iterator[str]:

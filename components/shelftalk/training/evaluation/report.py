@@ -41,7 +41,7 @@ def evaluate_model(model: Model, items: Sequence[Row]) -> Report:
     started = time.perf_counter()
     predictions = model.system.predict(inputs)
     raw_speed = len(items) / (time.perf_counter() - started)
-    results = [task.serve(*pair, model.lexicon) for pair in zip(inputs, predictions, strict=True)]
+    results = [task.serve(item, found, model.lexicon) for item, found in zip(inputs, predictions, strict=True)]
     speeds = {SPEED: len(items) / (time.perf_counter() - started)}
 
     outputs = pd.DataFrame(map(task.cells, results))
@@ -68,7 +68,7 @@ def evaluate_predictions(
 
 
 def log_report(run: Run, side: str, report: Report) -> dict[str, float]:
-    """Returns the metrics as they were named."""
+    """Returns the metrics under the names that they were logged with, such as `val_rougeL`."""
     metrics = {f"{side}_{name}": value for name, value in report.metrics.items()}
     run.log_metrics(metrics)
     for name, table in report.tables().items():
@@ -94,20 +94,27 @@ def _report(
         metrics["facts_kept_in_surest_half"] = kept_in_surest_half(confidence, kept)
 
     given = pd.DataFrame(list(items))
-    categories = pd.DataFrame(
-        {"category": name, "rows": len(group), **task.metrics.summarize({str(k): v for k, v in group.mean().items()})}
-        for name, group in scores.groupby(given["category"].replace("", "(none)"))
-    )
-    references = given[list(task.labels)].add_prefix("reference_")
-    references = references.rename(columns={f"reference_{task.label}": "reference"})
-    outputs = outputs.rename(columns={task.label: "output"})
-    titles = pd.concat(
-        [given[[task.unit.key, *task.unit.shown]], references, outputs, scores[task.metrics.per_item]], axis=1
-    )
     return Report(
         metrics={**metrics, "rows": len(items), **more_metrics},
         intervals=pd.DataFrame([{"metric": name, **found._asdict()} for name, found in estimates.items()]),
-        categories=categories.sort_values("rows", ascending=False, kind="stable", ignore_index=True),
-        titles=titles.sort_values(task.metrics.per_item, kind="stable"),
+        categories=_categories_table(task, given, scores),
+        titles=_titles_table(task, given, outputs, scores),
         calibration=calibration,
     )
+
+
+def _categories_table(task: Task, given: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+    rows = []
+    for category, its_scores in scores.groupby(given["category"].replace("", "(none)")):
+        means = {str(name): mean for name, mean in its_scores.mean().items()}
+        rows.append({"category": category, "rows": len(its_scores), **task.metrics.summarize(means)})
+    return pd.DataFrame(rows).sort_values("rows", ascending=False, kind="stable", ignore_index=True)
+
+
+def _titles_table(task: Task, given: pd.DataFrame, outputs: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+    inputs = given[[task.unit.key, *task.unit.shown]]
+    references = given[list(task.labels)].add_prefix("reference_")
+    references = references.rename(columns={f"reference_{task.label}": "reference"})
+    outputs = outputs.rename(columns={task.label: "output"})
+    table = pd.concat([inputs, references, outputs, scores[task.metrics.per_item]], axis=1)
+    return table.sort_values(task.metrics.per_item, kind="stable")

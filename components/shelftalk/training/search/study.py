@@ -22,17 +22,21 @@ optuna.logging.set_verbosity(optuna.logging.ERROR)
 
 
 def draw_trials(space: Space, count: int, seed: int) -> list[dict[str, Any]]:
-    """All at once: a sampler that is resumed starts over, and would repeat itself. A longer list begins alike."""
+    """The settings of every trial. With a larger `count`, the list starts with the same ones.
+
+    They are drawn all at once, because a sampler that is resumed starts over and would repeat its trials.
+    """
     study = optuna.create_study(sampler=optuna.samplers.RandomSampler(seed))
     return [study.ask(_distributions(space)).params for _ in range(count)]
 
 
 class Study:
-    """The finished trials of one search, in Optuna's storage, so that a search that is stopped goes on."""
+    """The finished trials of one search, in Optuna's storage, so that a stopped search can be resumed."""
 
     def __init__(self, workspace: Workspace, name: str, space: Space) -> None:
         with workspace.lock("optuna"):
             if not workspace.has("optuna"):
+                # Opening a storage makes its tables, and a kill in the middle would leave a broken file.
                 with atomic_write(workspace.file("optuna")) as draft:
                     _storage(f"sqlite:///{draft}")
             storage = _storage(workspace.url("optuna"))
@@ -68,11 +72,12 @@ def _storage(url: str) -> RDBStorage:
 
 
 def _distributions(space: Space) -> dict[str, BaseDistribution]:
-    def one(values: Range | list[Any]) -> BaseDistribution:
-        if not isinstance(values, Range):
-            return CategoricalDistribution(values)
-        if isinstance(values.low, int) and isinstance(values.high, int):
-            return IntDistribution(values.low, values.high, values.log)
-        return FloatDistribution(*values)
+    return {name: _distribution(values) for name, values in space.items()}
 
-    return {name: one(values) for name, values in space.items()}
+
+def _distribution(values: Range | list[Any]) -> BaseDistribution:
+    if not isinstance(values, Range):
+        return CategoricalDistribution(values)
+    if isinstance(values.low, int) and isinstance(values.high, int):
+        return IntDistribution(values.low, values.high, values.log)
+    return FloatDistribution(values.low, values.high, values.log)
