@@ -7,7 +7,7 @@ import logging
 import sys
 import threading
 import time
-from typing import Any
+from typing import Any, NamedTuple
 
 from prefect import get_client, serve
 from prefect.client.schemas.filters import FlowRunFilter
@@ -35,29 +35,36 @@ _FLOWS: tuple[Any, ...] = (run_flow, ingest_flow, pretrain_flow, train_flow, sea
 _SECONDS_BETWEEN_LOOKS = 5
 
 
+class _CompleteRound(NamedTuple):
+    task: str
+    id: int
+    extended: bool  # an extended round is complete a second time, and then goes to the gate again
+
+
 def main() -> None:
     setup = Setup.model_validate_json(sys.argv[1])
     _end_runs_left_behind()
     deployments = [_deployment(flow, setup) for flow in _FLOWS]
-    threading.Thread(target=_gate_complete_rounds, args=(setup.load()[1],), daemon=True).start()
+    _, workspace = setup.load()
+    threading.Thread(target=_gate_complete_rounds, args=(workspace,), daemon=True).start()
     serve(*deployments)
 
 
 def _deployment(flow: Any, setup: Setup) -> Any:
     options: dict[str, Any] = {}
     if flow is refresh_flow:
-        # A tick that finds the last one still at work is dropped, and does not queue.
+        # A scheduled run that finds the last one still at work is dropped, and does not queue.
         drop = ConcurrencyLimitStrategy.CANCEL_NEW
         options["concurrency_limit"] = ConcurrencyLimitConfig(limit=1, collision_strategy=drop)
-        settings = setup.load()[0].refresh
-        if settings.catalog or settings.listings:
-            options["schedule"] = Cron(settings.cron, timezone=settings.timezone)
+        config, _ = setup.load()
+        if config.refresh.catalog or config.refresh.listings:
+            options["schedule"] = Cron(config.refresh.cron, timezone=config.refresh.timezone)
     parameters = {"setup": setup.model_dump()}
     return flow.to_deployment(NAME, parameters=parameters, entrypoint_type=EntrypointType.MODULE_PATH, **options)
 
 
 def _end_runs_left_behind() -> None:
-    """A run that was killed would hold the schedule's one place for minutes."""
+    """Prefect takes a run that was killed for one that is at work, and would drop scheduled runs for minutes."""
     unfinished = FlowRunFilter.model_validate({"state": {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}})
     with get_client(sync_client=True) as client:
         for run in client.read_flow_runs(flow_run_filter=unfinished):
@@ -67,19 +74,26 @@ def _end_runs_left_behind() -> None:
 
 def _gate_complete_rounds(workspace: Workspace) -> None:
     reviews = Reviews(workspace)
-    sent: set[tuple[str, int, bool]] = set()
+    sent: set[_CompleteRound] = set()
     while True:
         time.sleep(_SECONDS_BETWEEN_LOOKS)
         try:
-            with reviews.transaction() as session:
-                rounds = filter(None, (open_round(session, task) for task in TASKS))
-                # An extended round is complete a second time.
-                complete = {(round_.task, round_.id, round_.extended) for round_ in rounds if progress(round_).complete}
-            for found in complete - sent:
-                run_deployment(f"promote/{NAME}", parameters={"task": found[0], "by": "shelftalk up"}, timeout=0)
+            complete = _complete_rounds(reviews)
+            for round_ in complete - sent:
+                run_deployment(f"promote/{NAME}", parameters={"task": round_.task, "by": "shelftalk up"}, timeout=0)
             sent = complete
         except Exception:
             logging.getLogger(__name__).exception("Could not start the gate, and will try again")
+
+
+def _complete_rounds(reviews: Reviews) -> set[_CompleteRound]:
+    complete = set()
+    with reviews.transaction() as session:
+        for task in TASKS:
+            round_ = open_round(session, task)
+            if round_ and progress(round_).complete:
+                complete.add(_CompleteRound(task, round_.id, round_.extended))
+    return complete
 
 
 if __name__ == "__main__":

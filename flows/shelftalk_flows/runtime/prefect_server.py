@@ -7,29 +7,14 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from shelftalk.serving.listening import is_from_this_site, is_local
+from shelftalk.serving.origin import is_from_this_site, is_local
 
 
 def server_command(*, temporary: bool) -> list[str]:
     """It takes --host and --port. A temporary server has no UI and no schedule."""
     factory = "temporary_app" if temporary else "full_app"
-    return [sys.executable, "-m", "uvicorn", "--factory", f"{__name__}:{factory}", "--log-level", "error"]
-
-
-def full_app() -> ASGIApp:
-    return _guarded_app(ephemeral=False)
-
-
-def temporary_app() -> ASGIApp:
-    return _guarded_app(ephemeral=True)
-
-
-def _guarded_app(ephemeral: bool) -> ASGIApp:
-    from prefect.server.api.server import create_app
-    from prefect.settings import get_current_settings
-
-    password = get_current_settings().server.api.auth_string
-    return PrefectGuard(create_app(ephemeral=ephemeral, final=True), has_password=bool(password))
+    app = f"shelftalk_flows.runtime.prefect_app:{factory}"
+    return [sys.executable, "-m", "uvicorn", "--factory", app, "--log-level", "error"]
 
 
 class PrefectGuard:

@@ -7,7 +7,8 @@ from urllib.request import getproxies_environment
 def bypass_proxy(*hosts: str) -> None:
     """Adds `hosts` to the user's NO_PROXY, for this process and those that it starts."""
     # With no proxy in the environment, NO_PROXY would make Python ignore the system's own proxy settings.
-    if not getproxies_environment().keys() - {"no"}:
+    proxies = getproxies_environment().keys() - {"no"}  # "no" is the entry for NO_PROXY
+    if not proxies:
         return
     either = os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")
     # Programs differ in which of the two they read first.

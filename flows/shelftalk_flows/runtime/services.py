@@ -7,7 +7,7 @@ import socket
 import subprocess
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,7 +18,10 @@ from shelftalk.common.errors import InputError
 from shelftalk.common.settings import Settings
 from shelftalk_flows.runtime.tether import tether
 
-_SECONDS_TO_START, _SECONDS_TO_STOP = 300, 20
+_SECONDS_TO_START = 300
+_SECONDS_TO_STOP = 20
+_SECONDS_FOR_CHILDREN = 3  # to stop, after their parent has
+_SECONDS_BETWEEN_LOOKS = 0.2
 _LOG_LINES_SHOWN = 5
 
 
@@ -28,18 +31,15 @@ class Ports(Settings):
     review: int = Field(default=8765, ge=1, le=65535)
 
     def check_free(self, host: str) -> None:
-        listeners = []
-        try:
+        # All are held at once, so that one port that is named twice is found too.
+        with ExitStack() as listeners:
             for name, port in self.model_dump().items():
                 try:
-                    listeners.append(socket.create_server((host, port)))
+                    listeners.enter_context(socket.create_server((host, port)))
                 except OSError as error:
                     if error.errno not in (errno.EADDRINUSE, errno.EACCES):
                         raise InputError(f"--host takes a name or IPv4 address of this machine, not {host}") from None
                     raise InputError(f"cannot use port {port} ({error.strerror}): --set ports.{name}=NUMBER") from None
-        finally:
-            for listener in listeners:
-                listener.close()
 
 
 @dataclass(frozen=True)
@@ -49,26 +49,28 @@ class Service:
     log: Path
 
     def check_alive(self) -> None:
-        if (code := self.process.poll()) is not None:
+        code = self.process.poll()
+        if code is not None:
             last = self.log.read_text(errors="replace").strip().splitlines()[-_LOG_LINES_SHOWN:]
             raise RuntimeError("\n  ".join([f"{self.name} stopped with code {code}. The end of {self.log}:", *last]))
 
     def wait_for_port(self, host: str, port: int) -> None:
-        for _ in self._waiting():
+        for _ in self._tries():
             with suppress(OSError), socket.create_connection((host, port), timeout=1):
                 return
 
     def wait_for_line(self, line: str) -> None:
-        for _ in self._waiting():
+        for _ in self._tries():
             if line in self.log.read_text(errors="replace"):
                 return
 
-    def _waiting(self) -> Iterator[None]:
+    def _tries(self) -> Iterator[None]:
+        """Yields once for each try. It raises when the service has stopped, or when the time is up."""
         deadline = time.monotonic() + _SECONDS_TO_START
         while time.monotonic() < deadline:
             self.check_alive()
             yield
-            time.sleep(0.2)
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
         raise RuntimeError(f"{self.name} did not start in {_SECONDS_TO_START} seconds: see {self.log}")
 
 
@@ -89,15 +91,16 @@ def running(name: str, command: Sequence[str], variables: Mapping[str, str], log
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:
-    family = []
+    children = []
     with suppress(psutil.Error):
-        family = psutil.Process(process.pid).children(recursive=True)
+        children = psutil.Process(process.pid).children(recursive=True)
     with suppress(ProcessLookupError):
         os.killpg(process.pid, signal.SIGTERM)
     with suppress(subprocess.TimeoutExpired):
         process.wait(_SECONDS_TO_STOP)
     process.kill()
     process.wait()
-    for stubborn in psutil.wait_procs(family, timeout=3)[1]:
+    _, still_running = psutil.wait_procs(children, timeout=_SECONDS_FOR_CHILDREN)
+    for child in still_running:
         with suppress(psutil.Error):
-            stubborn.kill()
+            child.kill()

@@ -17,13 +17,20 @@ _HOST = "127.0.0.1"
 @cache  # a process has one
 def start_server() -> str:
     """Returns the address of its API."""
-    with socket.create_server((_HOST, 0)) as listener:
-        port = listener.getsockname()[1]
-    command = server_command(temporary=True)
-    (home := Path(os.environ["PREFECT_HOME"])).mkdir(parents=True, exist_ok=True)
-    stack, variables = ExitStack(), {**os.environ, "PREFECT_UI_ENABLED": "false"}
+    port = _free_port()
+    command = [*server_command(temporary=True), "--host", _HOST, "--port", str(port)]
+    variables = {**os.environ, "PREFECT_UI_ENABLED": "false"}
+    home = Path(os.environ["PREFECT_HOME"])
+    home.mkdir(parents=True, exist_ok=True)
+    stack = ExitStack()
     atexit.register(stack.close)  # which is after Prefect has sent its last events
-    server = stack.enter_context(running("server", [*command, "--host", _HOST, "--port", str(port)], variables, home))
-    import_module("prefect.flows")  # takes seconds too, so it is done meanwhile
+    server = stack.enter_context(running("server", command, variables, home))
+    import_module("prefect.flows")  # it takes seconds too, so it is done while the server starts
     server.wait_for_port(_HOST, port)
     return f"http://{_HOST}:{port}/api"
+
+
+def _free_port() -> int:
+    with socket.create_server((_HOST, 0)) as listener:
+        _, port = listener.getsockname()
+    return int(port)

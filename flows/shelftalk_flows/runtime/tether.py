@@ -5,7 +5,7 @@ import subprocess
 
 def tether(target: int) -> subprocess.Popen[bytes]:
     """Ends the process `target`, or the group `-target`, when this process ends or closes the result's `stdin`."""
-    # However a process ends, the system closes its pipes.
+    # The shell waits in `read` until its input is closed. The system closes it however this process ends.
     command = ["sh", "-c", 'read _; kill -s TERM -- "$0"', str(target)]
     quiet = subprocess.DEVNULL
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True)

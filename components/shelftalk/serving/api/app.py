@@ -12,8 +12,8 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from shelftalk import __version__
 from shelftalk.core.api import RequestItem
 from shelftalk.core.model import Model
-from shelftalk.serving.api.guard import Guard
-from shelftalk.serving.api.metrics import Metrics, Timed
+from shelftalk.serving.api.guard import RequestGuard
+from shelftalk.serving.api.metrics import ApiMetrics, RequestTimer
 from shelftalk.serving.api.models import Models
 from shelftalk.serving.api.settings import Serving
 from shelftalk.serving.api.shapes import Batch, Health, Replies
@@ -33,8 +33,10 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 def make_app(models: Models, settings: Serving, token: str | None) -> FastAPI:
     # FastAPI's own pages about the API load their scripts from another site.
     app = FastAPI(title="Shelftalk", version=__version__, docs_url=None, redoc_url=None)
-    metrics = Metrics(models)
-    routes = {route for task in TASKS for route in _add_task(app, task, models, settings, metrics)}
+    metrics = ApiMetrics(models)
+    routes: set[str] = set()
+    for task in TASKS:
+        routes.update(_add_task(app, task, models, settings, metrics))
 
     @app.get("/health", operation_id="health")
     async def health() -> Health:
@@ -45,60 +47,69 @@ def make_app(models: Models, settings: Serving, token: str | None) -> FastAPI:
     async def prometheus_metrics() -> Response:
         return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
-    app.exception_handler(RequestValidationError)(lambda _, error: _faults(error.errors()))
+    app.exception_handler(RequestValidationError)(lambda _, error: _invalid_request(error.errors()))
     app.exception_handler(400)(_unreadable)
     app.exception_handler(ClientGoneError)(lambda _, error: Response(status_code=_CLIENT_CLOSED_REQUEST))
-    app.add_middleware(Guard, token, settings.max_bytes)
-    app.add_middleware(Timed, metrics, routes)
+    app.add_middleware(RequestGuard, token, settings.max_bytes)
+    app.add_middleware(RequestTimer, metrics, routes)
     return app
 
 
-def _add_task(app: FastAPI, task: str, models: Models, settings: Serving, metrics: Metrics) -> list[str]:
-    given, reply = TASKS[task].api
+def _add_task(app: FastAPI, task: str, models: Models, settings: Serving, metrics: ApiMetrics) -> list[str]:
+    """Adds the task's two routes, and returns their paths."""
+    request_item, reply = TASKS[task].api
     turns = Turns(task)
 
     async def answer(items: Sequence[RequestItem], request: Request) -> dict[str, Any]:
-        if not isinstance(model := models.current[task], Model):
-            raise HTTPException(503, model)
+        model = models.current[task]
+        if not isinstance(model, Model):
+            raise HTTPException(503, detail=model)  # which is why the task has none
         rows = [row for at, item in enumerate(items) for row in item.rows(at)]
         if len(rows) > settings.max_titles:
             raise HTTPException(413, f"a request may have {settings.max_titles:,} titles: send smaller batches")
-        _refuse_twins(items)
+        _refuse_repeated_ids(items)
         outputs = []
         for each, result in await turns.predict(model, rows, request.is_disconnected):
             metrics.items.labels(task, model.name, result.status).inc()
             outputs.append(model.output(each.item, result))
         named = {"model": model.name, "version": model.version}
-        return named | {"items": [out | item.own_id() | named for out, item in zip(outputs, items, strict=True)]}
+        replies = [output | item.own_id() | named for output, item in zip(outputs, items, strict=True)]
+        return named | {"items": replies}
 
-    async def one(item: given, request: Request) -> Any:  # type: ignore[valid-type]
-        return (await answer([item], request))["items"][0]
+    async def one(item: request_item, request: Request) -> Any:  # type: ignore[valid-type]
+        answered = await answer([item], request)
+        return answered["items"][0]
 
-    async def batch(body: Batch[given], request: Request) -> Any:  # type: ignore[valid-type]
+    async def batch(body: Batch[request_item], request: Request) -> Any:  # type: ignore[valid-type]
         return await answer(body.items, request)
 
     # The guard checks the token. This only tells OpenAPI of it.
     shared: dict[str, Any] = {"responses": _REFUSALS, "dependencies": [Depends(HTTPBearer(auto_error=False))]}
-    paths = [f"/v1/{task}", f"/v1/{task}/batch"]
-    app.post(paths[0], response_model=reply, operation_id=task, **shared)(one)
-    app.post(paths[1], response_model=Replies[reply], operation_id=f"{task}_batch", **shared)(batch)  # type: ignore[valid-type]
-    return paths
+    one_path = f"/v1/{task}"
+    batch_path = f"/v1/{task}/batch"
+    app.post(one_path, response_model=reply, operation_id=task, **shared)(one)
+    app.post(batch_path, response_model=Replies[reply], operation_id=f"{task}_batch", **shared)(batch)  # type: ignore[valid-type]
+    return [one_path, batch_path]
 
 
-def _refuse_twins(items: Sequence[RequestItem]) -> None:
+def _refuse_repeated_ids(items: Sequence[RequestItem]) -> None:
     """Two products with one id would get one title from the listings of both."""
     first: dict[str, int] = {}
     for at, item in enumerate(items):
-        if "product_id" in item.own_id() and first.setdefault(item.rows(at)[0]["product_id"], at) != at:
+        if "product_id" not in item.own_id():
+            continue
+        product_id = item.rows(at)[0]["product_id"]
+        if first.setdefault(product_id, at) != at:
             place = ("body", "items", at, "product_id")
             raise RequestValidationError([{"loc": place, "msg": "An earlier item has it too", "type": "duplicate"}])
 
 
-def _faults(errors: Sequence[Any]) -> Response:
-    """Without the input, which may be large or no valid text."""
+def _invalid_request(errors: Sequence[Any]) -> Response:
+    """Unlike FastAPI's own reply, it does not repeat the input, which may be large or not valid text."""
     faults = [{name: error[name] for name in ("loc", "msg", "type")} for error in errors[:_FAULTS_SHOWN]]
     return JSONResponse({"detail": faults}, 422)
 
 
 def _unreadable(request: Request, error: Exception) -> Response:
-    return _faults([{"loc": ["body"], "msg": "It is not JSON in UTF-8, or is nested too deep", "type": "json_invalid"}])
+    fault = {"loc": ["body"], "msg": "It is not JSON in UTF-8, or is nested too deep", "type": "json_invalid"}
+    return _invalid_request([fault])

@@ -6,38 +6,49 @@ from fastapi import HTTPException, Request
 from fastapi.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from shelftalk.serving.listening import is_local
+from shelftalk.serving.origin import is_local
 
 
-class Guard:
+class RequestGuard:
     def __init__(self, app: ASGIApp, token: str | None, max_bytes: int) -> None:
-        self._app, self._token, self._max_bytes = app, token, max_bytes
-        self._too_large = HTTPException(413, f"a request may have {max_bytes:,} bytes: send smaller batches")
+        self._app = app
+        self._token = token
+        self._max_bytes = max_bytes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and (refusal := self._refusal(Request(scope))):
-            await JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)(scope, receive, send)
+        refusal = self._refusal(Request(scope)) if scope["type"] == "http" else None
+        if refusal:
+            response = JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
+            await response(scope, receive, send)
             return
         received = 0
 
-        async def counting() -> Message:  # a body that comes in chunks states no length
+        async def receive_within_limit() -> Message:
+            """A body that comes in chunks states no length, so its bytes are counted."""
             nonlocal received
             message = await receive()
-            if (received := received + len(message.get("body", b""))) > self._max_bytes:
-                raise HTTPException(413, self._too_large.detail)
+            received += len(message.get("body", b""))
+            if received > self._max_bytes:
+                raise self._too_large()
             return message
 
-        await self._app(scope, counting, send)
+        await self._app(scope, receive_within_limit, send)
 
     def _refusal(self, request: Request) -> HTTPException | None:
         if request.scope["path"] == "/health":  # for a load balancer, which has no token
             return None
-        if self._token:
-            scheme, _, given = request.headers.get("authorization", "").partition(" ")
-            if scheme.lower() != "bearer" or not compare_digest(given.strip().encode(), self._token.encode()):
-                return HTTPException(
-                    401, "send the header 'Authorization: Bearer TOKEN'", {"WWW-Authenticate": "Bearer"}
-                )
-        elif not is_local(request):
+        if self._token and not _has_token(request, self._token):
+            return HTTPException(401, "send the header 'Authorization: Bearer TOKEN'", {"WWW-Authenticate": "Bearer"})
+        if not self._token and not is_local(request):
             return HTTPException(403, "this API answers only on its own machine: to share it, set SHELFTALK_TOKEN")
-        return self._too_large if int(request.headers.get("content-length", 0)) > self._max_bytes else None
+        if int(request.headers.get("content-length", 0)) > self._max_bytes:
+            return self._too_large()
+        return None
+
+    def _too_large(self) -> HTTPException:
+        return HTTPException(413, f"a request may have {self._max_bytes:,} bytes: send smaller batches")
+
+
+def _has_token(request: Request, token: str) -> bool:
+    scheme, _, given = request.headers.get("authorization", "").partition(" ")
+    return scheme.lower() == "bearer" and compare_digest(given.strip().encode(), token.encode())

@@ -12,15 +12,16 @@ from shelftalk.core.model import Model
 from shelftalk.serving.api.models import Models
 
 
-class Metrics(Collector):
+class ApiMetrics(Collector):
     def __init__(self, models: Models) -> None:
-        self._models, self.registry = models, CollectorRegistry()
-        ours = self.registry
-        self.requests = Counter("shelftalk_requests", "Requests answered", ["route", "code"], registry=ours)
-        self.seconds = Histogram("shelftalk_request_seconds", "Time to answer", ["route"], registry=ours)
-        self.items = Counter("shelftalk_items", "Items answered", ["task", "model", "status"], registry=ours)
-        ProcessCollector(registry=ours)
-        ours.register(self)
+        registry = CollectorRegistry()
+        self.registry = registry
+        self._models = models
+        self.requests = Counter("shelftalk_requests", "Requests answered", ["route", "code"], registry=registry)
+        self.seconds = Histogram("shelftalk_request_seconds", "Time to answer", ["route"], registry=registry)
+        self.items = Counter("shelftalk_items", "Items answered", ["task", "model", "status"], registry=registry)
+        ProcessCollector(registry=registry)
+        registry.register(self)
 
     def collect(self) -> Iterator[Metric]:
         serving = GaugeMetricFamily("shelftalk_model", "1 for the model being served", labels=["task", "model"])
@@ -32,23 +33,27 @@ class Metrics(Collector):
         yield from (serving, stale)
 
 
-class Timed:
-    def __init__(self, app: ASGIApp, metrics: Metrics, routes: set[str]) -> None:
-        self._app, self._metrics, self._routes = app, metrics, routes
+class RequestTimer:
+    def __init__(self, app: ASGIApp, metrics: ApiMetrics, routes: set[str]) -> None:
+        self._app = app
+        self._metrics = metrics
+        self._routes = routes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if (route := scope.get("path")) not in self._routes:
+        route = scope.get("path")
+        if route not in self._routes:
             await self._app(scope, receive, send)
             return
-        started, code = time.monotonic(), 500
+        started = time.monotonic()
+        code = 500  # unless a reply is sent
 
-        async def noting(message: Message) -> None:
+        async def send_and_note_code(message: Message) -> None:
             nonlocal code
             code = message.get("status", code)
             await send(message)
 
         try:
-            await self._app(scope, receive, noting)
+            await self._app(scope, receive, send_and_note_code)
         finally:
             self._metrics.requests.labels(route, code).inc()
             self._metrics.seconds.labels(route).observe(time.monotonic() - started)

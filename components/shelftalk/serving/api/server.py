@@ -26,7 +26,8 @@ def serve(models: Models, host: str, port: int, settings: Serving) -> None:
     listener, address = listen(host, port)
     with listener, suppress(KeyboardInterrupt):
         models.load()
-        app, stop = make_app(models, settings, token), threading.Event()
+        app = make_app(models, settings, token)
+        stop = threading.Event()
         threading.Thread(target=models.follow, args=(settings.poll_seconds, stop), daemon=True).start()
         print(f"The API is at {address} and is described at {address}openapi.json (Ctrl-C stops it)", flush=True)
         config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_keep_alive=_SECONDS_IDLE)

@@ -30,16 +30,16 @@ class Turns:
         self._for_small = ThreadPoolExecutor(1, f"{task}-small")
         self._for_large = ThreadPoolExecutor(1, f"{task}-large")
         # A tokenizer serves one thread at a time, and a network uses every core as it is.
-        self._trained_system = threading.Lock()
+        self._trained_system_lock = threading.Lock()
 
     async def predict(
         self, model: Model, rows: Sequence[Row], is_gone: Callable[[], Awaitable[bool]]
     ) -> list[Answered]:
         """Each item with its result, in the order of the output."""
         loop = asyncio.get_running_loop()
-        shards = self._shards(model, rows)
+        shards = self._shards(model, rows)  # a generator: the work is done by the thread that asks for a shard
         answered: list[Answered] = []
-        if sum(map(_characters, rows)) <= _ONE_TURN:
+        if sum(map(_characters_of_row, rows)) <= _ONE_TURN:
             await loop.run_in_executor(self._for_small, answered.extend, chain.from_iterable(shards))
         else:
             while shard := await loop.run_in_executor(self._for_large, next, shards, None):
@@ -50,21 +50,21 @@ class Turns:
 
     def _shards(self, model: Model, rows: Sequence[Row]) -> Iterator[list[Answered]]:
         # The whole request is gathered at once, as its rows may bear on each other's outputs.
-        for gathered in shards_of(model.gather(rows), _ONE_TURN, partial(_work, model.task.unit)):
+        for gathered in shards_of(model.gather(rows), _ONE_TURN, partial(_characters_of_item, model.task.unit)):
             shard = Shard(model, gathered)
             yield list(shard.with_results(self._serve(model, shard.for_the_system)))
 
     def _serve(self, model: Model, rows: Sequence[Row]) -> Results:
         if isinstance(model.system, Untrained):
             return model.serve(rows)
-        with self._trained_system:
+        with self._trained_system_lock:
             return model.serve(rows)
 
 
-def _work(unit: Unit, gathered: Gathered) -> int:
-    return sum(map(_characters, unit.own_rows(gathered.item)))
+def _characters_of_item(unit: Unit, gathered: Gathered) -> int:
+    return sum(map(_characters_of_row, unit.own_rows(gathered.item)))
 
 
-def _characters(row: Row) -> int:
+def _characters_of_row(row: Row) -> int:
     written = sum(len(str(value)) for value in row.values() if isinstance(value, str | dict))
     return max(written, _LEAST_FOR_A_ROW)

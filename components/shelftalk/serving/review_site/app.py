@@ -21,9 +21,9 @@ from shelftalk.lifecycle.review.tables import Item, Round
 from shelftalk.serving.review_site.guards import HEADERS, refusal
 from shelftalk.serving.review_site.stray_keys import without_stray_keys
 from shelftalk.serving.review_site.views import Entry, LexiconOf, correction_warning, render, round_page
-from shelftalk.tasks.table import TASKS
 
-_NAME_COOKIE, _SECRET_COOKIE = "shelftalk_rater", "shelftalk_secret"
+_NAME_COOKIE = "shelftalk_rater"
+_SECRET_COOKIE = "shelftalk_secret"
 _COOKIE_SECONDS = 90 * 24 * 3600
 _STRAY_KEY = (
     "Not saved yet: a score's key seems to have gone into your correction, and was taken out. "
@@ -60,19 +60,20 @@ def make_app(reviews: Reviews, lexicon_of: LexiconOf, *, links_only: bool) -> Fa
 def home(request: Request) -> Response:
     with request.app.state.reviews.transaction() as session:
         if not request.app.state.links_only and _NAME_COOKIE not in request.cookies:
-            return _go("/name")
-        rater, tasks = _rater(request, session), open_tasks(session)
-    return _go(f"/rate/{tasks[0]}") if len(tasks) == 1 else render("rounds", rater=rater, tasks=tasks)
+            return _redirect("/name")
+        rater = _rater(request, session)
+        tasks = open_tasks(session)
+    return _redirect(f"/rate/{tasks[0]}") if len(tasks) == 1 else render("rounds", rater=rater, tasks=tasks)
 
 
 @routes.get("/name")
 def ask_name(request: Request) -> Response:
-    return _go("/") if request.app.state.links_only else render("name", longest=LONGEST_NAME)
+    return _redirect("/") if request.app.state.links_only else render("name", longest=LONGEST_NAME)
 
 
 @routes.post("/name")
 def take_name(request: Request, name: Text) -> Response:
-    return _remember(request, _NAME_COOKIE, quote(rater_name(name), safe=""))
+    return _set_cookie_and_go_home(request, _NAME_COOKIE, quote(rater_name(name), safe=""))
 
 
 @routes.get("/join/{secret}")
@@ -82,7 +83,7 @@ def join(request: Request, secret: str) -> Response:
     if rater is None:
         raise HTTPException(403, "This link is not valid. Ask for a new one.")
     if request.app.state.links_only:
-        return _remember(request, _SECRET_COOKIE, secret)
+        return _set_cookie_and_go_home(request, _SECRET_COOKIE, secret)
     return take_name(request, rater)
 
 
@@ -90,8 +91,9 @@ def join(request: Request, secret: str) -> Response:
 def next_title(request: Request, task: str) -> Response:
     with request.app.state.reviews.transaction() as session:
         round_ = open_round(session, task)
-        if round_ is None or not request.cookies.keys() & {_NAME_COOKIE, _SECRET_COOKIE}:
-            return _go("/")
+        has_cookie = _NAME_COOKIE in request.cookies or _SECRET_COOKIE in request.cookies
+        if round_ is None or not has_cookie:
+            return _redirect("/")
         return round_page(request, session, round_, _rater(request, session))
 
 
@@ -107,8 +109,8 @@ def save(
 ) -> Response:
     with request.app.state.reviews.transaction() as session:
         rater = _rater(request, session)
-        round_, found = _find(session, task, item)
-        question = TASKS[task].question
+        round_, found = _find_item(session, task, item)
+        question = round_.question
         entry = Entry(found, correction, issues or [], asked=bool(asked))
         try:
             answer = question.answer(found.title, score, " ".join(entry.issues), correction)
@@ -119,7 +121,7 @@ def save(
             entry = entry._replace(correction=meant, error=_STRAY_KEY, asked=True)
             return round_page(request, session, round_, rater, entry)
         rate(found, rater, answer)
-    return _go(f"/rate/{task}")
+    return _redirect(f"/rate/{task}")
 
 
 @routes.post("/check/{task}")
@@ -129,13 +131,14 @@ def check(request: Request, task: str, item: Text, correction: Text = "") -> Res
         raise HTTPException(413, "That is too long to be a correction.")
     with request.app.state.reviews.transaction() as session:
         _rater(request, session)
-        round_, found = _find(session, task, item)
-        if not TASKS[task].question.takes_corrections or correction.split() in ([], found.title.split()):
+        round_, found = _find_item(session, task, item)
+        is_a_change = correction.split() not in ([], found.title.split())
+        if not (round_.question.takes_corrections and is_a_change):
             return PlainTextResponse("")
         warning = correction_warning(request, round_, found, correction)
-    return PlainTextResponse(
-        f"This correction {warning}" if warning else "The check finds nothing wrong in your change."
-    )
+    if warning:
+        return PlainTextResponse(f"This correction {warning}")
+    return PlainTextResponse("The check finds nothing wrong in your change.")
 
 
 @routes.post("/undo/{task}")
@@ -143,11 +146,11 @@ def undo(request: Request, task: str, item: Text, rated_at: Text) -> Response:
     """`rated_at` names one rating, so a form that the browser sends again cannot take back a newer one."""
     with request.app.state.reviews.transaction() as session:
         rater = _rater(request, session)
-        _, found = _find(session, task, item)
+        _, found = _find_item(session, task, item)
         rating = found.rating_by(rater)
         if rating and rating.rated_at.isoformat() == rated_at:
             take_back(found, rating)
-    return _go(f"/rate/{task}")
+    return _redirect(f"/rate/{task}")
 
 
 def _rater(request: Request, session: Session) -> str:
@@ -161,11 +164,12 @@ def _rater(request: Request, session: Session) -> str:
     return rater_name(unquote(request.cookies[_NAME_COOKIE]))
 
 
-def _find(session: Session, task: str, code: str) -> tuple[Round, Item]:
+def _find_item(session: Session, task: str, code: str) -> tuple[Round, Item]:
     round_ = open_round(session, task)
-    for item in round_.items if round_ else ():
-        if round_ and item.code == code:
-            return round_, item
+    if round_:
+        for item in round_.items:
+            if item.code == code:
+                return round_, item
     raise HTTPException(409, "Not saved: that title's round has closed. Your earlier ratings are kept.")
 
 
@@ -173,11 +177,11 @@ def _message(status: int, text: str) -> Response:
     return render("message", status, text=text)
 
 
-def _go(path: str) -> Response:
+def _redirect(path: str) -> Response:
     return RedirectResponse(path, 303)
 
 
-def _remember(request: Request, cookie: str, value: str) -> Response:
-    response = _go("/")
+def _set_cookie_and_go_home(request: Request, cookie: str, value: str) -> Response:
+    response = _redirect("/")
     response.set_cookie(cookie, value, _COOKIE_SECONDS, httponly=True, secure=request.url.scheme == "https")
     return response

@@ -2,7 +2,7 @@
 
 from fastapi import Request
 
-from shelftalk.serving.listening import is_from_this_site, is_local
+from shelftalk.serving.origin import is_from_this_site, is_local
 
 # A correction of the longest length fits several times, even with every character escaped.
 LARGEST_POST = 32_768
@@ -18,6 +18,7 @@ HEADERS = {
 
 
 def refusal(request: Request, links_only: bool) -> tuple[int, str] | None:
+    """The status and the message to refuse the request with, if it must be refused."""
     headers = request.headers
     if not links_only and not is_local(request):
         return 403, "This page answers only on this machine. To share it, serve it with --links-only."

@@ -14,7 +14,7 @@ def without_stray_keys(correction: str, texts: Sequence[str], question: Question
     known = {run for text in texts for run in runs(text)}
     keys = "".join(choice.key for choice in question.choices)
     # The key may be there several times, as pressing it seemed to do nothing.
-    pressed = re.compile(rf"(.*?)([{keys}])\2*", re.IGNORECASE)
+    pressed = re.compile(rf".*?(?P<key>[{keys}])(?P=key)*", re.IGNORECASE)
 
     def is_word(text: str) -> bool:
         return key(text) in known or is_english(key(text))
@@ -25,9 +25,10 @@ def without_stray_keys(correction: str, texts: Sequence[str], question: Question
         if not match or key(word) in known or is_english(word.lower()):
             continue
         # After "bag", a pressed G makes "bagg": the longest word is the one that was meant.
-        stems = [word[:end] for end in range(len(word) - 1, match.end(1) - 1, -1)]
-        if stem := next((stem for stem in stems if is_word(stem) and not stem.isdigit()), None):
-            words[at] = stem
-        elif len(word) == 1 and at == len(words) - 1:
+        stems = [word[:end] for end in reversed(range(match.start("key"), len(word)))]
+        meant = next((stem for stem in stems if is_word(stem) and not stem.isdigit()), None)
+        if meant:
+            words[at] = meant
+        elif len(word) == 1 and at == len(words) - 1:  # the key alone, at the end
             words[at] = ""
     return " ".join(filter(None, words))

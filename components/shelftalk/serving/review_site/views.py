@@ -13,7 +13,7 @@ from shelftalk.lifecycle.review.correction_check import as_reason, faults_to_tel
 from shelftalk.lifecycle.review.ratings import rated_by, waiting_for
 from shelftalk.lifecycle.review.rounds import open_tasks, progress, require_round
 from shelftalk.lifecycle.review.tables import Item, Round
-from shelftalk.tasks.table import TASKS, get_task
+from shelftalk.tasks.table import TASKS
 from shelftalk.text.lexicon import Lexicon
 
 _TEMPLATES = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
@@ -29,7 +29,7 @@ class Entry(NamedTuple):
     correction: str
     issues: list[str]
     error: str = ""
-    asked: bool = False  # about a stray key. It is asked once, since "vitamin d3" may be meant.
+    asked: bool = False  # whether the rater was asked about a stray key. Once is enough, as "d3" may be meant.
 
 
 def render(name: str, status: int = 200, **values: Any) -> Response:
@@ -41,20 +41,23 @@ def round_page(request: Request, session: Session, round_: Round, rater: str, en
     done = rated_by(round_, rater)
     waiting = waiting_for(round_, rater)
     last = done[-1] if done else None
+    all_items = {*done, *waiting}
+    if entry:
+        all_items.add(entry.item)
     values = {
         "task": round_.task,
-        "question": TASKS[round_.task].question,
+        "question": round_.question,
         "has_listings": TASKS[round_.task].unit.has_listings,
         "rater": rater,
         "can_rename": not request.app.state.links_only,
         "last": last,
         "done": len(done),
-        "total": len({*done, *waiting, *([entry.item] if entry else [])}),
+        "total": len(all_items),
         "warning": "" if entry else _about_last_correction(request, round_, rater, last),
     }
     if entry is None and not waiting:
         return _last_page(session, round_, rater, values)
-    entry = entry or _as_left(waiting[0], rater)
+    entry = entry or _entry_for(waiting[0], rater)
     added = _products_to_announce(round_, done)
     return render("title", 400 if entry.error else 200, entry=entry, added=added, longest=LONGEST_CORRECTION, **values)
 
@@ -62,7 +65,7 @@ def round_page(request: Request, session: Session, round_: Round, rater: str, en
 def correction_warning(request: Request, round_: Round, item: Item, correction: str) -> str:
     """The rest of a sentence about the correction. Empty if there is nothing to tell."""
     lexicon = request.app.state.lexicon_of(round_.task, round_.versions["challenger"])
-    faults = faults_to_tell(get_task(round_.task), item, correction, lexicon)
+    faults = faults_to_tell(TASKS[round_.task], item, correction, lexicon)
     if not faults:
         return ""
     return f"is kept for an engineer to decide, because {as_reason(faults[:_FAULTS_SHOWN])}."
@@ -74,16 +77,17 @@ def _about_last_correction(request: Request, round_: Round, rater: str, last: It
     if not (last and rating and rating.correction):
         return ""
     warning = correction_warning(request, round_, last, rating.correction)
-    return warning and f"Your last correction {warning}"
+    return f"Your last correction {warning}" if warning else ""
 
 
-def _as_left(item: Item, rater: str) -> Entry:
+def _entry_for(item: Item, rater: str) -> Entry:
+    """Filled with what the rater had entered, if they took their rating back."""
     draft = item.draft_by(rater)
     return Entry(item, draft.correction, draft.issues) if draft else Entry(item, "", [])
 
 
 def _products_to_announce(round_: Round, done: list[Item]) -> int:
-    """Those of an extension, until the rater has begun on them."""
+    """How many products an extension has added. The page says so until the rater has rated one of them."""
     if any(item.product.reserve for item in done):
         return 0
     return sum(product.reserve for product in round_.products)
@@ -98,6 +102,6 @@ def _last_page(session: Session, round_: Round, rater: str, values: dict[str, An
         elsewhere=elsewhere,
         complete=so_far.complete,
         not_counted=so_far.not_counted.get(rater, ""),
-        may_grow=len(round_.products) < len(round_.drawn),
+        may_grow=round_.can_extend,
         **values,
     )
