@@ -33,6 +33,7 @@ def load(task: str, model: str | int = "champion", *, workspace: str | Path | No
     `model` is "champion", "challenger", a version number or a system's name. SHELFTALK_DATABASE and
     SHELFTALK_BUCKET name a team's store.
     """
+    # Here, since every import of a part of Shelftalk runs this file first, and `--help` must be instant.
     from shelftalk.lifecycle.loading.references import load_reference
     from shelftalk.storage.workspace import Workspace
     from shelftalk.tasks.table import get_task

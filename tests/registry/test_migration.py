@@ -11,11 +11,13 @@ from contextlib import closing
 import pytest
 from sqlalchemy import Engine, event
 
+from shelftalk.lifecycle.loading.index import TaskIndex
 from shelftalk.registry.tracking import Tracker
 from shelftalk.storage.workspace import Workspace
+from shelftalk.tasks.voice.task import VOICE
 from shelftalk_flows.cli import main
 from tests.registry.old_mlflow import OLDER, downgrade
-from tests.release.test_release import unpack
+from tests.release.test_release import answers_of, unpack
 
 
 def dump(database):
@@ -50,7 +52,9 @@ def open_and_die_after_two_migrations(workspace):
 
 
 def test_a_kill_changes_nothing_and_two_commands_then_migrate_once(workspace, old_database, capsys):
-    before, versions = dump(old_database), workspace.select("mlflow", "SELECT name, version FROM model_versions")
+    before = dump(old_database)
+    with closing(sqlite3.connect(old_database)) as connection:
+        versions = connection.execute("SELECT name, version FROM model_versions").fetchall()
     killed = multiprocessing.get_context("fork").Process(target=open_and_die_after_two_migrations, args=[workspace])
     killed.start()
     killed.join()
@@ -63,6 +67,13 @@ def test_a_kill_changes_nothing_and_two_commands_then_migrate_once(workspace, ol
     assert dump(workspace.root / "backups" / f"mlflow-{OLDER}.db") == before
     for tracker in trackers:
         assert versions and {(v.name, v.version) for v in tracker.client.search_model_versions()} == set(versions)
+
+
+def test_a_releases_workspace_has_no_index_and_is_migrated_to_make_one(workspace):
+    registered = TaskIndex(VOICE, workspace).registered()
+    aliases = answers_of("0.1.0")["status"]["tasks"]["voice"]
+    assert registered.aliases == {alias: aliases[alias] for alias in ("champion", "challenger")}
+    assert (workspace.root / "backups" / f"mlflow-{OLDER}.db").exists()
 
 
 def test_a_database_from_a_newer_mlflow_is_left_alone(workspace, capsys):

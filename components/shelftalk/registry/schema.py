@@ -20,14 +20,22 @@ from shelftalk.storage.files import atomic_write
 from shelftalk.storage.workspace import SECONDS_TO_WAIT, Workspace
 
 
+def stored_revision(workspace: Workspace) -> str | None:
+    """None for an empty database."""
+    with create_engine(workspace.url("mlflow"), poolclass=NullPool).connect() as connection:
+        return MigrationContext.configure(connection).get_current_revision()
+
+
+def newest_revision() -> str:
+    return _revisions()[0]
+
+
 def bring_up_to_date(workspace: Workspace) -> None:
     """Call it under the workspace's lock, and before MLflow connects: that may migrate too, with no backup."""
-    with create_engine(workspace.url("mlflow"), poolclass=NullPool).connect() as connection:
-        found = MigrationContext.configure(connection).get_current_revision()
-    newest, *older = _revisions()
-    if found in (newest, None):  # MLflow fills an empty database
+    found = stored_revision(workspace)
+    if found in (newest_revision(), None):  # MLflow fills an empty database
         return
-    if found not in older:
+    if found not in _revisions():
         raise InputError(
             f"the runs and versions in {workspace} were stored by a newer MLflow than this {mlflow.__version__}: "
             "upgrade MLflow here. Nothing was changed"

@@ -14,10 +14,11 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 from mlflow import MlflowClient
 from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param
+from mlflow.store.model_registry.sqlalchemy_store import SqlAlchemyStore
 
 from shelftalk.common.errors import InputError
 from shelftalk.common.terminal import escape_codes
-from shelftalk.registry.schema import bring_up_to_date
+from shelftalk.registry.schema import bring_up_to_date, newest_revision, stored_revision
 from shelftalk.storage.files import atomic_write
 from shelftalk.storage.workspace import Workspace
 
@@ -31,7 +32,7 @@ UI_VARIABLES = {
     "MLFLOW_MODEL_CATALOG_URI": "",
     "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
 }
-_RANKED = 40
+_BARS_IN_A_RANKING = 40
 _LONGEST_PARAMETER = 6_000  # MLflow's limit
 
 logging.getLogger("mlflow").setLevel(logging.WARNING)
@@ -56,9 +57,8 @@ class Run:
         self.client.log_batch(self.id, params=params)
 
     def log_data(self, role: str, digest: str, snapshot: str) -> None:
-        dataset = Dataset(
-            role, digest, "s3" if snapshot.startswith("s3://") else "local", json.dumps({"uri": snapshot})
-        )
+        source_type = "s3" if snapshot.startswith("s3://") else "local"
+        dataset = Dataset(role, digest, source_type, json.dumps({"uri": snapshot}))
         self.client.log_inputs(self.id, [DatasetInput(dataset, [InputTag("mlflow.data.context", role)])])
         self.log_settings({f"{role}_digest": digest})
 
@@ -80,9 +80,9 @@ class Run:
 
     def log_ranking(self, name: str, values: Mapping[str, float]) -> None:
         """The largest as a bar chart, and as a table."""
-        from matplotlib.figure import Figure
+        from matplotlib.figure import Figure  # slow to import, and most commands draw nothing
 
-        largest = pd.Series(dict(values), name=name).nlargest(_RANKED)
+        largest = pd.Series(dict(values), name=name).nlargest(_BARS_IN_A_RANKING)
         figure = Figure(figsize=(6, 8))
         axes = figure.subplots()
         axes.barh(range(len(largest)), largest)
@@ -139,16 +139,26 @@ class Tracker:
     @contextmanager
     def start(self, name: str, parent_id: str | None = None, key: str = "") -> Iterator[Run]:
         """With a `key`, it goes on with the run that was started under that key, if there is one."""
-        tags = ({"mlflow.parentRunId": parent_id} if parent_id else {}) | ({"key": key} if key else {})
-        earlier = self.client.search_runs([self.experiment_id], f"tags.key = '{key}'") if key else []
-        found = earlier[0] if earlier else self.client.create_run(self.experiment_id, run_name=_text(name), tags=tags)
-        run = self.run(found.info.run_id)
+        run = self._find_run(key) or self._create_run(name, parent_id, key)
         status = "FAILED"
         try:
             yield run
             status = "FINISHED"
         finally:
             self.client.set_terminated(run.id, status)
+
+    def _find_run(self, key: str) -> Run | None:
+        found = self.client.search_runs([self.experiment_id], f"tags.key = '{key}'") if key else []
+        return self.run(found[0].info.run_id) if found else None
+
+    def _create_run(self, name: str, parent_id: str | None, key: str) -> Run:
+        tags = {}
+        if parent_id:
+            tags["mlflow.parentRunId"] = parent_id
+        if key:
+            tags["key"] = key
+        created = self.client.create_run(self.experiment_id, run_name=_text(name), tags=tags)
+        return self.run(created.info.run_id)
 
     def ui_command(self) -> list[str]:
         """It serves on loopback, and wants UI_VARIABLES."""
@@ -158,3 +168,19 @@ class Tracker:
     def page(self, address: str = "http://127.0.0.1:5000", run_id: str = "") -> str:
         run = f"/{run_id}" if run_id else ""
         return f"{address}/#/experiments/{self.experiment_id}/runs{run}?workflowType=machine_learning"
+
+
+def reading_client(workspace: Workspace) -> MlflowClient:
+    """Unless the SQLite file needs a migration, this takes no lock and writes nothing."""
+    if workspace.team.database:
+        return Tracker(workspace).client
+    revision = stored_revision(workspace)
+    if revision is None:  # MLflow would fill it, even while a backup is being copied into it
+        raise InputError(f"{workspace.file('mlflow')} is empty: restore it from a backup, or delete it")
+    if revision != newest_revision():
+        with workspace.lock("mlflow"):
+            bring_up_to_date(workspace)
+    url = workspace.url("mlflow")
+    # MLflow's clients share connections that stay open, and these would go on reading a file that has been replaced.
+    SqlAlchemyStore(url).engine.dispose()
+    return MlflowClient(url, url)

@@ -5,29 +5,50 @@ import tempfile
 from dataclasses import asdict
 from pathlib import Path
 
+from mlflow import MlflowClient
 from mlflow.entities.model_registry import ModelVersion
 
+from shelftalk.core.model import Model
 from shelftalk.core.task import Task
 from shelftalk.data.dataset import Dataset
-from shelftalk.registry.lookup import Lookup, Version
+from shelftalk.registry.lookup import RegisteredModel, Version
 from shelftalk.registry.packaging import package
-from shelftalk.registry.tracking import Run, Tracker
+from shelftalk.registry.tracking import Run, Tracker, reading_client
+from shelftalk.storage.workspace import Workspace
+from shelftalk.text.lexicon import Lexicon
 
 
-class Registry(Lookup):
+class Registry:
     def __init__(self, tracker: Tracker, task: Task) -> None:
-        super().__init__(tracker.workspace, task)
         self._client = tracker.client
+        self._workspace = tracker.workspace
+        self._task = task
+        self._name = task.model_name
+
+    def read(self) -> RegisteredModel:
+        return _registered_model(self._client, self._name)
 
     def versions(self) -> list[Version]:
-        found = self._client.search_model_versions(f"name = '{self._name}'")
-        return sorted(map(_version, found), key=lambda version: -version.number)
+        """The newest first."""
+        return _versions(self._client, self._name)
 
     def aliases(self) -> dict[str, int]:
-        # A version that comes from a search has no aliases.
-        models = self._client.search_registered_models(f"name = '{self._name}'")
-        aliases = self._client.get_registered_model(self._name).aliases if models else {}
-        return {alias: int(number) for alias, number in aliases.items()}
+        return _aliases(self._client, self._name)
+
+    def get(self, number: int | None) -> Version | None:
+        return next((version for version in self.versions() if version.number == number), None)
+
+    def find(self, digest: str) -> Version | None:
+        return next((version for version in self.versions() if version.digest == digest), None)
+
+    def folder(self, version: Version) -> Path:
+        return version.folder(self._workspace)
+
+    def load(self, version: Version) -> Model:
+        return version.load(self._workspace)
+
+    def lexicon(self, version: Version) -> Lexicon:
+        return version.lexicon(self._workspace)
 
     def register(self, run: Run, saved: Path, system: str, digest: str, dataset: Dataset) -> Version:
         """Once for a digest, even if a worker that was given up on is still at it."""
@@ -39,7 +60,7 @@ class Registry(Lookup):
         with tempfile.TemporaryDirectory() as scratch:
             package(self._task, saved, Path(scratch, "model"))
             self._client.log_artifacts(run.id, str(Path(scratch, "model")), "model")
-        if not self._client.search_registered_models(f"name = '{self._name}'"):
+        if not _is_registered(self._client, self._name):
             self._client.create_registered_model(self._name)
         source = f"{self._client.get_run(run.id).info.artifact_uri}/model"
         tags = {"system": system, "digest": digest, "dataset": json.dumps(asdict(dataset))}
@@ -64,5 +85,31 @@ class Registry(Lookup):
             self._client.set_model_version_tag(self._name, str(version.number), "latest_dataset", tag)
 
 
+def read_registered_model(workspace: Workspace, task: Task) -> RegisteredModel:
+    """For a command that records nothing, and so needs no `Tracker`."""
+    return _registered_model(reading_client(workspace), task.model_name)
+
+
+def _registered_model(client: MlflowClient, name: str) -> RegisteredModel:
+    # The aliases first: a version and its tags are stored before an alias points to it.
+    aliases = _aliases(client, name)
+    return RegisteredModel(_versions(client, name), aliases)
+
+
+def _is_registered(client: MlflowClient, name: str) -> bool:
+    return bool(client.search_registered_models(f"name = '{name}'"))
+
+
+def _aliases(client: MlflowClient, name: str) -> dict[str, int]:
+    # A version that comes from a search has no aliases.
+    aliases = client.get_registered_model(name).aliases if _is_registered(client, name) else {}
+    return {alias: int(number) for alias, number in aliases.items()}
+
+
+def _versions(client: MlflowClient, name: str) -> list[Version]:
+    versions = map(_version, client.search_model_versions(f"name = '{name}'"))
+    return sorted(versions, key=lambda version: version.number, reverse=True)
+
+
 def _version(found: ModelVersion) -> Version:
-    return Version.tagged(int(found.version), found.run_id, found.source, found.tags)
+    return Version.from_tags(int(found.version), found.run_id, found.source, found.tags)

@@ -17,12 +17,16 @@ _DENIED = re.compile(r"\(AccessDenied\) when calling the (\w+) operation")
 
 def raise_outage(error: Exception, team: Team) -> None:
     """If one lies behind the error. Likewise for a permission that S3 has denied to MLflow."""
-    if not isinstance(error, InputError) and (denied := _DENIED.search("".join(traceback.format_exception(error)))):
-        raise DeniedError(
-            f"cannot use {team.bucket}: the keys need the permission {permission_for(denied[1])}"
-        ) from error
+    denied = _DENIED.search(_traceback_of(error))
+    if denied and not isinstance(error, InputError):
+        permission = permission_for(denied[1])
+        raise DeniedError(f"cannot use {team.bucket}: the keys need the permission {permission}") from error
     if outage := _find(error, team):
         raise OutageError(str(outage)) from error
+
+
+def _traceback_of(error: BaseException) -> str:
+    return "".join(traceback.format_exception(error))
 
 
 def _find(error: BaseException, team: Team) -> OutageError | None:
@@ -33,7 +37,7 @@ def _find(error: BaseException, team: Team) -> OutageError | None:
         cause = cause.__cause__ or cause.__context__
     if isinstance(error, InputError) or not (team.database and team.bucket):
         return None
-    text = "".join(traceback.format_exception(error))
+    text = _traceback_of(error)
     for service, sign in _SIGNS.items():
         if found := sign.search(text):
             return OutageError(f"lost {service} ({found[1]})")
@@ -42,7 +46,7 @@ def _find(error: BaseException, team: Team) -> OutageError | None:
 
 def _probe(database: str, bucket: str) -> OutageError | None:
     """Prefect's server says only "Internal Server Error"."""
-    from shelftalk.storage import postgres
+    from shelftalk.storage import postgres  # only a team waits for SQLAlchemy's import
 
     try:
         postgres.connect(database).close()

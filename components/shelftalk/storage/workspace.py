@@ -2,13 +2,12 @@
 
 import os
 import shlex
-import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from filelock import FileLock, Timeout
 
@@ -33,8 +32,10 @@ class Workspace:
         named = locate(folder or os.environ.get("SHELFTALK_WORKSPACE") or ".shelftalk")
         if not isinstance(named, Path):
             raise InputError("the workspace is a folder on this machine: for S3, set team.bucket and team.database")
-        root, team = named.resolve(), team or Team.parse({}, "team")
-        if not next(place for place in (root, *root.parents) if place.exists()).is_dir():
+        root = named.resolve()
+        team = team or Team.parse({}, "team")
+        nearest_existing = next(place for place in (root, *root.parents) if place.exists())
+        if not nearest_existing.is_dir():
             raise InputError(f"the workspace {root} is not a folder")
         if {"?", "%", "#"}.intersection(str(root)):
             raise InputError(f"the workspace's path becomes part of a URI, so it cannot hold ?, % or #: {root}")
@@ -67,15 +68,10 @@ class Workspace:
     def has(self, database: Database) -> bool:
         return bool(self.team.database) or self.file(database).exists()
 
-    def select(self, database: Database, query: str, *values: str) -> list[Any]:
-        """Without a team, and without the imports of the database's owner."""
-        with closing(sqlite3.connect(f"{self.file(database).as_uri()}?mode=rw", SECONDS_TO_WAIT, uri=True)) as file:
-            return file.execute(query, values).fetchall()
-
     def url(self, database: Database) -> str:
         if not self.team.database:
             return f"sqlite:///{self.file(database)}"
-        from shelftalk.storage import postgres
+        from shelftalk.storage import postgres  # only a team waits for SQLAlchemy's import
 
         return postgres.url_of(self.team.database, database)
 
@@ -83,7 +79,8 @@ class Workspace:
         """What a suggested command needs in order to find this workspace."""
         words = [] if self.root == Workspace.at(team=self.team).root else ["--workspace", str(self.root)]
         for key in ("database", "bucket"):
-            if (value := getattr(self.team, key)) != getattr(Team(), key):
+            value = getattr(self.team, key)
+            if value != getattr(Team(), key):
                 words += ["--set", f"team.{key}={value or 'null'}"]
         return f" {shlex.join(words)}".rstrip()
 
@@ -91,7 +88,7 @@ class Workspace:
         """Among all who share the store."""
         if not self.team.database:
             return self.lock_folder(name, wait=wait)
-        from shelftalk.storage import postgres
+        from shelftalk.storage import postgres  # only a team waits for SQLAlchemy's import
 
         return postgres.lock(self.team.database, name, partial(self._before_waiting, name, wait))
 

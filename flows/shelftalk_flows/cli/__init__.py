@@ -7,7 +7,6 @@ import traceback
 import warnings
 from argparse import Namespace
 from collections.abc import Sequence
-from importlib import import_module
 from typing import Any
 
 from shelftalk.common.errors import InputError, OutageError
@@ -15,6 +14,7 @@ from shelftalk.common.terminal import escaped_output
 from shelftalk_flows.cli.arguments import make_parser
 
 _FULL_DISK = re.compile("No space left on device|Disk quota exceeded|database or disk is full")
+_STANDARD_OUTPUT = 1
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -35,6 +35,9 @@ def _exit_code(arguments: Namespace) -> int:
         if os.environ.get("SHELFTALK_DEBUG"):
             traceback.print_exc()  # here, where it is escaped
             return 1
+        if isinstance(error, BrokenPipeError):  # the reader has had enough, as `head` does
+            os.dup2(os.open(os.devnull, os.O_WRONLY), _STANDARD_OUTPUT)  # or Python would fail to flush it at exit
+            return 1
         if isinstance(error, OutageError):
             return _fail(f"{error}. Nothing stored is damaged: run the command again when it is back", 1)
         if full := _full_disk(error):
@@ -43,16 +46,11 @@ def _exit_code(arguments: Namespace) -> int:
 
 
 def _run(arguments: Namespace) -> int:
-    from shelftalk.storage.outage import raise_outage
-    from shelftalk_flows.config import Setup
+    from shelftalk_flows.cli.dispatch import run_command  # it imports the library, which `--help` does without
 
-    config, workspace = Setup(config=arguments.config, settings=arguments.set, workspace=arguments.workspace).load()
-    command = getattr(import_module(f"{__name__}.{arguments.module}"), arguments.function)
-    try:
-        return command(arguments, config, workspace) or 0
-    except Exception as error:
-        raise_outage(error, config.team)
-        raise
+    code = run_command(arguments)
+    sys.stdout.flush()  # here, where a closed pipe is handled
+    return code
 
 
 def _full_disk(error: Exception) -> str:

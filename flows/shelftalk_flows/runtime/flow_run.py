@@ -9,6 +9,7 @@ from prefect.artifacts import create_link_artifact
 
 from shelftalk.common.progress import tell
 from shelftalk.common.terminal import escape_logs
+from shelftalk.lifecycle.loading.index import update_index
 from shelftalk.storage.outage import raise_outage
 from shelftalk.training.context import RunContext, start_run
 from shelftalk_flows.config import Setup
@@ -33,6 +34,8 @@ def flow_run(name: str, setup: Setup, lane: str = "flow") -> Iterator[PrefectRun
     except Exception as error:
         raise_outage(error, config.team)
         raise
+    finally:
+        update_index(workspace)  # last, as the end of the MLflow run is a change too
 
 
 def _link_to_mlflow(context: RunContext) -> None:

@@ -10,8 +10,9 @@ import pytest
 import shelftalk
 from shelftalk.common.errors import InputError
 from shelftalk.core.question import Answer
+from shelftalk.lifecycle.loading.references import load_pins
 from shelftalk.lifecycle.review.correction_check import clean_title, correction_faults
-from shelftalk.lifecycle.review.corrections import close_round, pinned_titles, unpin, with_pins
+from shelftalk.lifecycle.review.corrections import close_round, unpin, with_pins
 from shelftalk.lifecycle.review.database import Reviews
 from shelftalk.lifecycle.review.ratings import rate
 from shelftalk.lifecycle.review.rounds import open_round
@@ -61,7 +62,8 @@ def close(reviews, lexicon, outcome="refused"):
 def state(reviews):
     """The titles that are pinned, and those that wait."""
     with reviews.transaction() as session:
-        return list(pinned_titles(session, VOICE).values()), [w["title"] for w in waiting_corrections(session, VOICE)]
+        waiting = [correction["title"] for correction in waiting_corrections(session, VOICE)]
+    return list(load_pins(VOICE, Workspace.at()).values()), waiting
 
 
 def pin(title, *flags, key="ric"):
@@ -78,8 +80,9 @@ def test_only_an_agreed_and_faithful_correction_is_pinned(tmp_path, lexicon):
     reviews = rated_round(tmp_path, corrections)
     assert state(reviews) == ([], [])
     rice, tea, oats = close(reviews, lexicon)
+    pins = load_pins(VOICE, Workspace.at())
     with reviews.transaction() as session:
-        pins, waiting = pinned_titles(session, VOICE), waiting_corrections(session, VOICE)
+        waiting = waiting_corrections(session, VOICE)
     assert list(pins.values()) == rice.titles == ["2 pounds of acme rice"]
     assert (len(tea.titles), tea.why_not) == (2, "the raters disagree")
     assert "5" in oats.why_not

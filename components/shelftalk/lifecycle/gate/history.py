@@ -16,9 +16,10 @@ from shelftalk.core.model import Model
 from shelftalk.core.task import Task
 from shelftalk.lifecycle.gate.rules import Outcome
 from shelftalk.lifecycle.loading.approval import Approval, find_approval
+from shelftalk.lifecycle.loading.index import TaskIndex
 from shelftalk.lifecycle.review.champion_periods import Action, champion_periods
 from shelftalk.lifecycle.review.database import Reviews
-from shelftalk.lifecycle.review.queries import ReviewQueries
+from shelftalk.lifecycle.review.queries import ReviewQueries, events_of
 from shelftalk.lifecycle.review.tables import Event, Round
 from shelftalk.registry.lookup import Version
 from shelftalk.registry.tracking import Tracker
@@ -30,15 +31,20 @@ _REVIEW_TAGS: dict[str, str] = {Action.PROMOTED: "full", Action.PROVISIONAL: "pr
 
 class Champions:
     def __init__(self, task: Task, workspace: Workspace) -> None:
-        self.task, self.workspace, self.tracker = task, workspace, Tracker(workspace)
-        self.registry, self.reviews = Registry(self.tracker, task), Reviews(workspace)
+        self.task = task
+        self.workspace = workspace
+        self.tracker = Tracker(workspace)
+        self.registry = Registry(self.tracker, task)
+        self.reviews = Reviews(workspace)
         self.queries = ReviewQueries(workspace, task)
 
     @classmethod
     def of_trained(cls, task: Task, workspace: Workspace) -> Self:
-        if not workspace.has("mlflow") or not (champions := cls(task, workspace)).registry.versions():
-            raise InputError(f"{task.model_name} has no version in {workspace}: train one with `shelftalk run`")
-        return champions
+        if workspace.has("mlflow"):
+            champions = cls(task, workspace)
+            if champions.registry.versions():
+                return champions
+        raise InputError(f"{task.model_name} has no version in {workspace}: train one with `shelftalk run`")
 
     @contextmanager
     def locked(self) -> Iterator[Session]:
@@ -50,11 +56,12 @@ class Champions:
             self._settle()
 
     def events(self, session: Session) -> list[Event]:
-        return list(session.scalars(select(Event).where(Event.task == self.task.name).order_by(Event.id)))
+        return events_of(session, self.task)
 
     def current_period(self, session: Session) -> Event | None:
         """The event that made today's champion."""
-        return next(reversed(champion_periods(self.events(session))), None)
+        periods = champion_periods(self.events(session))
+        return periods[-1] if periods else None
 
     def version(self, number: int) -> Version:
         if found := self.registry.get(number):
@@ -64,7 +71,7 @@ class Champions:
     def approval(self, champion: Model) -> Approval:
         """It runs the model, so no lock may be held."""
         assert champion.version
-        return find_approval(champion, self.version(champion.version), self.queries)
+        return find_approval(champion, self.version(champion.version), TaskIndex(self.task, self.workspace))
 
     def writes_as_in(self, model: Model, round_: Round) -> bool:
         """Whether it writes all that the round's challenger did. It runs the model, so no lock may be held."""
@@ -82,35 +89,48 @@ class Champions:
     ) -> Event:
         """Unless `best` is given, the best champion so far stays who it was."""
         period = self.current_period(session)
-        previous, best_before = (period.version, period.best) if period else (None, None)
-        event = Event(task=self.task.name, action=action, version=version, previous=previous, best=best or best_before)
-        event.by, event.reason, event.round_id = by, reason, round_id
+        best_so_far = period.best if period else None
+        event = Event(
+            task=self.task.name,
+            action=action,
+            version=version,
+            previous=period.version if period else None,
+            best=best or best_so_far,
+            by=by,
+            reason=reason,
+            round_id=round_id,
+        )
         session.add(event)
         return event
 
     def step_back(self, session: Session, by: str, reason: str, round_id: int | None = None) -> Event:
         """Ends the champion's period. The champion before returns, if there is one and it is still registered."""
-        earlier = champion_periods(self.events(session))[-2:-1]
-        restored = self.registry.get(earlier[0].version) if earlier else None
+        earlier = self._earlier_period(session)
+        restored = self.registry.get(earlier.version) if earlier else None
         event = self.record(session, Action.ROLLED_BACK, restored.number if restored else None, by, reason, round_id)
-        if earlier and (refusal := self._refusal_since(session, earlier[0])):
+        if earlier and (refusal := self._refusal_since(session, earlier)):
             event.applied = True  # the alias passes over it
             return self.step_back(session, by, f"provisional, and refused by round {refusal.id}", round_id)
         return event
 
     def roll_back(self, by: str, reason: str) -> Version:
         with self.locked() as session:
-            earlier = champion_periods(self.events(session))[-2:-1]
-            if not earlier or earlier[0].version is None:
+            earlier = self._earlier_period(session)
+            if earlier is None or earlier.version is None:
                 raise InputError(f"{self.task.model_name} has no earlier champion to go back to")
-            version = self.version(earlier[0].version)
-            if refusal := self._refusal_since(session, earlier[0]):
+            version = self.version(earlier.version)
+            if refusal := self._refusal_since(session, earlier):
                 raise InputError(
                     f"{version.name} passed only a trial, and round {refusal.id} has refused it since. "
                     f"To use it all the same: `promote --override REASON --model {version.number}`"
                 )
             self.step_back(session, by, reason)
         return version
+
+    def _earlier_period(self, session: Session) -> Event | None:
+        """The event that made the champion before today's."""
+        periods = champion_periods(self.events(session))
+        return periods[-2] if len(periods) > 1 else None
 
     def _refusal_since(self, session: Session, period: Event) -> Round | None:
         """The full round that outweighs the trial which began this period."""
@@ -122,19 +142,31 @@ class Champions:
             Round.trial.is_(False),
             Round.closed_at > period.at,
         )
-        return next(
-            (round_ for round_ in session.scalars(query) if round_.versions["challenger"] == period.version), None
-        )
+        for round_ in session.scalars(query):
+            if round_.versions["challenger"] == period.version:
+                return round_
+        return None
 
     def _settle(self) -> None:
+        """Makes the alias and the history agree."""
         with self.reviews.transaction() as session:
-            events = self.events(session)
-            if events and not events[-1].applied:
-                period = self.current_period(session)
-                version = self.registry.get(events[-1].version)
-                review = _REVIEW_TAGS.get(period.action, "override") if period else ""
-                self.registry.set_champion(version.number if version else None, review)
-                events[-1].applied = True
-            period, alias = self.current_period(session), self.registry.aliases().get("champion")
-            if alias != (period.version if period else None):
-                self.record(session, Action.BY_HAND, alias, "unknown", "the alias was changed in MLflow").applied = True
+            self._apply_last_event(session)
+            self._record_move_by_hand(session)
+
+    def _apply_last_event(self, session: Session) -> None:
+        events = self.events(session)
+        if not events or events[-1].applied:
+            return
+        period = self.current_period(session)
+        version = self.registry.get(events[-1].version)
+        review = _REVIEW_TAGS.get(period.action, "override") if period else ""
+        self.registry.set_champion(version.number if version else None, review)
+        events[-1].applied = True
+
+    def _record_move_by_hand(self, session: Session) -> None:
+        period = self.current_period(session)
+        recorded = period.version if period else None
+        alias = self.registry.aliases().get("champion")
+        if alias != recorded:
+            event = self.record(session, Action.BY_HAND, alias, "unknown", "the alias was changed in MLflow")
+            event.applied = True

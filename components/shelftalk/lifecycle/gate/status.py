@@ -1,57 +1,79 @@
 """Where a task stands: its versions, aliases, open round and history."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from shelftalk.common.errors import InputError
 from shelftalk.core.task import Task
+from shelftalk.lifecycle.gate.history import Champions
+from shelftalk.lifecycle.review.rounds import open_round, progress
+from shelftalk.lifecycle.review.tables import Event, Round
+from shelftalk.lifecycle.review.waiting import waiting_corrections
+from shelftalk.registry.lookup import Version
 from shelftalk.storage.workspace import Workspace
-
-if TYPE_CHECKING:
-    from shelftalk.lifecycle.gate.history import Champions
-    from shelftalk.registry.lookup import Version
 
 
 def describe(task: Task, workspace: Workspace) -> dict[str, Any]:
-    nothing: dict[str, Any] = dict.fromkeys(("champion", "challenger", "round"))
-    found = {"model": task.model_name, **nothing, "provisional": False, "marks": [], "warning": None}
-    found |= {"versions": [], "history": [], "corrections": []}
-    # An empty workspace stays empty, and does not wait for MLflow's import.
-    return found | _stored(task, workspace) if workspace.has("mlflow") else found
-
-
-def _stored(task: Task, workspace: Workspace) -> dict[str, Any]:
-    from shelftalk.lifecycle.gate.history import Champions
-    from shelftalk.lifecycle.review.rounds import open_round, progress
-    from shelftalk.lifecycle.review.waiting import waiting_corrections
+    """A task's part of `status --json`."""
+    status: dict[str, Any] = {
+        "model": task.model_name,
+        "champion": None,
+        "challenger": None,
+        "round": None,
+        "provisional": False,
+        "marks": [],
+        "warning": None,
+        "versions": [],
+        "history": [],
+        "corrections": [],
+    }
+    if not workspace.has("mlflow"):  # an empty workspace stays empty
+        return status
 
     champions = Champions(task, workspace)
     with champions.locked() as session:
-        versions, aliases = champions.registry.versions(), champions.registry.aliases()
-        round_, events = open_round(session, task.name), champions.events(session)
-        corrections = waiting_corrections(session, task)
-    champion = next((version for version in versions if version.number == aliases.get("champion")), None)
-    recorded = ("action", "version", "previous", "by", "reason")
-    found: dict[str, Any] = {
-        "champion": aliases.get("champion"),
-        "challenger": aliases.get("challenger"),
-        "corrections": corrections,
-        "versions": [{"version": v.number, "system": v.system, "run_id": v.run_id} for v in versions],
-        "history": [
-            {"at": f"{event.at:%Y-%m-%dT%H:%M:%SZ}", "round": event.round_id}
-            | {name: getattr(event, name) for name in recorded}
-            for event in events
-        ],
-    }
-    if champion:
-        found |= _about_the_champion(champions, champion)
+        registered = champions.registry.read()
+        round_ = open_round(session, task.name)
+        status["history"] = [_describe_event(event) for event in champions.events(session)]
+        status["corrections"] = waiting_corrections(session, task)
+    status["champion"] = registered.aliases.get("champion")
+    status["challenger"] = registered.aliases.get("challenger")
+    status["versions"] = [_describe_version(version) for version in registered.versions]
     if round_:
-        done = progress(round_)
-        about = {"id": round_.id, "trial": round_.trial, "extended": round_.extended, "versions": round_.versions}
-        found["round"] = about | done._asdict() | {"complete": done.complete}
-    return found
+        status["round"] = _describe_round(round_)
+    if registered.champion:
+        status |= _describe_champion(champions, registered.champion)
+    return status
 
 
-def _about_the_champion(champions: "Champions", version: "Version") -> dict[str, Any]:
+def _describe_version(version: Version) -> dict[str, Any]:
+    return {"version": version.number, "system": version.system, "run_id": version.run_id}
+
+
+def _describe_event(event: Event) -> dict[str, Any]:
+    return {
+        "at": f"{event.at:%Y-%m-%dT%H:%M:%SZ}",
+        "round": event.round_id,
+        "action": event.action,
+        "version": event.version,
+        "previous": event.previous,
+        "by": event.by,
+        "reason": event.reason,
+    }
+
+
+def _describe_round(round_: Round) -> dict[str, Any]:
+    done = progress(round_)
+    return {
+        "id": round_.id,
+        "trial": round_.trial,
+        "extended": round_.extended,
+        "versions": round_.versions,
+        **done._asdict(),
+        "complete": done.complete,
+    }
+
+
+def _describe_champion(champions: Champions, version: Version) -> dict[str, Any]:
     try:
         approval = champions.approval(champions.registry.load(version))
     except InputError as error:  # the status is needed most when something is broken

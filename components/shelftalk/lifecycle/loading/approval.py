@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 
 from shelftalk.core.model import Model
-from shelftalk.lifecycle.review.champion_periods import Action, champion_periods
-from shelftalk.lifecycle.review.queries import ReviewQueries, StoredEvent
+from shelftalk.lifecycle.loading.index import TaskIndex
 from shelftalk.registry.lookup import Version
 
 # Another kind of processor rounds a network's sums otherwise, which changes a title or two in a thousand.
@@ -34,23 +33,16 @@ class Approval:
         return f"now gives other outputs for {self.changed:,} of the {self.checked:,} products of round {self.round_id}"
 
 
-def find_approval(model: Model, version: Version, queries: ReviewQueries, known: Approval | None = None) -> Approval:
+def find_approval(model: Model, version: Version, index: TaskIndex, known: Approval | None = None) -> Approval:
     """Of the champion, whose `model` has no pins yet. `known` is this same model's last, and saves running it again."""
-    promotion = _promotion_of(version.number, queries.events())
+    promotion = index.promotion_of(version.number)
     if promotion is None or promotion.round_id is None:
         return Approval(version.provisional, by_hand=promotion is None)
     if known and known.round_id == promotion.round_id:
         return replace(known, provisional=version.provisional)
-    rated = queries.round_outputs(promotion.round_id)
-    checked, changed = len(rated.products), rated.count_changed(model)
+    rated = index.round_outputs(promotion.round_id)
+    checked = len(rated.products)
+    changed = rated.count_changed(model)
     if version.system not in model.task.untrained and changed <= _ROUNDING * checked:
         changed = 0
     return Approval(version.provisional, round_id=promotion.round_id, checked=checked, changed=changed)
-
-
-def _promotion_of(champion: int, events: list[StoredEvent]) -> StoredEvent | None:
-    """None if the gate did not make it the champion."""
-    if events and not events[-1].applied and events[-1].version != champion:
-        events = events[:-1]  # the alias is about to move, or a crash kept it from moving
-    last = next(reversed(champion_periods(events)), None)
-    return last if last and last.version == champion and last.action != Action.BY_HAND else None

@@ -2,14 +2,16 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from shelftalk.common.errors import InputError
 from shelftalk.common.settings import unknown
 from shelftalk.core.model import ChangedOutputsWarning, Model
 from shelftalk.core.task import Task
-from shelftalk.lifecycle.loading.approval import find_approval
-from shelftalk.lifecycle.review.queries import ReviewQueries
-from shelftalk.registry.lookup import LocalLookup, Lookup, Version
+from shelftalk.lifecycle.loading.approval import Approval, find_approval
+from shelftalk.lifecycle.loading.index import TaskIndex
+from shelftalk.registry.lookup import RegisteredModel, Version
 from shelftalk.storage.workspace import Workspace
 from shelftalk.text.lexicon import Lexicon, default_lexicon
 
@@ -20,75 +22,99 @@ class NoSuchModelError(InputError):
     pass
 
 
-def open_registry(task: Task, workspace: Workspace) -> Lookup | None:
-    """None in an empty workspace, which stays empty."""
-    if not workspace.has("mlflow"):
-        return None
-    if not workspace.team.database:
-        return LocalLookup(workspace, task)
-    from shelftalk.registry.tracking import Tracker
-    from shelftalk.registry.versions import Registry
+class Loaded(NamedTuple):
+    model: Model  # with its pins and marks
+    approval: Approval  # empty unless it is the champion
 
-    return Registry(Tracker(workspace), task)
+
+class ModelLoader:
+    """It keeps its last model, so a server can ask again and again, and loads only what has changed.
+
+    A version keeps the word lists it was made with; `own_words` is for a system that needs no training.
+    """
+
+    def __init__(self, task: Task, workspace: Workspace, own_words: Lexicon | None = None) -> None:
+        self._task = task
+        self._workspace = workspace
+        self._own_words = own_words
+        self._index = TaskIndex(task, workspace)
+        self._last: Model | None = None  # without pins or marks
+        self._approvals: dict[str, Approval] = {}  # of champions, by their runs
+
+    def load(self, reference: str, *, without_champion: str | None = None) -> Loaded:
+        """`without_champion` is the system that stands in for "champion" while there is none."""
+        registered = self._index.registered()
+        if reference == "champion" and without_champion and not registered.champion:
+            reference = without_champion
+        approval = Approval()
+        if self._needs_no_version(reference, registered):
+            model = self._load_untrained(reference)
+        else:
+            version = find_version(self._task, reference, registered)
+            model = self._load_version(version)
+            if version == registered.champion:
+                approval = find_approval(model, version, self._index, self._approvals.get(version.run_id))
+                self._approvals[version.run_id] = approval
+        return Loaded(replace(model, marks=approval.marks, pins=self._index.pins()), approval)
+
+    def _needs_no_version(self, reference: str, registered: RegisteredModel) -> bool:
+        if reference not in self._task.untrained:
+            return False
+        return bool(self._own_words) or all(version.system != reference for version in registered.versions)
+
+    def _load_untrained(self, system: str) -> Model:
+        if self._last is None or (self._last.system_name, self._last.version) != (system, None):
+            self._last = Model.untrained(self._task, system, self._own_words or default_lexicon())
+        return self._last
+
+    def _load_version(self, version: Version) -> Model:
+        if self._last is None or (self._last.version, self._last.run_id) != (version.number, version.run_id):
+            self._last = version.load(self._workspace)
+        return self._last
+
+
+def load_reference(task: Task, reference: str, workspace: Workspace, own_words: Lexicon | None = None) -> Model:
+    """For one use. It warns of a champion that no longer writes what people rated."""
+    model, approval = ModelLoader(task, workspace, own_words).load(reference)
+    if approval.changed:
+        advice = f"review it again with `shelftalk review open {task.name} --model champion`"
+        message = f"{model.system_name}:{model.version} {approval.change}: {advice}"
+        warnings.warn(message, ChangedOutputsWarning, stacklevel=2)
+    return model
+
+
+def load_pins(task: Task, workspace: Workspace) -> dict[str, str]:
+    return TaskIndex(task, workspace).pins()
 
 
 def best_reference(task: Task, workspace: Workspace, among: Sequence[str] = ALIASES) -> str:
     """The first of these aliases that is set, or else the best system that needs no training."""
-    registry = open_registry(task, workspace)
-    aliases = registry.aliases() if registry else {}
+    aliases = TaskIndex(task, workspace).registered().aliases
     return next((alias for alias in among if alias in aliases), task.untrained[0])
 
 
-def load_reference(task: Task, reference: str, workspace: Workspace, own_words: Lexicon | None = None) -> Model:
-    """A version keeps the word lists it was made with; `own_words` is for a system that needs no training."""
-    registry = open_registry(task, workspace)
-    queries = ReviewQueries(workspace, task)
-    if needs_no_version(task, reference, registry, own_words):
-        model = Model.untrained(task, reference, own_words or default_lexicon())
-    else:
-        version = find_version(task, reference, registry)
-        assert registry
-        model = registry.load(version)
-        if version.number == registry.aliases().get("champion"):
-            approval = find_approval(model, version, queries)
-            model.marks = approval.marks
-            if approval.changed:
-                advice = f"review it again with `shelftalk review open {task.name} --model champion`"
-                warnings.warn(f"{version.name} {approval.change}: {advice}", ChangedOutputsWarning, stacklevel=2)
-    model.pins = queries.pins()
-    return model
-
-
-def needs_no_version(task: Task, reference: str, registry: Lookup | None, own_words: Lexicon | None) -> bool:
-    if reference not in task.untrained:
-        return False
-    return bool(own_words) or not (registry and any(version.system == reference for version in registry.versions()))
-
-
-def find_version(task: Task, reference: str, registry: Lookup | None) -> Version:
-    versions, aliases = (registry.versions(), registry.aliases()) if registry else ([], {})
-    for version in versions:
-        if str(aliases.get(reference, reference)) == str(version.number) or reference == version.system:
+def find_version(task: Task, reference: str, registered: RegisteredModel) -> Version:
+    """A system's name means its newest version."""
+    number = str(registered.aliases.get(reference, reference))
+    for version in registered.versions:
+        if str(version.number) == number or version.system == reference:
             return version
-    raise NoSuchModelError(_why_missing(task, reference, aliases, [version.number for version in versions]))
+    raise NoSuchModelError(_why_missing(task, reference, registered))
 
 
-def load_pins(task: Task, workspace: Workspace) -> dict[str, str]:
-    return ReviewQueries(workspace, task).pins()
-
-
-def _why_missing(task: Task, reference: str, aliases: dict[str, int], numbers: list[int]) -> str:
-    train = f"`shelftalk train {task.name} --data FILE`"
+def _why_missing(task: Task, reference: str, registered: RegisteredModel) -> str:
+    train = f"shelftalk train {task.name} --data FILE"
     if reference in ALIASES:
         message = f"{task.model_name} has no {reference} yet."
         if reference == "champion":
             message += f" A challenger becomes one when people have rated it: `shelftalk review open {task.name}`."
-        if "challenger" in aliases:
+        if "challenger" in registered.aliases:
             return f"{message} To use the challenger now, pass --model challenger"
         instead = f", or use --model {task.untrained[0]}" if task.untrained else ""
-        return f"{message} Train a challenger with {train} and pass --model challenger{instead}"
+        return f"{message} Train a challenger with `{train}` and pass --model challenger{instead}"
     if reference in task.systems:
-        return f"no version of {reference} is trained yet: run {train[:-1]} --system {reference}`"
+        return f"no version of {reference} is trained yet: run `{train} --system {reference}`"
     if reference.isdigit():
-        return f"{task.model_name} has no version {reference}; it has {', '.join(map(str, numbers)) or 'none'}"
+        numbers = ", ".join(str(version.number) for version in registered.versions)
+        return f"{task.model_name} has no version {reference}; it has {numbers or 'none'}"
     return unknown("model", reference, [*ALIASES, *task.systems])

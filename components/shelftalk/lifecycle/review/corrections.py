@@ -148,14 +148,20 @@ def pin_title(
     """Returns the title that was pinned for that source before, if any. The product's corrections stop waiting."""
     pin = session.get(Pin, (task.name, source))
     earlier = pin.title if pin else ""
-    about = {"task": task.name, "source_digest": source, "key": key, "round_id": round_id}
-    session.merge(Pin(**about, title=title, by=by, at=now(), reason=reason))
+    session.merge(
+        Pin(
+            task=task.name,
+            source_digest=source,
+            key=key,
+            title=title,
+            round_id=round_id,
+            by=by,
+            at=now(),
+            reason=reason,
+        )
+    )
     dismiss(session, task, key, [source])
     return earlier
-
-
-def pinned_titles(session: Session, task: Task) -> dict[str, str]:
-    return {pin.source_digest: pin.title for pin in session.scalars(select(Pin).where(Pin.task == task.name))}
 
 
 def unpin(session: Session, task: Task, key: str) -> Unpinned:
@@ -180,7 +186,10 @@ def with_pins(
         key = task.unit.key
         gathered = task.unit.gather(screened(spool.values(), task.table, task.inputs))
         usable = (each.item for each in gathered if not each.reason)
-        titles = {item[key]: title for item in usable if (title := find_pin(pins, task.unit.source(item), item))}
+        titles = {}
+        for product in usable:
+            if title := find_pin(pins, task.unit.source(product), product):
+                titles[product[key]] = title
         pinned.update(titles)
         for item, (row, _) in zip(spool.values(), screened(spool.values(), task.table, task.inputs), strict=True):
             title = titles.get(row[key] or row["id"])

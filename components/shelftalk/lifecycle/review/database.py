@@ -6,6 +6,8 @@ from typing import Any
 
 from alembic import command
 from alembic.config import Config
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 from sqlalchemy import Connection, NullPool, create_engine, event
 from sqlalchemy.orm import Session
@@ -23,22 +25,33 @@ class Reviews:
         else:
             workspace.root.mkdir(parents=True, exist_ok=True)
             event.listen(self._engine, "connect", _set_up_sqlite)
-        event.listen(self._engine, "begin", _take_the_lock)
-        config = Config()
-        config.set_main_option("script_location", "shelftalk.lifecycle.review:migrations")
-        with self._engine.begin() as config.attributes["connection"]:
-            try:
-                command.upgrade(config, "head")
-            except CommandError as error:
-                raise InputError(
-                    f"the ratings in {workspace} are from a newer Shelftalk: upgrade it ({error})"
-                ) from None
+        self._locking_engine = self._engine.execution_options()  # a copy, with listeners of its own
+        event.listen(self._locking_engine, "begin", _take_the_lock)
+        try:
+            self._migrate()
+        except CommandError as error:
+            raise InputError(f"the ratings in {workspace} are from a newer Shelftalk: upgrade it ({error})") from None
 
     @contextmanager
     def transaction(self) -> Iterator[Session]:
         """Transactions run one at a time, and what one wrote is on the disk when its block ends."""
-        with Session(self._engine, expire_on_commit=False) as session, session.begin():
+        with Session(self._locking_engine, expire_on_commit=False) as session, session.begin():
             yield session
+
+    def reading(self) -> Session:
+        """For a single query. It takes no lock, so it waits for no transaction, and works on a read-only disk."""
+        return Session(self._engine)
+
+    def _migrate(self) -> None:
+        config = Config()
+        config.set_main_option("script_location", "shelftalk.lifecycle.review:migrations")
+        with self._engine.connect() as connection:
+            found = MigrationContext.configure(connection).get_current_heads()
+        if found == tuple(ScriptDirectory.from_config(config).get_heads()):
+            return
+        with self._locking_engine.begin() as connection:
+            config.attributes["connection"] = connection
+            command.upgrade(config, "head")
 
 
 def _set_up_sqlite(connection: Any, _: Any) -> None:

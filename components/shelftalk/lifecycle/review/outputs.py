@@ -1,6 +1,7 @@
 """What a model writes for the products of a round, and whether that is still what was rated."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from shelftalk.core.model import Model
@@ -10,13 +11,15 @@ from shelftalk.data.rows import Rows
 def outputs_of(model: Model, products: Sequence[Rows]) -> list[Any]:
     """For each product, the model's title, or its label for the first listing."""
     column = model.task.unit.key
-    # Ids of their own, as products from different files may share one.
-    numbered = [
-        [row | {"id": f"{at}.{n}", "product_id": str(at)} for n, row in enumerate(rows)]
-        for at, rows in enumerate(products)
-    ]
-    outputs = {out[column]: out[model.task.label] for out in model.predict(row for rows in numbered for row in rows)}
+    numbered = [_with_own_ids(rows, number) for number, rows in enumerate(products)]
+    written = model.predict(chain.from_iterable(numbered))
+    outputs = {row[column]: row[model.task.label] for row in written}
     return [outputs[rows[0][column]] for rows in numbered]
+
+
+def _with_own_ids(rows: Rows, product: int) -> Rows:
+    """Products from different files may share an id."""
+    return [row | {"id": f"{product}.{place}", "product_id": str(product)} for place, row in enumerate(rows)]
 
 
 class RoundOutputs(NamedTuple):

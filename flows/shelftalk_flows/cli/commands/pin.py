@@ -6,7 +6,8 @@ from shelftalk.common.errors import InputError
 from shelftalk.core.task import Task, WritingTask
 from shelftalk.data.read import Source
 from shelftalk.data.rows import source_digest
-from shelftalk.lifecycle.loading.references import ALIASES, open_registry
+from shelftalk.lifecycle.loading.index import TaskIndex
+from shelftalk.lifecycle.loading.references import ALIASES
 from shelftalk.lifecycle.review.correction_check import as_reason, correction_faults
 from shelftalk.lifecycle.review.corrections import pin_title
 from shelftalk.lifecycle.review.database import Reviews
@@ -15,7 +16,7 @@ from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.table import get_task
 from shelftalk.text.clean import one_line
 from shelftalk.text.lexicon import Lexicon
-from shelftalk_flows.cli.reviewing import version_lexicon
+from shelftalk_flows.cli.models import version_lexicon
 from shelftalk_flows.config import Config
 
 
@@ -44,8 +45,9 @@ def pin(arguments: Namespace, config: Config, workspace: Workspace) -> None:
 
 def _lexicon(task: Task, config: Config, workspace: Workspace) -> Lexicon:
     """The user's own word lists if the settings name any, or else those of the model in use."""
-    registry = None if config.own_lists(task) else open_registry(task, workspace)
-    aliases = registry.aliases() if registry else {}
+    if config.own_lists(task):
+        return config.lexicon(task)
+    aliases = TaskIndex(task, workspace).registered().aliases
     for alias in ALIASES:
         if alias in aliases:
             return version_lexicon(config, workspace, task.name, aliases[alias])

@@ -1,27 +1,28 @@
-"""The commands that use a model. They start no flow."""
+"""The commands that run a model on a whole file. Only on a Dask cluster is that a flow."""
 
+import uuid
 from argparse import Namespace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
+from shelftalk.common.batching import ROWS_AT_ONCE
 from shelftalk.common.errors import InputError
 from shelftalk.common.progress import tell
 from shelftalk.core.model import Model
-from shelftalk.core.task import Task, WritingTask
+from shelftalk.core.task import WritingTask
 from shelftalk.data.read import Source
 from shelftalk.data.write import check_output
 from shelftalk.inference.executors import LocalExecutor
 from shelftalk.inference.output_file import write_output
 from shelftalk.inference.processes import on_the_cores
 from shelftalk.inference.title_cache import TitleCache, model_key
-from shelftalk.lifecycle.loading.references import ALIASES, best_reference, load_reference
 from shelftalk.storage.files import digest, remove
 from shelftalk.storage.s3 import Place, locate
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.quality.sources import open_titles
 from shelftalk.tasks.table import get_task
-from shelftalk_flows.cli.prefect_setup import prefect_running
+from shelftalk_flows.cli.models import load_model
 from shelftalk_flows.config import Config
 
 if TYPE_CHECKING:
@@ -37,23 +38,35 @@ def generate(arguments: Namespace, config: Config, workspace: Workspace) -> None
     if task.unit.key == "product_id" and "product_id" not in source.columns:
         tell("With no product_id, each row is a product. If it has another name: --set columns.product_id=NAME")
     model = load_model(task, arguments.model, config, workspace)
-    if isinstance(output, Path):  # beside it, since `rules` needs no workspace
-        unfinished = output.with_name(f".{output.name}.unfinished")
-    else:
-        unfinished = workspace.root / "checkpoints" / f"generate-{digest(str(output))}"
-    if (folder := unfinished / model_key(model)).exists():
-        tell("Going on from where the last run stopped")
-    write = partial(write_output, model, source, count, output, cache=TitleCache(folder))
+    unfinished = _unfinished_folder(output, workspace)
+    write = partial(write_output, model, source, count, output, cache=_title_cache(unfinished, model, count))
     if config.team.dask:
-        with prefect_running(arguments, workspace, "generate") as setup:
-            from shelftalk_flows.flows.generate import on_the_cluster
+        from shelftalk_flows.cli.prefect_setup import prefect_flow  # it imports SQLAlchemy, which only a team needs
 
-            written = on_the_cluster(model, write, setup)
+        with prefect_flow("generate:on_the_cluster", arguments, workspace, lane="generate") as flow:
+            written = flow(model, write)
     else:
         with on_the_cores(model, count, config.processes) as executor:
             written = write(executor)
     remove(unfinished)
     print(f"Wrote {output} with {model.name}: {written}")
+
+
+def _unfinished_folder(output: Place, workspace: Workspace) -> Path:
+    """Where the titles are kept until the output is written."""
+    if isinstance(output, Path):  # beside it, since `rules` needs no workspace
+        return output.with_name(f".{output.name}.unfinished")
+    return workspace.root / "checkpoints" / f"generate-{digest(str(output))}"
+
+
+def _title_cache(unfinished: Path, model: Model, rows: int) -> TitleCache:
+    if rows <= ROWS_AT_ONCE:
+        # One shard has no middle to go on from. So it does without the model's key, which takes a while to make.
+        return TitleCache(unfinished / uuid.uuid4().hex)
+    folder = unfinished / model_key(model)
+    if folder.exists():
+        tell("Going on from where the last run stopped")
+    return TitleCache(folder)
 
 
 def check(arguments: Namespace, config: Config, workspace: Workspace) -> None:
@@ -73,29 +86,8 @@ def check(arguments: Namespace, config: Config, workspace: Workspace) -> None:
 
 def _prepare(source: Source, arguments: Namespace) -> tuple[int, Place]:
     """The number of rows, and where the output goes."""
-    check_output(output := locate(arguments.output), [source.path])
+    output = locate(arguments.output)
+    check_output(output, [source.path])
     count = source.count()
     tell(source.mapping())
     return count, output
-
-
-def say(arguments: Namespace, config: Config, workspace: Workspace) -> None:
-    task = get_task("voice")
-    reference = arguments.model or best_reference(task, workspace)
-    model = load_model(task, reference, config, workspace)
-    [output] = model.predict([{column: getattr(arguments, column) for column in task.inputs}])
-    if output["status"] == "rejected":
-        raise InputError(output["reason"])
-    print(output[task.label], flush=True)
-    alias = f"the {reference}, " if reference in ALIASES else ""
-    why = f"; {output['status']}: {output['reason']}" if output["reason"] else ""
-    tell(f"(by {alias}{model.name}{why})")
-
-
-def load_model(task: Task, reference: str, config: Config, workspace: Workspace) -> Model:
-    own_words = config.own_lexicon(task)
-    model = load_reference(task, reference, workspace, own_words)
-    if own_words and own_words.model_dump() != model.lexicon.model_dump():
-        files = ", ".join(config.own_lists(task).values())
-        tell(f"{model.name} keeps the word lists that it was made with: train again to use {files}")
-    return model

@@ -14,11 +14,15 @@ from shelftalk.data.snapshot import Snapshot, read_snapshot, take_snapshot
 from shelftalk.registry.tracking import Tracker
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.table import get_task
+from shelftalk.text.clean import one_line
 from shelftalk.training.evaluation.predictions import Predictions
 from shelftalk.training.evaluation.report import Report, evaluate_model, evaluate_predictions, log_report
-from shelftalk_flows.cli.printing import print_report
-from shelftalk_flows.cli.using import load_model
+from shelftalk_flows.cli.models import load_model
+from shelftalk_flows.cli.printing import format_score, print_table
 from shelftalk_flows.config import Config
+
+_CATEGORIES_SHOWN = 10
+_CHARACTERS_OF_A_CATEGORY = 60
 
 
 def evaluate(arguments: Namespace, config: Config, workspace: Workspace) -> None:
@@ -47,7 +51,10 @@ def evaluate(arguments: Namespace, config: Config, workspace: Workspace) -> None
     if arguments.json:
         _print_json(report)
     else:
-        print_report(task, name, report)
+        print(f"{name} on {report.metrics['rows']:,.0f} titles, with 95% intervals:")
+        _print_intervals(report)
+        _print_calibration(report)
+        _print_categories(report, task.metrics.main)
 
 
 def _labelled(task: Task, data: Source, config: Config, workspace: Workspace) -> tuple[Snapshot, list[Row]]:
@@ -57,7 +64,8 @@ def _labelled(task: Task, data: Source, config: Config, workspace: Workspace) ->
     items = task.examples(usable)
     if not items:
         raise InputError(f"{data.path} has no usable row with a {task.label}")
-    if left_out := len(rows) - sum(bool(row[task.label]) for row in usable):
+    left_out = len(rows) - sum(bool(row[task.label]) for row in usable)
+    if left_out:
         tell(f"Leaving out {left_out:,} rows that are unusable or have no {task.label}")
     return snapshot, items
 
@@ -65,3 +73,31 @@ def _labelled(task: Task, data: Source, config: Config, workspace: Workspace) ->
 def _print_json(report: Report) -> None:
     """JSON has no NaN, so a metric that applies to no row is left out."""
     print(json.dumps({name: value for name, value in report.metrics.items() if math.isfinite(value)}))
+
+
+def _print_intervals(report: Report) -> None:
+    cells = {
+        row["metric"]: f"{row['mean']:.4f} ({row['low']:.4f} to {row['high']:.4f})"
+        for row in report.intervals.to_dict("records")
+    }
+    served = [name for name in cells if not name.startswith("raw_")]
+    lines = [[name, cells[name], cells.get(f"raw_{name}", "")] for name in served]
+    if any(f"raw_{name}" in cells for name in served):
+        lines.insert(0, ["", "as served", "raw"])
+    print_table(lines)
+
+
+def _print_calibration(report: Report) -> None:
+    if report.calibration is not None:
+        print("\nHow well the confidence predicts facts_kept:")
+        names = ("calibration_error", "facts_kept_in_surest_half")
+        print_table([[name, f"{report.metrics[name]:.4f}"] for name in names])
+
+
+def _print_categories(report: Report, metric: str) -> None:
+    print("\nThe largest categories (MLflow has all, and the worst titles):")
+    lines = [["category", "rows", metric]]
+    for row in report.categories.head(_CATEGORIES_SHOWN).to_dict("records"):
+        category = one_line(row["category"])[:_CHARACTERS_OF_A_CATEGORY]
+        lines.append([category, f"{row['rows']:,}", format_score(row[metric])])
+    print_table(lines)
