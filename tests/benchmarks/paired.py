@@ -36,7 +36,7 @@ def main():
     arguments = parser.parse_args()
     tracker = Tracker(Workspace.at(arguments.workspace))
     registry = Registry(tracker, VOICE)
-    versions = [find_version(VOICE, str(number), registry) for number in arguments.versions]
+    versions = [find_version(VOICE, str(number), registry.read()) for number in arguments.versions]
     tables = [logged_titles(tracker, version, arguments.side) for version in versions]
     print(" less ".join(version.name for version in versions))
     for name, column in (("raw", "raw_output"), ("as served", "output")):

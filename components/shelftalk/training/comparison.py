@@ -9,7 +9,8 @@ from shelftalk.data.bundled import bundled_products
 from shelftalk.data.dataset import Dataset
 from shelftalk.data.rows import CATALOG, Row
 from shelftalk.data.split import group
-from shelftalk.registry.lookup import Lookup, Version
+from shelftalk.registry.lookup import Version
+from shelftalk.registry.versions import Registry
 from shelftalk.text.clean import one_line
 from shelftalk.training.evaluation.intervals import estimate
 from shelftalk.training.evaluation.report import evaluate_model
@@ -32,7 +33,7 @@ def validation_of(task: Task, version: Version) -> list[Row]:
     return task.examples(dataset_of(version).labelled(task.label)["val"])
 
 
-def leads_by_category(task: Task, registry: Lookup, version: Version, rival: Version) -> dict[str, list[float]]:
+def leads_by_category(task: Task, registry: Registry, version: Version, rival: Version) -> dict[str, list[float]]:
     """For each row, the version's score less its rival's."""
     rows = _common_ground(task, version, rival)
     if not rows:
@@ -61,7 +62,7 @@ def _without(rows: Iterable[Row], groups: set[str]) -> list[Row]:
     return [row for row in rows if group(row) not in groups]
 
 
-def losses(task: Task, registry: Lookup, version: Version, earlier: Mapping[str, int]) -> list[str]:
+def losses(task: Task, registry: Registry, version: Version, earlier: Mapping[str, int]) -> list[str]:
     """A sentence for each of the `earlier` aliases' versions that scores higher than this one."""
     sentences = []
     aliases_by_number = {earlier[alias]: alias for alias in ("challenger", "champion") if alias in earlier}

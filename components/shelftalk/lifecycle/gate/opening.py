@@ -54,7 +54,7 @@ def open_review(
     task = champions.task
     with champions.workspace.lock("opening"):
         with champions.locked() as session:
-            challenger = find_version(task, reference or "challenger", champions.registry)
+            challenger = find_version(task, reference or "challenger", champions.registry.read())
             current = open_round(session, task.name)
             aliases = champions.registry.aliases()
             last = last_round(session, task.name)
