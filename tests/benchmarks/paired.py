@@ -10,8 +10,8 @@ import argparse
 import pandas as pd
 
 from shelftalk.lifecycle.loading.references import find_version
+from shelftalk.registry.client import Registry
 from shelftalk.registry.tracking import Tracker
-from shelftalk.registry.versions import Registry
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.voice.metrics.rouge import Rouge
 from shelftalk.tasks.voice.task import VOICE

@@ -11,7 +11,7 @@ from prometheus_client.parser import text_string_to_metric_families
 import shelftalk
 from shelftalk.core.model import Model
 from shelftalk.lifecycle.review.champion_periods import Action
-from shelftalk.registry.versions import Registry
+from shelftalk.registry.client import Registry
 from shelftalk.serving.api.app import make_app
 from shelftalk.serving.api.models import Models
 from shelftalk.serving.api.settings import Serving

@@ -6,8 +6,8 @@ import shutil
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from shelftalk.registry.client import Registry
 from shelftalk.registry.tracking import Tracker
-from shelftalk.registry.versions import Registry
 from shelftalk.storage.files import digest_files
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.table import TASKS

@@ -1,7 +1,7 @@
 import pytest
 
+from shelftalk.registry.client import Registry
 from shelftalk.registry.tracking import Tracker
-from shelftalk.registry.versions import Registry
 from shelftalk.tasks.voice.task import VOICE
 from tests.helpers import wait_for
 from tests.stack.office import finish

@@ -9,8 +9,8 @@ from shelftalk.common.futures import Future
 from shelftalk.core.model import Model, Results
 from shelftalk.data.rows import Row
 from shelftalk.inference.executors import Executor
+from shelftalk.registry.client import Registry
 from shelftalk.registry.tracking import Tracker
-from shelftalk.registry.versions import Registry
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.table import TASKS
 from shelftalk.text.lexicon import Lexicon

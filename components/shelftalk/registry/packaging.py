@@ -14,7 +14,7 @@ from mlflow.types import ColSpec, Schema
 from shelftalk.core.model import Model
 from shelftalk.core.task import Task
 from shelftalk.registry.environment import installed_pins, installed_wheel
-from shelftalk.registry.lookup import MODEL_FOLDER
+from shelftalk.registry.version import MODEL_FOLDER
 from shelftalk.storage.permissions import follow_umask
 from shelftalk.tasks.table import TASKS
 

@@ -9,8 +9,8 @@ from shelftalk.data.bundled import bundled_products
 from shelftalk.data.dataset import Dataset
 from shelftalk.data.rows import CATALOG, Row
 from shelftalk.data.split import group
-from shelftalk.registry.lookup import Version
-from shelftalk.registry.versions import Registry
+from shelftalk.registry.client import Registry
+from shelftalk.registry.version import Version
 from shelftalk.text.clean import one_line
 from shelftalk.training.evaluation.intervals import estimate
 from shelftalk.training.evaluation.report import evaluate_model

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from shelftalk.core.task import Task
+from shelftalk.registry.client import Registry
 from shelftalk.registry.tracking import Run, Tracker
-from shelftalk.registry.versions import Registry
 from shelftalk.storage.files import digest
 from shelftalk.storage.workspace import Workspace
 from shelftalk.training.settings import TrainingSettings

@@ -8,7 +8,7 @@ from shelftalk.common.progress import tell
 from shelftalk.core.task import Task
 from shelftalk.data.bundled import Bundled
 from shelftalk.data.dataset import Dataset
-from shelftalk.registry.lookup import Version
+from shelftalk.registry.version import Version
 from shelftalk.tasks.table import TASKS
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.training.context import RunContext

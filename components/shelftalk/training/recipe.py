@@ -7,8 +7,8 @@ from shelftalk.common.settings import Settings
 from shelftalk.core.task import Task
 from shelftalk.data.bundled import Bundled
 from shelftalk.data.dataset import Dataset
-from shelftalk.registry.lookup import Version
 from shelftalk.registry.tracking import Run
+from shelftalk.registry.version import Version
 from shelftalk.storage.files import digest
 from shelftalk.tasks.table import TASKS
 from shelftalk.text.lexicon import Lexicon

@@ -11,8 +11,8 @@ from shelftalk.common.settings import Settings
 from shelftalk.core.system import Job, System
 from shelftalk.nn.settings import Training
 from shelftalk.nn.training.setup import TrainingSetup
-from shelftalk.registry.lookup import MODEL_FOLDER, Version
 from shelftalk.registry.tracking import Run
+from shelftalk.registry.version import MODEL_FOLDER, Version
 from shelftalk.training.context import RunContext
 from shelftalk.training.encoders import Encoder
 from shelftalk.training.fitting import Fit, fit_model, in_this_process, refuse_collapsed

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from shelftalk.core.task import Task, WritingTask
+from shelftalk.registry.client import Registry
 from shelftalk.registry.tracking import UI_VARIABLES, Tracker
-from shelftalk.registry.versions import Registry
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.table import TASKS
 from shelftalk.text.clean import one_line

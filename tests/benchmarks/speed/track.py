@@ -10,9 +10,9 @@ import numpy as np
 
 from shelftalk.common.progress import tell
 from shelftalk.data.dataset import Dataset
-from shelftalk.registry.lookup import MODEL_FOLDER
+from shelftalk.registry.client import Registry
 from shelftalk.registry.tracking import Tracker
-from shelftalk.registry.versions import Registry
+from shelftalk.registry.version import MODEL_FOLDER
 from shelftalk.storage.workspace import Workspace
 from shelftalk.text.lexicon import default_lexicon
 from tests.benchmarks.large_catalog import measure

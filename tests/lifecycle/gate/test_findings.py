@@ -4,7 +4,7 @@ from shelftalk.core.question import Answer
 from shelftalk.lifecycle.gate.findings import offence_rules, read_findings
 from shelftalk.lifecycle.review.ratings import rate
 from shelftalk.lifecycle.review.tables import Item, Product, Round
-from shelftalk.registry.lookup import Version
+from shelftalk.registry.version import Version
 
 VERSION = Version.tagged(2, "", "", {"system": "stack"})
 

@@ -13,7 +13,7 @@ from shelftalk.lifecycle.gate.promotion import Request, decide
 from shelftalk.lifecycle.gate.status import describe
 from shelftalk.lifecycle.review.sheets import export_sheet
 from shelftalk.lifecycle.review.tables import Round
-from shelftalk.registry.versions import Registry
+from shelftalk.registry.client import Registry
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.voice.task import VOICE
 from shelftalk_flows.cli import main
@@ -95,7 +95,7 @@ def test_good_ratings_do_not_outweigh_a_guard(shop, monkeypatch):
         return Title(*candidates[0])
 
     with monkeypatch.context() as patch, pytest.warns(UserWarning, match="review it again"):
-        patch.setattr("shelftalk.registry.lookup.TASKS", {"voice": replace(VOICE, choose=unchecked)})
+        patch.setattr("shelftalk.registry.version.TASKS", {"voice": replace(VOICE, choose=unchecked)})
         shop.open(INVENTS)
         shop.rate()
         assert failed(shop.promote()) == ["Invented facts as served"]

@@ -17,7 +17,7 @@ from shelftalk.lifecycle.loading.index import TaskIndex, update_index
 from shelftalk.lifecycle.loading.references import ModelLoader
 from shelftalk.lifecycle.review.champion_periods import Action
 from shelftalk.lifecycle.review.queries import ReviewQueries
-from shelftalk.registry.versions import Registry
+from shelftalk.registry.client import Registry
 from shelftalk.storage import index
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.voice.task import SYSTEMS, VOICE

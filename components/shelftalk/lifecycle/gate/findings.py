@@ -10,7 +10,7 @@ from shelftalk.lifecycle.gate.rules import Rule, RuleState
 from shelftalk.lifecycle.review.attention import careless_raters, counted_ratings
 from shelftalk.lifecycle.review.scores import agreement, item_of, product_scores
 from shelftalk.lifecycle.review.tables import Item, Round
-from shelftalk.registry.lookup import Version
+from shelftalk.registry.version import Version
 from shelftalk.text.clean import one_line
 
 _WORST_SHOWN = 5

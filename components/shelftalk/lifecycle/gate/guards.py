@@ -11,7 +11,7 @@ from shelftalk.lifecycle.gate.history import Champions
 from shelftalk.lifecycle.gate.rules import Rule, comparison_rules, share_at_most
 from shelftalk.lifecycle.gate.tries import Try, earlier_tries
 from shelftalk.lifecycle.review.rounds import open_round, progress
-from shelftalk.registry.lookup import Version
+from shelftalk.registry.version import Version
 from shelftalk.training.comparison import FEWEST_TO_MEASURE, leads_by_category, validation_of
 from shelftalk.training.evaluation.report import evaluate_model
 

@@ -21,9 +21,9 @@ from shelftalk.lifecycle.review.champion_periods import Action, champion_periods
 from shelftalk.lifecycle.review.database import Reviews
 from shelftalk.lifecycle.review.queries import ReviewQueries, events_of
 from shelftalk.lifecycle.review.tables import Event, Round
-from shelftalk.registry.lookup import Version
+from shelftalk.registry.client import Registry
 from shelftalk.registry.tracking import Tracker
-from shelftalk.registry.versions import Registry
+from shelftalk.registry.version import Version
 from shelftalk.storage.workspace import Workspace
 
 _REVIEW_TAGS: dict[str, str] = {Action.PROMOTED: "full", Action.PROVISIONAL: "provisional"}

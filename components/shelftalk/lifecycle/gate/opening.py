@@ -20,7 +20,7 @@ from shelftalk.lifecycle.review.planting import plant_titles
 from shelftalk.lifecycle.review.rounds import last_round, open_round, progress
 from shelftalk.lifecycle.review.settings import RoundSize
 from shelftalk.lifecycle.review.tables import Round
-from shelftalk.registry.lookup import Version
+from shelftalk.registry.version import Version
 from shelftalk.training.comparison import dataset_of, trained_on
 
 _FEWEST_PRODUCTS = 20  # below this, resampling says little about the catalog

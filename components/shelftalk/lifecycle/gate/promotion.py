@@ -18,7 +18,7 @@ from shelftalk.lifecycle.review.corrections import close_round
 from shelftalk.lifecycle.review.rounds import last_round
 from shelftalk.lifecycle.review.scores import product_scores
 from shelftalk.lifecycle.review.tables import Round
-from shelftalk.registry.lookup import Version
+from shelftalk.registry.version import Version
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from shelftalk.common.progress import tell
 from shelftalk.lifecycle.gate.history import Champions
 from shelftalk.lifecycle.review.champion_periods import Action
 from shelftalk.lifecycle.review.tables import Event
-from shelftalk.registry.lookup import Version
+from shelftalk.registry.version import Version
 
 
 def assign_roles(

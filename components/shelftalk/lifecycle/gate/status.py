@@ -8,7 +8,7 @@ from shelftalk.lifecycle.gate.history import Champions
 from shelftalk.lifecycle.review.rounds import open_round, progress
 from shelftalk.lifecycle.review.tables import Event, Round
 from shelftalk.lifecycle.review.waiting import waiting_corrections
-from shelftalk.registry.lookup import Version
+from shelftalk.registry.version import Version
 from shelftalk.storage.workspace import Workspace
 
 

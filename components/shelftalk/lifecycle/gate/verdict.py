@@ -9,7 +9,7 @@ from shelftalk.lifecycle.gate.rules import RIVAL_RULES, Outcome, Rule, RuleState
 from shelftalk.lifecycle.review.corrections import Correction
 from shelftalk.lifecycle.review.rounds import progress
 from shelftalk.lifecycle.review.tables import Event, Round
-from shelftalk.registry.lookup import Version
+from shelftalk.registry.version import Version
 from shelftalk.text.clean import one_line
 
 

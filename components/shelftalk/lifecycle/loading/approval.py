@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from shelftalk.core.model import Model
 from shelftalk.lifecycle.loading.index import TaskIndex
-from shelftalk.registry.lookup import Version
+from shelftalk.registry.version import Version
 
 # Another kind of processor rounds a network's sums otherwise, which changes a title or two in a thousand.
 _ROUNDING = 1 / 200

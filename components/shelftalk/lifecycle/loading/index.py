@@ -10,7 +10,7 @@ from shelftalk.common.errors import OutageError
 from shelftalk.core.task import Task
 from shelftalk.lifecycle.review.champion_periods import Action, champion_periods
 from shelftalk.lifecycle.review.outputs import RoundOutputs
-from shelftalk.registry.lookup import RegisteredModel
+from shelftalk.registry.version import RegisteredModel
 from shelftalk.storage.index import IndexedQuery
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.table import TASKS
@@ -75,7 +75,7 @@ class TaskIndex:
             self.round_outputs(promotion.round_id)
 
     def _read_versions(self) -> RegisteredModel:
-        from shelftalk.registry.versions import read_registered_model
+        from shelftalk.registry.client import read_registered_model
 
         return read_registered_model(self._workspace, self._task)
 

@@ -11,7 +11,7 @@ from shelftalk.core.model import ChangedOutputsWarning, Model
 from shelftalk.core.task import Task
 from shelftalk.lifecycle.loading.approval import Approval, find_approval
 from shelftalk.lifecycle.loading.index import TaskIndex
-from shelftalk.registry.lookup import RegisteredModel, Version
+from shelftalk.registry.version import RegisteredModel, Version
 from shelftalk.storage.workspace import Workspace
 from shelftalk.text.lexicon import Lexicon, default_lexicon
 

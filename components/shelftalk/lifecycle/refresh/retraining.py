@@ -20,7 +20,7 @@ from shelftalk.lifecycle.refresh.reasons import Signs, find_reasons
 from shelftalk.lifecycle.refresh.state import State
 from shelftalk.lifecycle.review.rounds import last_round
 from shelftalk.lifecycle.settings import LifecycleSettings
-from shelftalk.registry.versions import Registry
+from shelftalk.registry.client import Registry
 from shelftalk.storage.s3 import Place
 from shelftalk.training.context import RunContext
 from shelftalk.training.outcome import Outcome

@@ -8,8 +8,8 @@ from shelftalk.common.progress import tell
 from shelftalk.core.model import Model
 from shelftalk.core.task import Task
 from shelftalk.data.rows import Rows
-from shelftalk.registry.lookup import Version
 from shelftalk.registry.tracking import Run
+from shelftalk.registry.version import Version
 from shelftalk.storage.files import digest
 from shelftalk.training.context import RunContext
 from shelftalk.training.evaluation.report import Report, evaluate_model, log_report

@@ -11,9 +11,9 @@ from mlflow.entities.model_registry import ModelVersion
 from shelftalk.core.model import Model
 from shelftalk.core.task import Task
 from shelftalk.data.dataset import Dataset
-from shelftalk.registry.lookup import RegisteredModel, Version
 from shelftalk.registry.packaging import package
 from shelftalk.registry.tracking import Run, Tracker, reading_client
+from shelftalk.registry.version import RegisteredModel, Version
 from shelftalk.storage.workspace import Workspace
 from shelftalk.text.lexicon import Lexicon
 
