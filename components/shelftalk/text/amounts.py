@@ -32,6 +32,9 @@ _LABELS = ("size", "number", "stage", "step", "spf", "omega", "series", "type", 
 _BEFORE_A_LIMIT = ("per", "over", "under", "holds", "makes", "supports", "fits", "max", "maximum", "load", "capacity")
 _AFTER_A_LIMIT = ("capacity", "serving", "test", "load", "limit", "thrust", "rated", "engine", "engines")
 
+_WORDS_LOOKED_AT = 6  # after a number, to tell its role
+_LONGEST_COUNTED_NAME = 3  # words, as in ", 8 apple juice boxes"
+
 
 class Amount(NamedTuple):
     number: str
@@ -39,6 +42,11 @@ class Amount(NamedTuple):
     role: Role
     span: range  # its tokens, with a leading "pack of"
     next_word: str
+
+    @property
+    def follows_container(self) -> bool:
+        """As in "box of 6". Any other span is a number, or a number and its unit."""
+        return len(self.span) == 3
 
     def is_at_least(self, limits: Mapping[str, float]) -> bool:
         """False for a unit that `limits` lacks, and for a range or a fraction."""
@@ -52,7 +60,7 @@ def find_amounts(tokens: Sequence[Token], lexicon: Lexicon) -> list[Amount]:
 
 
 def amounts_bought(tokens: Sequence[Token], amounts: Sequence[Amount], lexicon: Lexicon) -> list[Amount]:
-    """Those that a spoken title opens with, as how much there is: "a 4 pack of 5 ounce cans of", "a box of 6"."""
+    """The amounts that a spoken title opens with, as how much there is: "a 4 pack of 5 ounce cans of"."""
 
     def opens(token: Token) -> bool:
         is_container = token.text in lexicon.container_forms or token.text in _OTHER_CONTAINERS
@@ -64,32 +72,44 @@ def amounts_bought(tokens: Sequence[Token], amounts: Sequence[Amount], lexicon: 
 
 
 def _amount(tokens: Sequence[Token], at: int, shared_unit: str, lexicon: Lexicon) -> Amount:
+    """The amount whose number is the token `at`."""
     number = tokens[at].text
-    unit = tokens[at + 1].text if at + 1 < len(tokens) and tokens[at + 1].kind == Kind.UNIT else ""
-    start, end = at, at + 1 + bool(unit)
-    words = [token.text for token in takewhile(lambda token: token.kind == Kind.WORD, tokens[end : end + 6])]
-    before = ["", "", *(token.text for token in tokens[max(at - 2, 0) : at])][-2:]
+    has_unit = at + 1 < len(tokens) and tokens[at + 1].kind == Kind.UNIT
+    unit = tokens[at + 1].text if has_unit else ""
+    start = at
+    end = at + 2 if unit else at + 1
+    following = tokens[end : end + _WORDS_LOOKED_AT]
+    words = [token.text for token in takewhile(lambda token: token.kind == Kind.WORD, following)]
+    before = tokens[at - 1].text if at > 0 else ""
+    container = tokens[at - 2].text if at > 1 else ""  # if it is "box of 6"
     if unit:
         role = _unit_role(unit, words, lexicon)
         if role == Role.SIZE and _measures_something_else(tokens, at, words):
             role = Role.MEASURE
     elif shared_unit:
-        unit, role = shared_unit, Role.MEASURE
-    elif not _can_count(number) or before[1] in _LABELS:
+        unit = shared_unit
+        role = Role.MEASURE
+    elif not _can_count(number) or before in _LABELS:
         role = Role.BARE
-    elif before[1] == "of" and (before[0] in lexicon.container_forms or before[0] in _OUTER_PACKS):
-        start, role = at - 2, Role.PACK if before[0] in _OUTER_PACKS else Role.COUNT
+    elif before == "of" and (container in lexicon.container_forms or container in _OUTER_PACKS):
+        start = at - 2
+        role = Role.PACK if container in _OUTER_PACKS else Role.COUNT
     elif _counts_what_follows(tokens, at, words, lexicon):
         role = Role.COUNT
+    elif any(map(is_plural, words)) or "total" in words:
+        role = Role.LIKELY_COUNT
     else:
-        role = Role.LIKELY_COUNT if any(map(is_plural, words)) or "total" in words else Role.BARE
-    return Amount(number, unit, role, range(start, end), tokens[end].text if end < len(tokens) else "")
+        role = Role.BARE
+    next_word = following[0].text if following else ""
+    return Amount(number, unit, role, range(start, end), next_word)
 
 
 def _can_count(number: str) -> bool:
     """A whole number or a range of them, and no ratio such as "40 to 1"."""
     ends = number.split(" to ")
-    return all(end.isdecimal() for end in ends) and (len(ends[0]), ends[0]) <= (len(ends[-1]), ends[-1])
+    low, high = ends[0], ends[-1]
+    rises = (len(low), low) <= (len(high), high)  # as text, since `int` refuses a very long number
+    return rises and all(end.isdecimal() for end in ends)
 
 
 def _unit_role(unit: str, words: list[str], lexicon: Lexicon) -> Role:
@@ -111,12 +131,13 @@ def _measures_something_else(tokens: Sequence[Token], at: int, words: list[str])
 
 
 def _shared_units(tokens: Sequence[Token], numbers: Sequence[int]) -> dict[int, str]:
-    """By the numbers' places. In "4 by 6 inch", the inch is the 4's too."""
+    """The units that numbers take from a later one, by the numbers' places. In "4 by 6 inch", the 4 is inches too."""
     units: dict[int, str] = {}
     for at in reversed(numbers):
-        rest = tokens[at + 1 : at + 4]
-        if len(rest) == 3 and rest[0].text == "by" and rest[1].kind == Kind.NUMBER:
-            units[at] = rest[2].text if rest[2].kind == Kind.UNIT else units.get(at + 2, "")
+        if at + 3 < len(tokens):
+            link, other_side, unit = tokens[at + 1 : at + 4]
+            if link.text == "by" and other_side.kind == Kind.NUMBER:
+                units[at] = unit.text if unit.kind == Kind.UNIT else units.get(at + 2, "")
     return units
 
 
@@ -127,8 +148,16 @@ def _counts_what_follows(tokens: Sequence[Token], at: int, words: list[str], lex
     if words[:2] == ["tea", "bags"] or (words and words[0] in lexicon.counted_nouns):
         return True
     starts_part = at > 0 and tokens[at - 1].kind == Kind.BREAK
-    if 0 < len(words) < (4 if starts_part else 2) and plural(words[-1]) in lexicon.counted_nouns:
+    longest_name = _LONGEST_COUNTED_NAME if starts_part else 1
+    if 0 < len(words) <= longest_name and plural(words[-1]) in lexicon.counted_nouns:
         return True
-    rest = tokens[at + 1 : at + 4]
-    unit = lexicon.units.get(rest[2].text) if len(rest) == 3 and rest[2].kind == Kind.UNIT else None
-    return unit is not None and unit.kind == "size" and rest[0].text == "/"
+    return _before_slash_and_size(tokens, at, lexicon)
+
+
+def _before_slash_and_size(tokens: Sequence[Token], at: int, lexicon: Lexicon) -> bool:
+    """As the 6 of "6/16 ounce"."""
+    if at + 3 >= len(tokens):
+        return False
+    sign, _, last = tokens[at + 1 : at + 4]
+    unit = lexicon.units.get(last.text) if last.kind == Kind.UNIT else None
+    return sign.text == "/" and unit is not None and unit.kind == "size"

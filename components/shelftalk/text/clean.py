@@ -6,7 +6,7 @@ import unicodedata
 from functools import lru_cache
 
 TRADEMARK = "®"
-_NOT_PLAIN = re.compile("[&<`]")
+_NOT_PLAIN = re.compile("[&<`]")  # may open an entity or a tag, or stand for an apostrophe
 _TAG = re.compile(r"<[a-zA-Z/!][^<>]*>")
 _BLOCK_TAG = re.compile(r"(?=</?(?:br|div|h\d|li|ol|p|td|tr|ul)\b)", re.IGNORECASE)
 _TERMINAL_COLOR = re.compile(r"\x1b\[[\d;]*m")
@@ -14,7 +14,8 @@ _RAISED_NUMBER = re.compile(r"(?=[¼-¾⅐-⅞])|(?<=\d)(?=[¹²³⁴-⁹])")
 _LOOKALIKES = str.maketrans(dict.fromkeys("’‘`´′", "'") | dict.fromkeys("“”″˝", '"'))
 _LOOKALIKES |= str.maketrans(dict.fromkeys("º⁰˚", "°") | {"™": TRADEMARK})
 _AFTER_NFKC = str.maketrans({"⁄": "/", "×": "x"} | dict.fromkeys("‐‑–−", "-"))
-WORD = re.compile(r"[^\W_]+(?:(?:'|(?<=\d)\.(?=\d))[^\W_]+)*")
+WORD = re.compile(r"[^\W_]+(?:(?:'|(?<=\d)\.(?=\d))[^\W_]+)*")  # "tea", "kid's", "20.5"
+_SPACE_NOT_BETWEEN_DIGITS = re.compile(r"(?<!\d) | (?!\d)")
 
 
 def plain(text: str) -> str:
@@ -22,13 +23,13 @@ def plain(text: str) -> str:
     if text.isascii() and text.isprintable() and not _NOT_PLAIN.search(text):  # as most titles are
         return " ".join(text.split())
     if not text.isascii():
-        from ftfy import fix_encoding  # slow to import
+        from ftfy import fix_encoding  # takes over 0.1 s to import, and few titles need it
 
         text = fix_encoding(text)  # UTF-8 that some program read as Windows-1252: "CafÃ©"
     # Feeds are often escaped twice: "&amp;amp;".
     text = html.unescape(html.unescape(text))
     if _TAG.search(text):
-        from bs4 import BeautifulSoup  # few titles need it
+        from bs4 import BeautifulSoup  # takes over 0.1 s to import, and few titles need it
 
         text = BeautifulSoup(_BLOCK_TAG.sub("\n", text), "html.parser").get_text()
     if not text.isascii():
@@ -42,7 +43,7 @@ def plain(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    """Also without control characters, which a terminal would obey."""
+    """`plain` text on one line. It has no control characters, which a terminal would obey."""
     return " ".join(plain(text).split())
 
 
@@ -69,4 +70,4 @@ def token_words(token: str) -> tuple[str, ...]:
 @lru_cache(maxsize=100_000)
 def squash(text: str) -> str:
     """One key for "Tea Bags", "tea-bags" and "teabags". Digits stay apart: "1 2" is not "12"."""
-    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(loose_words(text)))
+    return _SPACE_NOT_BETWEEN_DIGITS.sub("", " ".join(loose_words(text)))

@@ -11,6 +11,7 @@ from shelftalk.text.spans import Kind, Token
 _NEGATING_AFFIX = re.compile("^non|free$|less$")
 _NEGATORS = ("no", "non", "not", "without", "zero")
 _ANY_NEGATION = re.compile("|".join([*_NEGATORS, "free", "less"]))
+_LONGEST_DIET_FORM = 3  # words
 
 
 class Mention(NamedTuple):
@@ -18,45 +19,53 @@ class Mention(NamedTuple):
     span: range  # its tokens
 
 
-class Words(NamedTuple):
+class SplitWords(NamedTuple):
     """Hyphenated tokens as separate words, and a break as an empty one."""
 
     words: list[str]
     places: list[int]  # of the token that each came from
 
     @classmethod
-    def of(cls, tokens: Sequence[Token]) -> "Words":
+    def of(cls, tokens: Sequence[Token]) -> "SplitWords":
         split = [token_words(text) if kind != Kind.BREAK else ("",) for text, kind in tokens]
-        return cls([word for each in split for word in each], [at for at, each in enumerate(split) for _ in each])
+        words = [word for each in split for word in each]
+        places = [at for at, each in enumerate(split) for _ in each]
+        return cls(words, places)
+
+    def span(self, first: int, last: int) -> range:
+        """The places of the tokens that the words from `first` to `last` came from."""
+        return range(self.places[first], self.places[last] + 1)
 
 
-def find_diet_words(split: Words, lexicon: Lexicon) -> list[Mention]:
-    (words, places), facts, openers = split, lexicon.diet_forms, lexicon.diet_openers
-    return [
-        Mention(facts[form], range(places[at], places[end - 1] + 1))
-        for at in range(len(words))
-        if words[at] in openers
-        for end in range(at + 1, min(at + 3, len(words)) + 1)
-        if (form := " ".join(words[at:end])) in facts
-    ]
+def find_diet_words(split: SplitWords, lexicon: Lexicon) -> list[Mention]:
+    words = split.words
+    openers = lexicon.diet_openers
+    found = []
+    for first, word in enumerate(words):
+        if word not in openers:
+            continue
+        for last in range(first, min(first + _LONGEST_DIET_FORM, len(words))):
+            form = " ".join(words[first : last + 1])
+            if form in lexicon.diet_forms:
+                found.append(Mention(lexicon.diet_forms[form], split.span(first, last)))
+    return found
 
 
-def find_negations(split: Words, lexicon: Lexicon) -> list[Mention]:
+def find_negations(split: SplitWords, lexicon: Lexicon) -> list[Mention]:
     """What the title says that the product lacks: "sugar" for "no added sugar" and "sugar-free"."""
     if not _ANY_NEGATION.search(" ".join(split.words)):
         return []
-    words, places = [*split.words, "", ""], split.places
-    found: list[tuple[str, int, int]] = []
+    words = [*split.words, "", ""]  # so that looking ahead never runs off the end
+    found: list[tuple[str, int, int]] = []  # the thing, and the first and last word of its negation
     for at, word in enumerate(words):
         if word in _NEGATORS:
-            target = at + 1 + (words[at + 1] == "added")
+            target = at + 2 if words[at + 1] == "added" else at + 1
             found.append((words[target], at, target))
         elif word == "free" and at and words[at + 1] not in ("range", "shipping"):
             found.append((words[at - 1], at - 1, at))
-        elif _NEGATING_AFFIX.search(word) and (stem := _NEGATING_AFFIX.sub("", word)) in lexicon.avoided_forms:
-            found.append((stem, at, at))  # "nonfat", "sugarless"
-    return [
-        Mention(lexicon.avoided_forms.get(thing, thing), range(places[first], places[last] + 1))
-        for thing, first, last in found
-        if thing
-    ]
+        elif _NEGATING_AFFIX.search(word):  # "nonfat", "sugarless"
+            stem = _NEGATING_AFFIX.sub("", word)
+            if stem in lexicon.avoided_forms:
+                found.append((stem, at, at))
+    names = lexicon.avoided_forms
+    return [Mention(names.get(thing, thing), split.span(first, last)) for thing, first, last in found if thing]

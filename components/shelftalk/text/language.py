@@ -50,7 +50,7 @@ _WEIGHT_OF_BORROWED = 0.25
 _WEIGHT_OF_ENGLISH = 1.5
 _FOR_LOWER_CASE = 1.0
 _FOR_ACCENTS = 1.25
-_ENOUGH_EVIDENCE = 3.5
+_ENOUGH_SCORE = 3.5
 
 
 def foreign_language(title: str, brand: str = "") -> str:
@@ -69,11 +69,12 @@ def foreign_language(title: str, brand: str = "") -> str:
         return ""
     # Case tells nothing where a shop writes everything in lower case.
     in_lower_case = {word.casefold() for word in _WORD.findall(text) if word.islower() and not text.islower()}
-    evidence = sum(_evidence(word, language, word in in_lower_case) for word in words)
-    return LANGUAGES[language] if evidence >= _ENOUGH_EVIDENCE else ""
+    score = sum(_word_score(word, language, word in in_lower_case) for word in words)
+    return LANGUAGES[language] if score >= _ENOUGH_SCORE else ""
 
 
 def _may_be_foreign(words: Sequence[str]) -> bool:
+    """True if some word is no listed English one, and at most half are everyday English."""
     english = frequencies(_ENGLISH, _LISTED)
     # Words of two letters, such as "de" and "la", are common in English texts too.
     found = [english.get(word, 0) for word in words if len(word) > 2]
@@ -81,20 +82,20 @@ def _may_be_foreign(words: Sequence[str]) -> bool:
     return len(found) >= 2 and 0 in found and everyday <= len(found) / 2
 
 
-def _evidence(word: str, language: str, in_lower_case: bool) -> float:
-    """That a title with this word is in `language`. It is negative for a word that is more common in English."""
+def _word_score(word: str, language: str, in_lower_case: bool) -> float:
+    """How strongly a word says that its title is in `language`. It is negative if the word is commoner in English."""
     in_english = _zipf(word, _ENGLISH)
     lead = _zipf(word, language) - in_english
     if lead < 0:
         return _WEIGHT_OF_ENGLISH * lead
-    evidence = _WEIGHT_OF_BORROWED * lead if in_english >= _BORROWED else lead
+    score = _WEIGHT_OF_BORROWED * lead if in_english >= _BORROWED else lead
     unknown_in_english = in_english == _UNKNOWN
     # An English title writes a foreign name with capitals, apart from little words: "Pico de Gallo".
     if in_lower_case and len(word) > 3 and (unknown_in_english or lead >= 1):
-        evidence += _FOR_LOWER_CASE
+        score += _FOR_LOWER_CASE
     if unknown_in_english and not word.isascii():
-        evidence += _FOR_ACCENTS
-    return evidence
+        score += _FOR_ACCENTS
+    return score
 
 
 @lru_cache(maxsize=50_000)

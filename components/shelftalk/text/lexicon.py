@@ -3,31 +3,25 @@
 import re
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from pydantic import field_validator
 
 from shelftalk.common.settings import Settings, merge, read_yaml
 from shelftalk.text.clean import WORD
 from shelftalk.text.grammar import plural
+from shelftalk.text.patterns import NOTHING, WORD_END
 from shelftalk.text.policy import Policy, default_policy, load_policy
 from shelftalk.text.terms import BUILT_IN as BUILT_IN_TERMS
 from shelftalk.text.terms import Terms
-
-if TYPE_CHECKING:
-    from shelftalk.text.units import Units
+from shelftalk.text.units import Unit, Units
 
 BUILT_IN = Path(__file__).with_name("words.yaml")
 
 
-class Unit(Settings):
-    kind: Literal["size", "count", "pack", "measure"] = "measure"
-    written: list[str] = []
-    attached: list[str] = []
-    possible: list[str] = []
-
-
 class Lexicon(Settings):
+    """The fields are the lists of words.yaml, which explains each. The properties index them for fast lookups."""
+
     format: Literal["1"] = "1"
     units: dict[str, Unit] = {}
     unit_lookalikes: list[str] = []
@@ -90,25 +84,24 @@ class Lexicon(Settings):
 
     @cached_property
     def not_amounts_pattern(self) -> re.Pattern[str]:
-        return re.compile(rf"(?:{'|'.join(self.not_amounts) or '(?!)'})(?![^\W_])")
+        any_of_them = "|".join(self.not_amounts) or NOTHING
+        return re.compile(f"(?:{any_of_them}){WORD_END}")
 
     @cached_property
     def signed_abbreviations_pattern(self) -> re.Pattern[str]:
-        """Those that hold a slash, a dot or a space, the longest first."""
+        """Finds the abbreviations that hold a slash, a dot or a space, such as "w/o". The longest wins."""
         signed = [key for key in self.abbreviations if not WORD.fullmatch(key.replace("-", ""))]
         forms = [re.escape(key) + (r"(?![^\W_]|/)" if key[-1].isalnum() else "") for key in signed]
-        return re.compile("|".join(sorted(forms, key=len, reverse=True)) or "(?!)", re.IGNORECASE)
+        return re.compile("|".join(sorted(forms, key=len, reverse=True)) or NOTHING, re.IGNORECASE)
 
     @cached_property
-    def unit_reader(self) -> "Units":
-        from shelftalk.text.units import Units  # which imports this module
-
+    def unit_reader(self) -> Units:
         return Units(self)
 
     @cached_property
     def kind_forms(self) -> frozenset[str]:
         """Nouns that say what a product is."""
-        return self.durable_forms | _both_numbers(self.mass_nouns + self.used_up + self.pairs + self.terms.kinds)
+        return self.durable_forms | _with_plurals(self.mass_nouns + self.used_up + self.pairs + self.terms.kinds)
 
     @cached_property
     def describing_words(self) -> frozenset[str]:
@@ -125,38 +118,42 @@ class Lexicon(Settings):
 
     @cached_property
     def used_up_forms(self) -> frozenset[str]:
-        return _both_numbers(self.mass_nouns + self.used_up + self.never_plural + self.pieces)
+        return _with_plurals(self.mass_nouns + self.used_up + self.never_plural + self.pieces)
 
     @cached_property
     def durable_forms(self) -> frozenset[str]:
-        return _both_numbers(self.durables + self.garments + self.sets)
+        return _with_plurals(self.durables + self.garments + self.sets)
 
     @cached_property
     def garment_forms(self) -> frozenset[str]:
-        return _both_numbers(self.garments)
+        return _with_plurals(self.garments)
 
     @cached_property
     def pair_forms(self) -> frozenset[str]:
-        return _both_numbers(self.pairs)
+        return _with_plurals(self.pairs)
 
     @cached_property
     def counted_nouns(self) -> frozenset[str]:
+        """The plurals before which a number is a count: "6 bottles"."""
         return frozenset(plural(noun) for noun in self.containers + self.pieces)
 
     @cached_property
     def diet_forms(self) -> dict[str, str]:
+        """Each way to say a diet word, to that word."""
         return {form: name for name, others in self.diet_words.items() for form in (name, *others)}
 
     @cached_property
     def diet_openers(self) -> frozenset[str]:
+        """The first words of `diet_forms`."""
         return frozenset(form.partition(" ")[0] for form in self.diet_forms)
 
     @cached_property
     def avoided_forms(self) -> dict[str, str]:
+        """Each way to say a thing that shoppers avoid, to its name."""
         return {form: name for name, others in self.avoided.items() for form in (name, *others)}
 
 
-def _both_numbers(nouns: list[str]) -> frozenset[str]:
+def _with_plurals(nouns: list[str]) -> frozenset[str]:
     return frozenset(form for noun in nouns for form in (noun, plural(noun)))
 
 
@@ -176,6 +173,8 @@ def load_lexicon(
         lists = merge(lists, read_yaml(Path(words), as_text=True), extend_lists=True)
     if terms:
         lists["terms"] = Terms.parse(read_yaml(Path(terms), as_text=True), where="terms").model_dump()
-    if policy and (chosen := load_policy(policy).model_dump()) != default_policy().model_dump():
-        lists["policy"] = chosen
+    if policy:
+        chosen = load_policy(policy).model_dump()
+        if chosen != default_policy().model_dump():
+            lists["policy"] = chosen
     return Lexicon.parse(lists, where="words")

@@ -20,15 +20,18 @@ _DENOMINATORS = {
     64: "sixty-fourth",
 }
 _FRACTIONS = [(n, d) for d in _DENOMINATORS for n in _NUMERATORS if n < d and math.gcd(n, d) == 1]
+ONE = ("1", "one")
 DIGITS_OF = {word: str(value) for value, word in _NUMERATORS.items()}
 
+# "1,000.5", "12.5" or ".5"
 DECIMAL = r"(?:[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?|(?:0|[1-9]\d*)(?:\.\d+)?|(?<![^\W_])\.\d+)"
-COMMA_DECIMAL = r"\d{1,3},\d{1,2}(?!\d)|0,\d{3}"
+COMMA_DECIMAL = r"\d{1,3},\d{1,2}(?!\d)|0,\d{3}"  # "2,5" or "0,750"
 # Only fractions in lowest terms: "6/16 oz" is six of 16 ounces, and "93/7" is a grade of beef.
-FRACTION = rf"(?:\d{{1,3}}[ -]|\d\.)?(?=\d+/)(?:{'|'.join(f'{n}/{d}' for n, d in _FRACTIONS)})(?![\d/]|\.\d)"
+_PROPER_FRACTION = "|".join(f"{numerator}/{denominator}" for numerator, denominator in _FRACTIONS)
+FRACTION = rf"(?:\d{{1,3}}[ -]|\d\.)?(?=\d+/)(?:{_PROPER_FRACTION})(?![\d/]|\.\d)"  # "3/4" or "4-7/8"
 _CARDINAL = "|".join(sorted(_NUMERATORS.values(), key=len, reverse=True))
-_PART = rf"(?:(?:{_CARDINAL})[ -])?(?:{'|'.join(_DENOMINATORS.values())})s?"
-MIXED_IN_WORDS = rf"\d+ and (?:an? )?{_PART}\b"
+_PART = rf"(?:(?:{_CARDINAL})[ -])?(?:{'|'.join(_DENOMINATORS.values())})s?"  # "half" or "three quarters"
+MIXED_IN_WORDS = rf"\d+ and (?:an? )?{_PART}\b"  # "1 and a half"
 IN_WORDS = rf"(?:{_PART}|{_CARDINAL})\b"
 # "1.000" is a thousand in half the world, so it must not become "1".
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}\.\d00")
@@ -43,7 +46,8 @@ def say_number(written: str) -> str:
         return _tidy_words(written.lower())
     if _THOUSANDS_OR_DECIMALS.fullmatch(written):
         return written
-    digits = written.replace(" ", "").replace(",", "." if re.fullmatch(COMMA_DECIMAL, written) else "")
+    for_a_comma = "." if re.fullmatch(COMMA_DECIMAL, written) else ""
+    digits = written.replace(" ", "").replace(",", for_a_comma)
     whole, _, decimals = digits.partition(".")
     return f"{whole.lstrip('0') or 0}.{decimals}".rstrip("0").rstrip(".")
 
@@ -61,5 +65,6 @@ def _tidy_words(words: str) -> str:
     """Fractions as they stand before a unit: "half", "three quarter", "five eighths"."""
     words = re.sub(r"^one[ -]", "", words)
     if several := re.fullmatch(rf"((?:\d+ and )?(?:{_CARDINAL}))[ -](.+?)s?", words):
-        return f"{several[1]} {several[2]}{'' if several[2] == 'quarter' else 's'}"
+        count, part = several.groups()
+        return f"{count} {part}" if part == "quarter" else f"{count} {part}s"
     return words

@@ -10,6 +10,7 @@ from pydantic import PositiveInt
 
 from shelftalk.common.errors import InputError
 from shelftalk.common.settings import Settings, merge, read_yaml, unknown
+from shelftalk.text.patterns import NOTHING, WORD_END, WORD_START
 
 DEFAULT = "google"
 _BUILT_IN = {path.stem: path for path in sorted(Path(__file__).with_name("policies").glob("*.yaml"))}
@@ -47,7 +48,8 @@ def any_phrase(phrases: Sequence[str]) -> re.Pattern[str]:
     """Finds them as whole words, in any case. A space stands for a hyphen too."""
     longest_first = sorted(filter(str.strip, phrases), key=len, reverse=True)
     forms = ("[ -]".join(map(re.escape, phrase.split())) for phrase in longest_first)
-    return re.compile(rf"(?<![^\W_])(?:{'|'.join(forms) or '(?!)'})(?![^\W_])", re.IGNORECASE)
+    any_form = "|".join(forms) or NOTHING
+    return re.compile(f"{WORD_START}(?:{any_form}){WORD_END}", re.IGNORECASE)
 
 
 @cache

@@ -10,17 +10,16 @@ from shelftalk.text.clean import loose_words
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.readings import SPAN_CLASSES
 from shelftalk.text.readings.base import Context, Found, SpanClass
-from shelftalk.text.readings.words import WORD, word_readings
+from shelftalk.text.readings.words import HYPHENATED_WORD, word_readings
 from shelftalk.text.spans import Span
-from shelftalk.text.units import Units
 
-_WORD = re.compile(WORD)
+_WORD = re.compile(HYPHENATED_WORD)
 
 
 class Scanner:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._units = Units(lexicon)
+        self._units = lexicon.unit_reader
         self._word_span = lru_cache(maxsize=100_000)(self._read_word)
 
     def spans(self, text: str, whole_title: str = "") -> list[Span]:
@@ -29,14 +28,17 @@ class Scanner:
         spans: list[Span] = []
         at = 0
         while at < len(text):
-            span = None if text[at] == " " else _longest(context, at) or self._word(context, at)
-            if span:
+            if text[at] == " ":
+                at += 1
+            elif span := _longest(context, at) or self._word(context, at):
                 spans.append(span)
-            at += len(span.written) if span else 1
+                at += len(span.written)
+            else:
+                at += 1  # a sign that is not said
         return spans
 
     def _word(self, context: Context, at: int) -> Span | None:
-        """What no class claims. It ends at a hyphen that opens another span: "Chips-12oz", "Tee-S-Blue"."""
+        """A word that no class reads. It ends at a hyphen that opens another span: "Chips-12oz", "Tee-S-Blue"."""
         match = _WORD.match(context.text, at)
         if not match:
             return None
@@ -52,16 +54,16 @@ class Scanner:
 
 
 def _longest(context: Context, at: int) -> Span | None:
-    """Classes that claim the same characters pool their readings."""
-    found: list[Found] = []
+    """The longest span that any class finds here. Classes that find the same characters pool their readings."""
+    all_found: list[Found] = []
     for span_class in _classes_opened_by(context.text[at]):
         match = span_class.pattern.match(context.text, at)
-        if match and (claim := span_class.read(match, context)):
-            found.append(claim)
-    if not found:
+        if match and (found := span_class.read(match, context)):
+            all_found.append(found)
+    if not all_found:
         return None
-    end = max(claim.end for claim in found)
-    readings = [reading for claim in found if claim.end == end for reading in claim.readings]
+    end = max(found.end for found in all_found)
+    readings = [reading for found in all_found if found.end == end for reading in found.readings]
     return Span(context.text[at:end], tuple(dict.fromkeys(readings)))
 
 

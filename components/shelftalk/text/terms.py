@@ -34,6 +34,7 @@ class Terms(Settings):
 
     @cached_property
     def spelled(self) -> dict[str, str]:
+        """From a word in lower case to its right spelling."""
         return {word.lower(): word for word in self.spellings}
 
     def phrases(self) -> set[str]:
@@ -43,7 +44,7 @@ class Terms(Settings):
 
     @cached_property
     def patterns(self) -> dict[str, list[re.Pattern[str]]]:
-        """For each list that the fact check reads."""
+        """For each list that the fact check reads, the pattern of each term."""
         kinds = ("condition", "shipping", "price", "doubtful", "names", "shops")
         return {kind: [_pattern(term) for term in getattr(self, kind) if _PART.search(term)] for kind in kinds}
 
@@ -54,16 +55,22 @@ class Terms(Settings):
 
 
 def _choices(term: str) -> list[list[str]]:
-    """For each word, what may stand there."""
-    return [
-        [*word[1:-1].split("|"), ""] if word[0] + word[-1] == "()" else word.split("|") for word in _PART.findall(term)
-    ]
+    """For each word of a term, what may stand there: "(brand) new|unused" gives [["brand", ""], ["new", "unused"]]."""
+    choices = []
+    for word in _PART.findall(term):
+        is_optional = word.startswith("(") and word.endswith(")")
+        choices.append([*word[1:-1].split("|"), ""] if is_optional else word.split("|"))
+    return choices
 
 
 def _pattern(*terms: str) -> re.Pattern[str]:
-    def either(words: Sequence[str]) -> str:
-        forms = (re.escape(word).replace(r"\#", _NUMBER) for word in sorted(words, key=len, reverse=True) if word)
-        return rf"(?:(?:{'|'.join(forms)})[\s-]?){'?' * ('' in words)}"
-
-    wordings = ("".join(map(either, _choices(term))) for term in terms)
+    wordings = ("".join(map(_one_of, _choices(term))) for term in terms)
     return re.compile(rf"{_BEFORE}(?:{'|'.join(wordings)}){_AFTER}", re.IGNORECASE)
+
+
+def _one_of(words: Sequence[str]) -> str:
+    """The pattern for one word of a term, and the gap after it. A "#" stands for any number."""
+    longest_first = sorted(filter(None, words), key=len, reverse=True)
+    any_word = "|".join(re.escape(word).replace(r"\#", _NUMBER) for word in longest_first)
+    optional = "?" if "" in words else ""
+    return rf"(?:(?:{any_word})[\s-]?){optional}"

@@ -1,15 +1,30 @@
 """The units of a lexicon, in every way that they are written."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
+from shelftalk.common.settings import Settings
 from shelftalk.text.grammar import plural
-from shelftalk.text.lexicon import Lexicon
+from shelftalk.text.patterns import LETTER, WORD_END
 
-LETTER = r"[^\W\d_]"
-WORD_END = r"(?![^\W_])"
 # A unit may touch the next amount: "4inx6in", "8oz4ct".
 _UNIT_END = rf"(?:{WORD_END}|(?=x ?[\d.])|(?=\d+ ?(?:ct|pk)\b))"
+
+
+class Unit(Settings):
+    """An entry under `units` in words.yaml."""
+
+    kind: Literal["size", "count", "pack", "measure"] = "measure"
+    written: list[str] = []  # in any letter case: "oz"
+    attached: list[str] = []  # in this very case, and a capital must touch its number: "12Z"
+    possible: list[str] = []  # letters that are only now and then this unit
+
+
+class UnitLists(Protocol):
+    """The part of a lexicon that is about units."""
+
+    units: dict[str, Unit]
+    unit_lookalikes: list[str]
 
 
 class WrittenUnit(NamedTuple):
@@ -21,7 +36,9 @@ class WrittenUnit(NamedTuple):
 
 
 class Units:
-    def __init__(self, lexicon: Lexicon) -> None:
+    """Reads the unit that follows a number."""
+
+    def __init__(self, lexicon: UnitLists) -> None:
         self._written: dict[str, str] = {}
         self._attached: dict[str, str] = {}
         self._possible: dict[str, list[str]] = {}
@@ -29,16 +46,18 @@ class Units:
         forms: set[str] = set()
         for name, unit in lexicon.units.items():
             for form in filter(None, (name, plural(name), *unit.written)):
-                self._written[_key(form)] = name
+                self._written[_bare_form(form)] = name
                 forms.add(form.lower())
             for form in filter(None, unit.attached):
                 self._attached[form] = name
                 forms.add(form.lower())
             for form in filter(None, unit.possible):
-                self._possible.setdefault(_key(form), []).append(name)
+                self._possible.setdefault(_bare_form(form), []).append(name)
                 forms.add(form.lower())
         longest_first = sorted(forms, key=lambda form: (-len(form), form))
-        self._pattern = re.compile(rf"([ -]?)({'|'.join(map(_pattern, longest_first))})(?:\.(?!\.))?", re.IGNORECASE)
+        any_form = "|".join(map(_pattern, longest_first))
+        # The gap after the number, the unit, and the dot of an abbreviation: " oz."
+        self._pattern = re.compile(rf"([ -]?)({any_form})(?:\.(?!\.))?", re.IGNORECASE)
 
     def after_number(self, text: str, at: int) -> WrittenUnit | None:
         """The unit that follows the number which ends at `at`."""
@@ -46,16 +65,18 @@ class Units:
         if not match:
             return None
         gap, form = match.groups()
-        key = _key(form)
+        bare = _bare_form(form)
         attached = self._attached.get(form) if not gap or form.islower() else None
-        likeliest = attached or self._written.get(key)
+        likeliest = attached or self._written.get(bare)
         names = [likeliest] if likeliest else []
-        names += [name for name in self._possible.get(key, []) if name != likeliest]
+        names += [name for name in self._possible.get(bare, []) if name != likeliest]
         if not names:
             return None
-        may_be_a_word = not likeliest or key in self._also_words or (len(key) == 1 and key.isalpha())
-        ends_a_code = gap == "-" and len(key) == 1 and key.isalpha()  # "71-G"
-        return WrittenUnit(form, match.end(), tuple(names), bool(likeliest) and not ends_a_code, may_be_a_word)
+        is_one_letter = len(bare) == 1 and bare.isalpha()
+        may_be_a_word = not likeliest or bare in self._also_words or is_one_letter
+        ends_a_code = gap == "-" and is_one_letter  # "71-G"
+        likely = bool(likeliest) and not ends_a_code
+        return WrittenUnit(form, match.end(), tuple(names), likely, may_be_a_word)
 
 
 def _pattern(form: str) -> str:
@@ -67,9 +88,10 @@ def _pattern(form: str) -> str:
     if form == "w":
         pattern += r"(?<! w(?=/))"  # "PS 4 w/ Controller"
     if form == "'":
-        pattern += r"(?!s\b)"
+        pattern += r"(?!s\b)"  # "80's"
     return pattern + (_UNIT_END if form[-1].isalnum() else "")
 
 
-def _key(written: str) -> str:
+def _bare_form(written: str) -> str:
+    """The same for "Fl. Oz" and "floz"."""
     return written.lower().replace(" ", "").replace(".", "").replace("-", "")

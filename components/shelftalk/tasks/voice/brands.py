@@ -5,10 +5,11 @@ from itertools import pairwise
 from shelftalk.text.amounts import Role
 from shelftalk.text.clean import TRADEMARK
 from shelftalk.text.lexicon import Lexicon
-from shelftalk.text.reader import Parse
+from shelftalk.text.parse import Parse
 from shelftalk.text.spans import Kind, spoken
 
-_MOST_DIGITS = 2
+_MOST_DIGITS = 2  # in a brand. A word with more is a stock number.
+_LONGEST_TRADEMARK = 4  # words
 
 
 def likely_brand(given: Parse) -> list[str]:
@@ -35,7 +36,8 @@ def trademarked(given: Parse) -> range:
     breaks = [at for at, token in enumerate(given.tokens) if token.kind == Kind.BREAK]
     for before, after in reversed(list(pairwise(breaks))):
         inside = range(before + 1, after)
-        if (given.tokens[before].text, given.tokens[after].text) == ("-", TRADEMARK) and len(inside) <= 4:
+        is_marked = given.tokens[before].text == "-" and given.tokens[after].text == TRADEMARK
+        if is_marked and len(inside) <= _LONGEST_TRADEMARK:
             ends_title = after + 1 == len(given.tokens) or given.tokens[after + 1].kind != Kind.WORD
             if ends_title and all(given.tokens[at].kind == Kind.WORD for at in inside):
                 return inside

@@ -10,7 +10,8 @@ from shelftalk.tasks.voice.systems.rules import system as rules
 from shelftalk.text.brands import find_brand
 from shelftalk.text.language import foreign_language
 from shelftalk.text.lexicon import Lexicon
-from shelftalk.text.reader import Parse, Reader, reader_of
+from shelftalk.text.parse import Parse
+from shelftalk.text.reader import Reader, reader_of
 
 
 def check(title: str, rows: Sequence[Row], lexicon: Lexicon) -> list[str]:
@@ -44,7 +45,8 @@ def choose(row: Row, candidates: Candidates, lexicon: Lexicon) -> Title:
 def _objections(title: str, parse: Parse, reader: Reader) -> list[str]:
     found = faults(title, parse, reader)
     # The input's own words pass the limit only where their facts need it.
-    if (count := len(title.split())) > MAX_WORDS and count > len(own_words(parse).split()):
+    count = len(title.split())
+    if count > MAX_WORDS and count > len(own_words(parse).split()):
         found.append(f"has {count} words, and the limit is {MAX_WORDS}")
     return found
 

@@ -1,18 +1,19 @@
 """Numbers with and without units, ranges, temperatures and prices."""
 
 from shelftalk.text import numbers
+from shelftalk.text.patterns import LETTER, WORD_END
 from shelftalk.text.readings.base import DIGIT, NUMBER_WORD, Context, Found, Match, span_class
 from shelftalk.text.readings.quantity import Quantity, read_quantity, read_size
 from shelftalk.text.spans import COMMA, DASH, Reading, Token, number, unit, words
-from shelftalk.text.units import LETTER, WORD_END
 
 _NUMBER = r"\.?\d"
 # After a number, these make it part of a word or code: "80's", "1.2.3", "71-0", "71-A".
 _ENDS_A_NUMBER = rf"{WORD_END}(?!'s|\.\d|-0|-{LETTER}{{1,2}}{WORD_END}(?!-))"
 _ENDS_A_PART = r"\.? *(?:$|[,;)]|- )"
-_FEWEST_THREADS = 8
+_FEWEST_THREADS = 8  # of a screw, to the inch
+_LONGEST_RANGE_END = 4  # digits, as of a year. A longer number belongs to a code.
 _SCALES = {"c": "celsius", "f": "fahrenheit"}
-_MONEY = r"\d{1,3},\d\d?(?!\d)|\d+(?:,\d{3})*(?:\.\d+)?"
+_MONEY = r"\d{1,3},\d\d?(?!\d)|\d+(?:,\d{3})*(?:\.\d+)?"  # "2,50" or "1,299.99"
 _CURRENCIES = {"$": "dollar", "£": "british pound", "€": "euro"}
 _SOLD_BY_ONE = {"gallon": "gallon", "gal": "gallon", "quart": "quart", "qt": "quart", "pint": "pint"}
 _SOLD_BY_ONE |= {"liter": "liter", "litre": "liter", "ltr": "liter"}
@@ -67,7 +68,8 @@ def amount_in_words(match: Match, context: Context) -> Found | None:
     {"1 lb 2 oz": "1 pound 2 ounce", "1 lb 16 oz": "1 pound 16 ounce"},
 )
 def pounds_and_ounces(match: Match, context: Context) -> Found:
-    return Found(match.end(), [(number(f"{match[1]} pound {numbers.say_number(match[2])}"), unit("ounce"))])
+    pounds, ounces = match.groups()
+    return Found(match.end(), [(number(f"{pounds} pound {numbers.say_number(ounces)}"), unit("ounce"))])
 
 
 @span_class(
@@ -87,15 +89,15 @@ def pounds_and_ounces(match: Match, context: Context) -> Found:
 )
 def number_range(match: Match, context: Context) -> Found | None:
     low = read_quantity(context, match.start(), in_words=True)
-    link = low and context.follows(r" ?[-~] ?| to ", low.end)
-    high = link and read_quantity(context, link.end(), in_words=link[0] == " to ")
-    if not low or not link or not high or (low.unit and low.likely_unit != high.likely_unit):
+    if not low:
+        return None
+    link = context.follows(r" ?[-~] ?| to ", low.end)
+    if not link:
+        return None
+    high = read_quantity(context, link.end(), in_words=link[0] == " to ")
+    if not high or not _is_a_range(low, link[0], high):
         return None
     if not high.unit and not context.follows(_ENDS_A_NUMBER, high.end):
-        return None
-    # With spaces around it, a hyphen more often parts a name from its amount.
-    alike = low.unit or ("." in low.written_number and "." in high.written_number)
-    if (link[0] not in ("-", " to ") and "~" not in link[0] and not alike) or low.number == high.number:
         return None
     if _is_a_thread(low, high, context.text[: match.start()]):
         return None
@@ -108,6 +110,15 @@ def number_range(match: Match, context: Context) -> Found | None:
     return Found(high.end, readings)
 
 
+def _is_a_range(low: Quantity, link: str, high: Quantity) -> bool:
+    if low.number == high.number or (low.unit and low.likely_unit != high.likely_unit):
+        return False
+    if link in ("-", " to ") or "~" in link:
+        return True
+    # With spaces around it, a hyphen more often parts a name from its amount, unless both sides are written alike.
+    return bool(low.unit) or ("." in low.written_number and "." in high.written_number)
+
+
 def _is_a_thread(low: Quantity, high: Quantity, before: str) -> bool:
     """A screw's diameter, and its threads to the inch."""
     is_diameter = "/" in low.written_number or before.endswith("#")
@@ -115,7 +126,7 @@ def _is_a_thread(low: Quantity, high: Quantity, before: str) -> bool:
 
 
 def _rises(low: Quantity, high: Quantity) -> bool:
-    return len(high.number) <= 4 and int(low.number) < int(high.number)
+    return len(high.number) <= _LONGEST_RANGE_END and int(low.number) < int(high.number)
 
 
 @span_class(
@@ -124,8 +135,9 @@ def _rises(low: Quantity, high: Quantity) -> bool:
     {"450°C": "450 degree celsius", "Rated -40°F": "rated minus 40 degree fahrenheit"},
 )
 def temperature(match: Match, context: Context) -> Found:
-    sign = words("minus" if match[1] else "")
-    return Found(match.end(), [(*sign, number(match[2]), unit("degree"), Token(_SCALES[match[3].lower()]))])
+    minus, degrees, scale = match.groups()
+    sign = words("minus" if minus else "")
+    return Found(match.end(), [(*sign, number(degrees), unit("degree"), Token(_SCALES[scale.lower()]))])
 
 
 @span_class(
@@ -135,7 +147,9 @@ def temperature(match: Match, context: Context) -> Found:
 )
 def price(match: Match, context: Context) -> Found:
     """It is left out, unless money is what the product holds."""
-    value = (number(numbers.say_number(match[2] or match[3])), Token(_CURRENCIES[match[1] or match[4]]))
+    currency = match[1] or match[4]  # before the figure, or after it
+    figure = match[2] or match[3]
+    value = (number(numbers.say_number(figure)), Token(_CURRENCIES[currency]))
     holds_money = any(context.title_words.issuperset(name.split()) for name in context.lexicon.money_products)
     return Found(match.end(), [value, (COMMA,)] if holds_money else [(COMMA,), value])
 
@@ -147,14 +161,17 @@ def price(match: Match, context: Context) -> Found:
 )
 def lone_unit(match: Match, context: Context) -> Found:
     name = _SOLD_BY_ONE[match[1].lower()]
-    one, word = (number("1"), unit(name)), (Token(name),)
+    one = (number("1"), unit(name))
+    word = (Token(name),)
     return Found(match.end(), [one, word] if context.follows(_ENDS_A_PART, match.end()) else [word, one])
 
 
 @span_class("-", rf"(?<={LETTER})-(?={_NUMBER})", {"Chips-12oz": "chips 12 ounce", "XP-15L": "xp-15l"})
 def hyphen_before_amount(match: Match, context: Context) -> Found | None:
     found = read_quantity(context, match.end())
-    if not found or not found.unit or not found.unit.likely or context.follows(r"-\w+-|-\w*\d", found.end):
+    if not found or not found.unit or not found.unit.likely:
+        return None
+    if context.follows(r"-\w+-|-\w*\d", found.end):  # it goes on as a code
         return None
     after_a_code = not context.text[match.start() - 1].islower()
     return None if found.unit.may_be_a_word and after_a_code else Found(match.end(), [(DASH,)])

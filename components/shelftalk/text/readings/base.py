@@ -1,4 +1,4 @@
-"""What a class of spans is made of."""
+"""What a class of spans is made of. A class is a function under `@span_class`, such as `temperature` in amounts.py."""
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -16,15 +16,19 @@ Match = re.Match[str]
 
 
 class Context(NamedTuple):
+    """The text that is being scanned, and all that a class may ask about it."""
+
     text: str
     title_words: frozenset[str]
     lexicon: Lexicon
     units: Units
 
     def mentions(self, words: Collection[str]) -> bool:
+        """Does the title have any of these words?"""
         return not self.title_words.isdisjoint(words)
 
     def follows(self, pattern: str, at: int) -> Match | None:
+        """The match of `pattern`, if the text goes on with it from `at`."""
         return _compiled(pattern).match(self.text, at)
 
 
@@ -34,6 +38,8 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 
 class Found(NamedTuple):
+    """A span that a class has found. It starts where the class's pattern matched."""
+
     end: int
     readings: Sequence[Reading]  # the likeliest first
 
@@ -51,6 +57,8 @@ class SpanClass:
 
 
 def span_class(opens: str, pattern: str, examples: Mapping[str, str]) -> Callable[[ReadSpan], SpanClass]:
+    """Makes a function the `read` of a `SpanClass`, whose fields explain these arguments."""
+
     def make(read: ReadSpan) -> SpanClass:
         return SpanClass(read.__name__, opens, _compiled(pattern), read, examples)
 

@@ -3,13 +3,13 @@
 import re
 
 from shelftalk.text.numbers import say_number
+from shelftalk.text.patterns import LETTER, WORD_END
 from shelftalk.text.readings.base import DIGIT, Context, Found, Match, span_class
-from shelftalk.text.readings.quantity import read_quantity, read_size
+from shelftalk.text.readings.quantity import LONGEST_CODE_ENDING, read_quantity, read_size
 from shelftalk.text.spans import COMMA, Token, number, unit, words
-from shelftalk.text.units import LETTER, WORD_END
 
 _GEMS = ("diamond", "moissanite", "sapphire")
-_LONGEST_CODE_ENDING = 2  # letters, as in "600EX"
+_SHORTEST_SURE_WORD = 5  # letters. Fewer after a number are as often part of a model's name: "2800XLT".
 
 
 @span_class(r"\S", "", {"5G Phone": "[5g|5 gram|5 gauge] phone", "5W-30": "5w-30"})
@@ -39,7 +39,9 @@ def in_one(match: Match, context: Context) -> Found:
 
 @span_class(DIGIT, rf"(?<!:)(\d+):(\d+(?:\.\d+)?){WORD_END}(?!:)", {"40:1": "40 to 1", "12:00": "12 00"})
 def ratio(match: Match, context: Context) -> Found | None:
-    return None if match[2].startswith("0") else Found(match.end(), [(number(f"{match[1]} to {match[2]}"),)])
+    first, second = match.groups()
+    is_a_time = second.startswith("0")
+    return None if is_a_time else Found(match.end(), [(number(f"{first} to {second}"),)])
 
 
 @span_class(
@@ -48,10 +50,14 @@ def ratio(match: Match, context: Context) -> Found | None:
     {"f/1.8G": "f 1.8 g", "f/3.5-5.6": "f 3.5 to 5.6", "F4.0": "[f4|f 4]"},
 )
 def aperture(match: Match, context: Context) -> Found:
-    stops = " to ".join(say_number(stop) for stop in (match[1], match[2]) if stop)
-    ending = words(match[3] or "")
+    widest, narrowest, letter = match.groups()
+    stops = " to ".join(say_number(stop) for stop in (widest, narrowest) if stop)
+    ending = words(letter or "")
     apart = (Token("f"), number(stops), *ending)
-    return Found(match.end(), [apart] if "/" in match[0] else [(*words(f"f{stops}"), *ending), apart])
+    if "/" in match[0]:
+        return Found(match.end(), [apart])
+    together = (*words(f"f{stops}"), *ending)
+    return Found(match.end(), [together, apart])
 
 
 @span_class(
@@ -64,7 +70,8 @@ def numbered_grade(match: Match, context: Context) -> Found | None:
     reading = (Token(name.lower()), number(grade))
     if context.follows("-", match.end()) and read_size(context, match.end() + 1):
         return Found(match.end() + 1, [(*reading, COMMA)])
-    return Found(match.end(), [reading]) if match[1] and context.follows(WORD_END, match.end()) else None
+    is_spf = bool(match[1])
+    return Found(match.end(), [reading]) if is_spf and context.follows(WORD_END, match.end()) else None
 
 
 @span_class(DIGIT, r"\.?\d", {"1ct Diamond": "[1 carat|1 count] diamond"})
@@ -79,13 +86,14 @@ def carats(match: Match, context: Context) -> Found | None:
 
 @span_class(
     DIGIT,
-    rf"(\d+(?:\.\d+)?)({LETTER}{{{_LONGEST_CODE_ENDING + 1},}}){WORD_END}",
+    rf"(\d+(?:\.\d+)?)({LETTER}{{{LONGEST_CODE_ENDING + 1},}}){WORD_END}",
     {"180Tablets": "[180 tablets|180tablets]", "150PSI": "[150 psi|150psi]", "2800XLT": "[2800xlt|2800 xlt]"},
 )
 def number_touching_word(match: Match, context: Context) -> Found | None:
     if context.units.after_number(context.text, match.end(1)):
         return None
     word = match[2].lower()
-    readings = [(number(say_number(match[1])), *words(context.lexicon.abbreviations.get(word, word))), words(match[0])]
-    is_word = len(word) > 4 or word in context.lexicon.spoken_measures
-    return Found(match.end(), readings if is_word else readings[::-1])
+    apart = (number(say_number(match[1])), *words(context.lexicon.abbreviations.get(word, word)))
+    as_code = words(match[0])
+    is_word = len(word) >= _SHORTEST_SURE_WORD or word in context.lexicon.spoken_measures
+    return Found(match.end(), [apart, as_code] if is_word else [as_code, apart])

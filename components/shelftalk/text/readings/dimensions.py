@@ -4,16 +4,17 @@ import re
 from itertools import zip_longest
 from typing import NamedTuple
 
+from shelftalk.text.patterns import WORD_END
 from shelftalk.text.readings.base import DIGIT, NUMBER_WORD, Context, Found, Match, span_class
-from shelftalk.text.readings.quantity import Quantity, read_quantity
-from shelftalk.text.spans import COMMA, Reading, Token, number, unit
-from shelftalk.text.units import WORD_END
+from shelftalk.text.readings.quantity import Quantity, packs_of, read_quantity
+from shelftalk.text.spans import COMMA, Reading, Token
 
 _TIMES = r" ?[x*] ?| by (?:an? )?"
 _AXIS = rf" ?\(?[whld](?:\)|{WORD_END}|(?=x\d))"  # "16 in. W x 25 in. H"
 _BY = Token("by")
 _MOST_SIDES = 4
 _MOST_PACKS_OF_PACKS = 48  # a larger number before "x 4 ct" is a model's
+_NEARBY = 10  # characters before a lone "x", in which a digit shows that it may mean "by"
 
 
 class _Side(NamedTuple):
@@ -57,8 +58,10 @@ def _sides(context: Context, at: int, *, with_axes: bool) -> list[_Side]:
         if with_axes and context.follows(_AXIS, quantity.number_end):
             quantity = quantity._replace(unit=None)
         axis = context.follows(_AXIS, quantity.end) if with_axes else None
-        sides.append(_Side(quantity, axis.end() if axis else quantity.end, bool(axis)))
-        if not (sign := context.follows(_TIMES, sides[-1].end)):
+        end = axis.end() if axis else quantity.end
+        sides.append(_Side(quantity, end, has_axis=bool(axis)))
+        sign = context.follows(_TIMES, end)
+        if not sign:
             break
         at = sign.end()
     return sides
@@ -72,32 +75,36 @@ def _settle_unit(quantity: Quantity, context: Context) -> Quantity:
 
 
 def _readings(quantities: list[Quantity], context: Context) -> list[Reading]:
-    first, second, last = quantities[0], quantities[1], quantities[-1]
-    sides = _as_sides(quantities)
+    *leading, last = quantities
+    first = leading[0]
     if last.kind(context) in ("count", "pack"):
-        apart = (*_as_sides(quantities[:-1]), COMMA, *last.tokens())
-        if len(quantities) > 2 or not _is_count(first):
-            return [apart]
-        packs = (*_packs(first), COMMA, *last.tokens())
-        likely_packs = int(first.number) <= _MOST_PACKS_OF_PACKS and last.likely_unit != "piece"
-        return [packs, apart] if likely_packs else [apart, packs]
-    if last.kind(context) == "size" and all(map(_is_count, quantities[:-1])):
-        return [(*(token for each in quantities[:-1] for token in (*_packs(each), COMMA)), *last.tokens())]
-    if len(quantities) > 2:
+        return _ending_in_a_count(leading, last)
+    if last.kind(context) == "size" and all(map(_is_count, leading)):  # "8 x 330ml"
+        packs = [token for each in leading for token in (*packs_of(each.number), COMMA)]
+        return [(*packs, *last.tokens())]
+    sides = _as_sides(quantities)
+    if len(leading) > 1:
         return [sides]
-    if first.kind(context) == "size" and _is_count(second):
-        return [(*first.tokens(), COMMA, *_packs(second))]
-    if _is_count(first) and second.unit and second.likely_unit not in context.lexicon.lengths:
-        return [sides, (*_packs(first), COMMA, *second.tokens())]
+    if first.kind(context) == "size" and _is_count(last):  # "330ml x 8"
+        return [(*first.tokens(), COMMA, *packs_of(last.number))]
+    if _is_count(first) and last.unit and last.likely_unit not in context.lexicon.lengths:  # "2x16GB"
+        return [sides, (*packs_of(first.number), COMMA, *last.tokens())]
     return [sides]
+
+
+def _ending_in_a_count(leading: list[Quantity], count: Quantity) -> list[Reading]:
+    """As in "6 x 4 ct", which is six packs of four, and "4 x 6 in x 50 ct", which is a size and then a count."""
+    first = leading[0]
+    apart = (*_as_sides(leading), COMMA, *count.tokens())
+    if len(leading) > 1 or not _is_count(first):
+        return [apart]
+    packs = (*packs_of(first.number), COMMA, *count.tokens())
+    likely_packs = int(first.number) <= _MOST_PACKS_OF_PACKS and count.likely_unit != "piece"
+    return [packs, apart] if likely_packs else [apart, packs]
 
 
 def _is_count(quantity: Quantity) -> bool:
     return quantity.is_whole and not quantity.unit
-
-
-def _packs(quantity: Quantity) -> Reading:
-    return number(quantity.number), unit("pack")
 
 
 def _as_sides(quantities: list[Quantity]) -> Reading:
@@ -117,5 +124,5 @@ def _as_sides(quantities: list[Quantity]) -> Reading:
     {"M15 x 1.5": "m15 [by|x] 1.5", "Series X 1TB": "series x 1 terabyte"},
 )
 def lone_times_sign(match: Match, context: Context) -> Found | None:
-    just_before = context.text[max(match.start() - 10, 0) : match.start()]
+    just_before = context.text[max(match.start() - _NEARBY, 0) : match.start()]
     return Found(match.end(), [(_BY,), (Token("x"),)]) if re.search(r"\d", just_before) else None

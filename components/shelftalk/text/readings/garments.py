@@ -1,12 +1,13 @@
 """Sizes of clothes and shoes, whose letters are no units."""
 
+from shelftalk.text.patterns import LETTER, WORD_END
 from shelftalk.text.readings.base import DIGIT, Context, Found, Match, span_class
 from shelftalk.text.readings.words import word_readings
 from shelftalk.text.spans import DASH, Reading, Token, number, words
-from shelftalk.text.units import LETTER, WORD_END
 
 _SIZE = Token("size")
-_LARGEST_SHOE, _LARGEST_SIZE = 16, 60
+_LARGEST_SHOE = 16
+_LARGEST_SIZE = 60
 _SOMETIMES_GARMENTS = ("coat", "coats", "overalls", "polo", "slacks")  # "Top Coat 5L" is paint
 _SMALLEST_CHEST = 28
 _SHOE_FITS = {"w": "wide", "n": "narrow"}
@@ -27,21 +28,28 @@ _WIDTHS = {"m": "", "d(m)": "", "b(m)": "", "w": "wide", "n": "narrow"}
     },
 )
 def lettered_size(match: Match, context: Context) -> Found | None:
-    named = context.text[: match.start()].lower().rstrip(" :").endswith("size")
-    on_a_garment = context.mentions(context.lexicon.garment_forms)
-    if context.mentions(_SOMETIMES_GARMENTS) and float(match[1]) >= _SMALLEST_CHEST:
-        on_a_garment = True
-    # "Family Size 2L" is liters.
-    is_size = on_a_garment or (named and match[2] not in "GL")
-    is_size = is_size or (match[2] == "G" and context.mentions(context.lexicon.durable_forms))  # or a gauge
-    if not is_size or float(match[1]) > _LARGEST_SIZE:
-        return None
+    size = match[1]
     letter = match[2].lower()
-    as_written: Reading = (number(match[1]), Token(letter)) if " " in match[0] else words(match[0])
-    fits = _SHOE_FITS if float(match[1]) <= _LARGEST_SHOE else _SUIT_FITS
+    if not _is_a_size(float(size), letter, context.text[: match.start()], context):
+        return None
+    as_written: Reading = (number(size), Token(letter)) if " " in match[0] else words(match[0])
+    fits = _SHOE_FITS if float(size) <= _LARGEST_SHOE else _SUIT_FITS
     if letter in fits and not context.mentions(_WITH_CUP_SIZES):
-        return Found(match.end(), [(number(match[1]), Token(fits[letter])), as_written])
+        return Found(match.end(), [(number(size), Token(fits[letter])), as_written])
     return Found(match.end(), [as_written])
+
+
+def _is_a_size(size: float, letter: str, before: str, context: Context) -> bool:
+    if size > _LARGEST_SIZE:
+        return False
+    if context.mentions(context.lexicon.garment_forms):
+        return True
+    if context.mentions(_SOMETIMES_GARMENTS) and size >= _SMALLEST_CHEST:
+        return True
+    if letter == "g":
+        return context.mentions(context.lexicon.durable_forms)  # or a gauge, but no weight
+    is_called_a_size = before.lower().rstrip(" :").endswith("size")
+    return is_called_a_size and letter != "l"  # "Family Size 2L" is liters
 
 
 @span_class(
@@ -50,12 +58,13 @@ def lettered_size(match: Match, context: Context) -> Found | None:
     {"8 W US": "[size 8 wide|8 w us]", "6.5 M US": "[size 6.5|6.5 m us]"},
 )
 def shoe_size(match: Match, context: Context) -> Found:
-    width, region = match[2].lower(), match[3].lower()
+    size, width, region = (part.lower() for part in match.groups())
     letters = words(width.replace("(m)", "").replace("/", " "))
     said_width = words(_WIDTHS[width]) if width in _WIDTHS else letters
     said_region = () if region == "us" else words(region)
-    said = (_SIZE, number(match[1]), *said_width, *said_region)
-    return Found(match.end(), [said, (number(match[1]), *letters, Token(region))])
+    said = (_SIZE, number(size), *said_width, *said_region)
+    as_written = (number(size), *letters, Token(region))
+    return Found(match.end(), [said, as_written])
 
 
 @span_class(

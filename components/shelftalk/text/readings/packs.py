@@ -1,16 +1,12 @@
 """Shop shorthand for how many there are."""
 
+from shelftalk.text.patterns import LETTER, WORD_END
 from shelftalk.text.readings.base import DIGIT, Context, Found, Match, span_class
-from shelftalk.text.readings.quantity import read_quantity, read_size
+from shelftalk.text.readings.quantity import packs_of, read_quantity, read_size
 from shelftalk.text.readings.words import word_readings
 from shelftalk.text.spans import COMMA, DASH, SLASH, Reading, Token, number, unit, words
-from shelftalk.text.units import LETTER, WORD_END
 
 _ENDS_A_PART = r" ?$| ?[,()]"
-
-
-def _packs(count: str) -> Reading:
-    return number(count), unit("pack")
 
 
 def _counted(count: str) -> Reading:
@@ -29,13 +25,14 @@ def _before_plural_noun(context: Context, at: int) -> bool:
 
 
 def _ends_the_count(context: Context, at: int) -> bool:
+    """Does the part end here, or another amount follow?"""
     following = read_quantity(context, at + 1)
     return bool(context.follows(_ENDS_A_PART, at) or (following and following.likely_unit))
 
 
 @span_class(r"\(", r"\((\d+)\) ", {"Soup (2) 25 oz": "soup 2 pack 25 ounce"})
 def count_in_brackets(match: Match, context: Context) -> Found | None:
-    return Found(match.end(), [(COMMA, *_packs(match[1]), COMMA)]) if read_size(context, match.end()) else None
+    return Found(match.end(), [(COMMA, *packs_of(match[1]), COMMA)]) if read_size(context, match.end()) else None
 
 
 @span_class(
@@ -47,7 +44,7 @@ def count_before_size(match: Match, context: Context) -> Found | None:
     size = read_size(context, match.end())
     if not size or not _before_plural_noun(context, size.end):
         return None
-    return Found(size.end, [(*_packs(match[1].rstrip(" -")), COMMA, *size.tokens())])
+    return Found(size.end, [(*packs_of(match[1].rstrip(" -")), COMMA, *size.tokens())])
 
 
 @span_class(
@@ -83,8 +80,10 @@ def container_before_count(match: Match, context: Context) -> Found:
     {"Tablet 10's": "tablet [10 count|10's]", "80s Jacket": "[80s|80 count] jacket"},
 )
 def count_with_s(match: Match, context: Context) -> Found:
-    readings = [_counted(match[1]), words(match[0])]
-    return Found(match.end(), readings if _ends_the_count(context, match.end()) else readings[::-1])
+    as_count = _counted(match[1])
+    as_written = words(match[0])
+    is_count = _ends_the_count(context, match.end())
+    return Found(match.end(), [as_count, as_written] if is_count else [as_written, as_count])
 
 
 @span_class(DIGIT, r"([1-9][16])/([1-9][05]) ?(?:ct|count)\b\.?", {"Shrimp 21/25 ct": "shrimp 21 to 25 count"})
@@ -98,10 +97,11 @@ def count_range(match: Match, context: Context) -> Found:
     {"Eggs x12": "eggs [12 count|x12]", "Fujifilm X100 Camera": "fujifilm [x100|100 count] camera"},
 )
 def x_before_count(match: Match, context: Context) -> Found:
-    readings = [_counted(match[1]), words(match[0])]
-    counts = _ends_the_count(context, match.end()) or _before_plural_noun(context, match.end())
-    # A model's name has a capital: "Moto X4".
-    return Found(match.end(), readings if counts and match[0][0] == "x" else readings[::-1])
+    as_count = _counted(match[1])
+    as_written = words(match[0])
+    may_count = _ends_the_count(context, match.end()) or _before_plural_noun(context, match.end())
+    is_count = may_count and match[0].startswith("x")  # a model's name has a capital: "Moto X4"
+    return Found(match.end(), [as_count, as_written] if is_count else [as_written, as_count])
 
 
 @span_class(
@@ -110,10 +110,12 @@ def x_before_count(match: Match, context: Context) -> Found:
     {"2 x Wiper Blade": "[2 pack|2 x] wiper blade", "Lens 4x Zoom": "lens [4x|4 pack] zoom"},
 )
 def count_before_x(match: Match, context: Context) -> Found:
-    as_written = (number(match[1]), Token("x")) if match[2] else words(match[0])
-    readings = [(*_packs(match[1]), COMMA), as_written]
-    opens_title = not context.text[: match.start()].strip() or context.text[: match.start()].endswith(": ")
-    return Found(match.end(), readings if opens_title and match[2] else readings[::-1])
+    count, gap = match.groups()
+    as_packs = (*packs_of(count), COMMA)
+    as_written = (number(count), Token("x")) if gap else words(match[0])
+    before = context.text[: match.start()]
+    opens_title = not before.strip() or before.endswith(": ")
+    return Found(match.end(), [as_packs, as_written] if opens_title and gap else [as_written, as_packs])
 
 
 @span_class("-", r"-(?=(?:pack|set|case|box) of \d)", {"Lure-Pack of 8": "lure pack of 8"})
@@ -124,4 +126,4 @@ def hyphen_before_pack(match: Match, context: Context) -> Found:
 @span_class("t", r"(twin|triple)[ -]?pack\b", {"Twin Pack": "[2 pack|twin pack]"})
 def named_pack(match: Match, context: Context) -> Found:
     name = match[1].lower()
-    return Found(match.end(), [_packs("2" if name == "twin" else "3"), words(f"{name} pack")])
+    return Found(match.end(), [packs_of("2" if name == "twin" else "3"), words(f"{name} pack")])

@@ -12,7 +12,7 @@ _PLAIN = re.compile(rf"{numbers.MIXED_IN_WORDS}|{numbers.FRACTION}|{numbers.DECI
 _IN_WORDS = re.compile(numbers.IN_WORDS, re.IGNORECASE)
 # Without a unit these are lists and codes: "2,5", "1 000", "007".
 _ONLY_WITH_A_UNIT = re.compile(rf"{numbers.COMMA_DECIMAL}|\d\d? 000|0\d\d?")
-_LONGEST_CODE_ENDING = 2  # letters, as in "36DD". More are a word of their own: "165mph".
+LONGEST_CODE_ENDING = 2  # letters, as in "36DD". More are a word of their own: "165mph".
 
 
 class Quantity(NamedTuple):
@@ -53,17 +53,21 @@ class Quantity(NamedTuple):
         """With its letters taken for no unit: "36g", "7 m"."""
         letters = self.unit.text.lower() if self.unit else ""
         gap = context.text[self.number_end : self.number_end + 1]
-        if gap != " " and len(letters) <= _LONGEST_CODE_ENDING and self.written_number.replace(".", "").isdigit():
-            return (Token(self.written_number + "-" * (gap == "-") + letters),)
+        if gap != " " and len(letters) <= LONGEST_CODE_ENDING and self.written_number.replace(".", "").isdigit():
+            hyphen = "-" if gap == "-" else ""
+            return (Token(self.written_number + hyphen + letters),)
         return (number(self.number), *words(letters))
 
 
 def read_quantity(context: Context, at: int, *, in_words: bool = False) -> Quantity | None:
+    """The one that starts at `at`, if any. With `in_words`, its number may be spelled out: "half gallon"."""
     if match := _ONLY_WITH_A_UNIT.match(context.text, at):
         found = _with_unit(match, context)
         if found.likely_unit and (not match[0].isdigit() or found.kind(context) == "size"):
             return found
-    match = _PLAIN.match(context.text, at) or (_IN_WORDS.match(context.text, at) if in_words else None)
+    match = _PLAIN.match(context.text, at)
+    if not match and in_words:
+        match = _IN_WORDS.match(context.text, at)
     return _with_unit(match, context) if match else None
 
 
@@ -71,6 +75,10 @@ def read_size(context: Context, at: int) -> Quantity | None:
     """A weight or a volume."""
     found = read_quantity(context, at)
     return found if found and found.kind(context) == "size" else None
+
+
+def packs_of(count: str) -> Reading:
+    return number(count), unit("pack")
 
 
 def _with_unit(match: re.Match[str], context: Context) -> Quantity:

@@ -4,13 +4,14 @@ import re
 
 from shelftalk.text.clean import TRADEMARK
 from shelftalk.text.lexicon import Lexicon
+from shelftalk.text.patterns import LETTER, WORD_END
 from shelftalk.text.readings.base import Context, Found, Match, span_class
 from shelftalk.text.spans import COMMA, DASH, OPTION_MARK, Kind, Reading, Token, words
-from shelftalk.text.units import LETTER, WORD_END
 
 SOLD_INDIVIDUALLY = "sold individually"
 SOLD_BY_THE_POUND = "sold by the pound"
-WORD = r"[^\W_]+(?:(?:['-]|(?<=\d)\.(?=\d)|_(?=\d))[^\W_]+)*(?:(?<=[sS])'(?!\w))?"
+# "tea", "v-neck", "kid's", "kids'", "v2.0"
+HYPHENATED_WORD = r"[^\W_]+(?:(?:['-]|(?<=\d)\.(?=\d)|_(?=\d))[^\W_]+)*(?:(?<=[sS])'(?!\w))?"
 _INITIALS = rf"(?:{LETTER}\.){{2,}}|{LETTER}(?:\.{LETTER})+{WORD_END}"
 _SIGNS = {"&": "and", "+": "plus", "@": "at", "%": "percent"}
 _COMPARISONS = {"<": "under", ">": "over", "≤": "up to", "≥": "from"}
@@ -20,7 +21,7 @@ _OPENS_A_PART = r"(?:(?<=[,;(-] )|(?<=[,;(])|^)"
 def word_readings(written: str, lexicon: Lexicon) -> tuple[Reading, ...]:
     word = written.lower()
     texts = [lexicon.abbreviations.get(word, word), *lexicon.other_readings.get(word, [])]
-    if re.fullmatch(WORD, word):  # "w/" cannot be said as it is written
+    if re.fullmatch(HYPHENATED_WORD, word):  # "w/" cannot be said as it is written
         texts.append(word)
     readings: list[Reading] = [(Token(text),) for text in dict.fromkeys(texts)]
     if word.count("-") > 1:  # often a list: "Underwear-Red-Small"
@@ -32,14 +33,15 @@ def name_words(name: str) -> list[str]:
     """A name as it is said. Nothing in it is an amount: "3M", "Oz Valley"."""
     if not name:
         return []
-    parts = re.findall(rf"{_INITIALS}|{WORD}|[&+@%]", re.sub(r"\bno\. ?(?=\d)", "number ", name.lower()))
+    name = re.sub(r"\bno\. ?(?=\d)", "number ", name.lower())  # "No. 5"
+    parts = re.findall(rf"{_INITIALS}|{HYPHENATED_WORD}|[&+@%]", name)
     parts = [part.replace(".", "") if re.fullmatch(_INITIALS, part) else part for part in parts]
     return [_SIGNS.get(part, part) for part in parts]
 
 
 @span_class(r"\S", "", {"w/Lime": "with lime", "w/o Salt": "without salt", "L/S": "[long sleeve|ls|l s]"})
 def abbreviation_with_signs(match: Match, context: Context) -> Found | None:
-    """Those of the lexicon that are more than one word."""
+    """The lexicon's abbreviations that a slash, a dot or a space would otherwise cut in two."""
     found = context.lexicon.signed_abbreviations_pattern.match(context.text, match.start())
     return Found(found.end(), word_readings(found[0], context.lexicon)) if found else None
 
@@ -84,8 +86,9 @@ def by_the_pound(match: Match, context: Context) -> Found:
     {"Lime, each": "lime sold individually", "Lime 1 ea": "lime [sold individually|1 count]"},
 )
 def individually(match: Match, context: Context) -> Found | None:
-    if match[1] and re.search(r"\d", context.text[: match.start()]):
-        return None
+    is_one_each = bool(match[1])
+    if is_one_each and re.search(r"\d", context.text[: match.start()]):
+        return None  # after another amount, "1 ea" counts packages
     return Found(match.end(), [(COMMA, Token(SOLD_INDIVIDUALLY), COMMA)])
 
 

@@ -1,4 +1,7 @@
-"""The part of the fact check that is about numbers and units."""
+"""The part of the fact check that is about numbers and units.
+
+`said` is the parse of the spoken title, and `given` that of the input.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -8,11 +11,12 @@ from typing import NamedTuple
 
 from shelftalk.tasks.voice.checks.each_or_all import each_or_all
 from shelftalk.text.amounts import COUNTING, Amount, Role, amounts_bought
-from shelftalk.text.reader import Parse
+from shelftalk.text.numbers import ONE
+from shelftalk.text.parse import Parse
 from shelftalk.text.spans import Kind, spoken
 
 _BETWEEN_NUMBERS = ("and", "or", "by", "/")
-_ENDING_DIGITS = re.compile(r"\d+(?:\.\d+)?(?!\w)")
+_ENDING_DIGITS = re.compile(r"\d+(?:\.\d+)?(?!\w)")  # the 12 of "b12"
 
 
 class _Stated(NamedTuple):
@@ -30,7 +34,10 @@ def amount_faults(said: Parse, given: Parse) -> list[str]:
         return []
     return [
         *_wrong_amounts(said, given),
-        *_lost_amounts(said, given),
+        *_swapped_counts(said, given),
+        *_lost_measures(said, given),
+        *_lost_claims(said, given),
+        *_lost_counts(said, given),
         *_false_amounts(said, given),
         *each_or_all(said, given),
     ]
@@ -43,7 +50,10 @@ def _stated(amounts: Iterable[Amount], parse: Parse) -> list[_Stated]:
             next_units[at] = next_units.get(at + 1, "")
         elif kind == Kind.UNIT:
             next_units[at] = text
-    stated = (_Stated(a.number, a.unit, a.role, a.next_word, next_units.get(a.span.stop, "")) for a in amounts)
+    stated = (
+        _Stated(amount.number, amount.unit, amount.role, amount.next_word, next_units.get(amount.span.stop, ""))
+        for amount in amounts
+    )
     return list(dict.fromkeys(stated))
 
 
@@ -51,8 +61,8 @@ def _wrong_amounts(said: Parse, given: Parse) -> Iterator[str]:
     sources_of = defaultdict(list)
     for source in _stated(given.amounts + given.other_amounts, given):
         sources_of[source.number].append(source)
-    times_said = _times(said)
-    times_given = _times(given)
+    times_said = _times_stated(said)
+    times_given = _times_stated(given)
     times_in_words = _times_in_words(said, given)
     ranges = _ranges_of_neighbors(given)
     for amount in _stated(said.amounts, said):
@@ -66,9 +76,15 @@ def _wrong_amounts(said: Parse, given: Parse) -> Iterator[str]:
             yield f"gives {amount.number} the wrong unit"
         elif times_said[amount.number] > max(1, times_given[amount.number] + in_words):
             yield f"says {amount.number} more often than the input"
-    packs, counts = (_numbers(given, role) for role in (Role.PACK, Role.COUNT))
+
+
+def _swapped_counts(said: Parse, given: Parse) -> Iterator[str]:
+    """As in "a 20 pack of 3 count" for "20 ct, Pack of 3"."""
+    packs = _numbers(given, Role.PACK)
+    counts = _numbers(given, Role.COUNT)
     said_packs = {amount.number for amount in said.amounts if amount.unit == "pack"}
-    if said_packs & (counts - packs) and {a.number for a in said.amounts if a.unit == "count"} & (packs - counts):
+    said_counts = {amount.number for amount in said.amounts if amount.unit == "count"}
+    if said_packs & (counts - packs) and said_counts & (packs - counts):
         yield "swaps the number of packs and the count"
 
 
@@ -79,35 +95,42 @@ def _times_in_words(said: Parse, given: Parse) -> Counter[str]:
 
 
 def _ranges_of_neighbors(given: Parse) -> set[tuple[str, str]]:
-    """With their units: "120 to 180 centimeter" for "120/180 cm"."""
+    """The ranges that two amounts side by side may be said as: ("120 to 180", "centimeter") for "120/180 cm"."""
     neighbors = ((low, high) for low, high in pairwise(given.amounts) if high.span.start - low.span.stop <= 1)
     return {(f"{low.number} to {high.number}", high.unit) for low, high in neighbors}
 
 
-def _times(parse: Parse) -> Counter[str]:
-    """Of each number, alone or as the end of a range."""
+def _times_stated(parse: Parse) -> Counter[str]:
+    """How often each number is stated, alone or as an end of a range."""
     return Counter(number for amount in parse.amounts for number in {amount.number, *amount.number.split(" to ")})
 
 
-def _supports(source: _Stated, amount: _Stated) -> bool:
-    if amount.unit and not source.unit and amount.unit == source.next_unit and amount.next_word == "by":
-        return True
-    if amount.unit and amount.role not in COUNTING:
-        return source.unit == amount.unit and not (source.role == Role.CLAIM and amount.role == Role.SIZE)
-    if amount.role in COUNTING and source.role in COUNTING:
-        return True
-    if amount.unit:
-        return source.unit == amount.unit
-    if source.unit and source.unit == amount.next_unit:
-        return True
-    if source.unit and source.role in COUNTING and amount.next_word[:1].isdigit():
+def _supports(source: _Stated, said: _Stated) -> bool:
+    """May the input's amount `source` be said as `said`, which has the same number?"""
+    return _supports_unit(source, said) if said.unit else _supports_bare_number(source, said)
+
+
+def _supports_unit(source: _Stated, said: _Stated) -> bool:
+    if not source.unit and said.unit == source.next_unit and said.next_word == "by":
+        return True  # "4 inch by 6 inch" for "4 and 6 inch"
+    if said.role in COUNTING:
+        return source.role in COUNTING or source.unit == said.unit  # "6 pack" for "6 count"
+    makes_a_claim_the_size = source.role == Role.CLAIM and said.role == Role.SIZE
+    return source.unit == said.unit and not makes_a_claim_the_size
+
+
+def _supports_bare_number(source: _Stated, said: _Stated) -> bool:
+    if said.role in COUNTING and source.role in COUNTING:
+        return True  # "a box of 6" for "6 count"
+    if source.unit and source.unit == said.next_unit:
+        return True  # "6 and 12 volt" for "6 volt and 12 volt"
+    if source.unit and source.role in COUNTING and said.next_word[:1].isdigit():
         return False  # "4 40 millimeter" no longer says what the 4 counts
+    before_same_word = source.next_word == said.next_word
+    if source.unit and source.role not in COUNTING:
+        return before_same_word and said.next_word == "by"  # only a side may lose its unit
     # A number with no unit is fine before its own word ("a bag of 365 organic rice"), or where it counts nothing.
-    unitless = not source.unit or source.role in COUNTING
-    same_place = source.next_word == amount.next_word
-    return (same_place and (unitless or amount.next_word == "by")) or (
-        unitless and amount.role in (Role.BARE, Role.LIKELY_COUNT)
-    )
+    return before_same_word or said.role in (Role.BARE, Role.LIKELY_COUNT)
 
 
 def _read_otherwise(amount: Amount, said: Parse, given: Parse) -> bool:
@@ -123,36 +146,45 @@ def _false_amounts(said: Parse, given: Parse) -> Iterator[str]:
     for amount in given.amounts:
         roles[amount.number, amount.unit].add(amount.role)
     for amount in amounts_bought(said.tokens, said.amounts, said.lexicon):
-        if (
-            amount.role == Role.SIZE
-            and roles[amount.number, amount.unit] == {Role.MEASURE}
-            and amount.next_word == "of"
-        ):
+        is_only_a_measure = roles[amount.number, amount.unit] == {Role.MEASURE}
+        if is_only_a_measure and amount.role == Role.SIZE and amount.next_word == "of":
             yield f"says {amount.number} {amount.unit} as the amount bought"
 
 
-def _lost_amounts(said: Parse, given: Parse) -> Iterator[str]:
+def _lost_measures(said: Parse, given: Parse) -> Iterator[str]:
+    """A title must keep one of the input's sizes, and one of its strengths."""
     measured = {(amount.number, amount.unit or amount.next_unit) for amount in _stated(said.amounts, said)}
     measured.add(("1", "pair"))  # "a pair of" says it, and so does a plain plural
 
     def is_kept(amount: Amount) -> bool:
         return (amount.number, amount.unit) in measured or _read_otherwise(amount, said, given)
 
-    for amounts in ([amount for amount in given.amounts if amount.role == Role.SIZE], given.strengths):
+    sizes = [amount for amount in given.amounts if amount.role == Role.SIZE]
+    for amounts in (sizes, given.strengths):
         if amounts and not any(map(is_kept, amounts)):
             yield f"loses the amount {amounts[0].number} {amounts[0].unit}"
-    counted = {amount.number for amount in said.amounts if amount.role in (*COUNTING, Role.BARE)}
-    counted |= {a.number for a in given.amounts if a.role in COUNTING and _read_otherwise(a, said, given)}
+
+
+def _lost_claims(said: Parse, given: Parse) -> Iterator[str]:
+    """A claim may go, but not its number alone: "3g sugar yogurt" is not "sugar yogurt"."""
     for claim in given.amounts:
-        # "3g sugar yogurt" is not "sugar yogurt".
         if claim.role == Role.CLAIM and claim.next_word in given.lexicon.avoided_forms:
-            alone = claim.next_word in said.word_counts and given.word_counts[claim.next_word] == 1
-            if alone and claim.number not in said.word_counts:
+            word_stays = claim.next_word in said.word_counts and given.word_counts[claim.next_word] == 1
+            if word_stays and claim.number not in said.word_counts:
                 yield f"loses the amount {claim.number} {claim.unit} of {claim.next_word}"
-    packs, counts = (_numbers(given, role) - {"1", "one"} for role in (Role.PACK, Role.COUNT))
-    for number in sorted(packs - counted):
+
+
+def _lost_counts(said: Parse, given: Parse) -> Iterator[str]:
+    """A title must keep every number of packs, and one of the counts."""
+    kept = {amount.number for amount in said.amounts if amount.role in (*COUNTING, Role.BARE)}
+    for amount in given.amounts:
+        if amount.role in COUNTING and _read_otherwise(amount, said, given):
+            kept.add(amount.number)
+    packs = _numbers(given, Role.PACK).difference(ONE)
+    counts = _numbers(given, Role.COUNT).difference(ONE)
+    for number in sorted(packs - kept):
         yield f"loses the amount {number} pack"
-    if counts and not counts & counted:
+    if counts and counts.isdisjoint(kept):
         yield f"loses the amount {min(counts)} count"
 
 

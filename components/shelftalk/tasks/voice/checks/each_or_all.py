@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from shelftalk.text.amounts import COUNTING, Amount, Role
-from shelftalk.text.reader import Parse
+from shelftalk.text.parse import Parse
 from shelftalk.text.spans import Kind
 
 # From these weights up, "16 oz, 6 count" is the whole package's weight in 98 of 100 labels.
@@ -22,7 +22,7 @@ def each_or_all(said: Parse, given: Parse) -> Iterator[str]:
         if first.unit == "pack" and between == ["of"] and second.role == Role.SIZE:
             if stated.is_total(second, first.number) or stated.has_another_size(first.number, second):
                 yield f"gives each of {first.number} the weight of them all"
-        elif first.role == Role.SIZE and not between and len(second.span) == 3 and stated.is_each(first):
+        elif first.role == Role.SIZE and not between and second.follows_container and stated.is_each(first):
             yield f"gives all {second.number} the size of one"
 
 
@@ -44,7 +44,8 @@ class _Sizes:
         counts = self._counting[count]
         if not counts or any(amount.role == Role.PACK for amount in counts) or self.is_each(size):
             return False
-        if size.unit in _PACKAGE_WEIGHT and all(a.unit == "piece" or a.next_word == "slices" for a in counts):
+        counts_pieces = all(amount.unit == "piece" or amount.next_word == "slices" for amount in counts)
+        if counts_pieces and size.unit in _PACKAGE_WEIGHT:
             return True
         return not self._in_own_containers and size.is_at_least(_PACKAGE_WEIGHT)
 
@@ -53,20 +54,25 @@ class _Sizes:
         """The size of one, by the number of packs and the unit."""
         sizes: dict[tuple[str, str], str] = {}
         for span in self._given.spans:
-            tokens = [token.text for token in span.readings[0] if token.kind != Kind.BREAK]
-            if len(tokens) == 4 and tokens[1] == "pack":
-                sizes.setdefault((tokens[0], tokens[3]), tokens[2])
+            match [token.text for token in span.readings[0] if token.kind != Kind.BREAK]:
+                case [packs, "pack", size, unit]:
+                    sizes.setdefault((packs, unit), size)
         return sizes
 
     @cached_property
     def _of_each(self) -> set[tuple[str, str]]:
-        before_plural = (a for a in self._given.amounts if self._forms.get(a.next_word, a.next_word) != a.next_word)
-        before_each = (a for a in self._given.amounts if a.next_word == "each")
-        return {(amount.number, amount.unit) for amount in (*before_plural, *before_each)}
+        """The numbers and units of the sizes that stand before "each", or before a plural such as "cans"."""
+        found = set()
+        for amount in self._given.amounts:
+            word = amount.next_word
+            is_plural_container = self._forms.get(word, word) != word
+            if is_plural_container or word == "each":
+                found.add((amount.number, amount.unit))
+        return found
 
     @cached_property
     def _counting(self) -> dict[str, list[Amount]]:
-        """By their numbers."""
+        """The amounts that count something, by their numbers."""
         found = defaultdict(list)
         for amount in self._given.amounts:
             if amount.role in COUNTING:
@@ -75,4 +81,6 @@ class _Sizes:
 
     @cached_property
     def _in_own_containers(self) -> bool:
-        return any(self._forms.get(text, "pack") not in _OUTER_CONTAINERS for text in self._given.texts)
+        """Does the input name a container that holds one piece, such as a can?"""
+        containers = (self._forms[text] for text in self._given.texts if text in self._forms)
+        return any(container not in _OUTER_CONTAINERS for container in containers)

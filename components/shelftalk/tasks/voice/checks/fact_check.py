@@ -1,4 +1,7 @@
-"""Does each word of a spoken title trace back to a reading of its input, and is all that matters there?"""
+"""Does each word of a spoken title trace back to a reading of its input, and is all that matters there?
+
+Each check compares `said`, the parse of the spoken title, with `given`, the parse of the input.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -9,13 +12,15 @@ from shelftalk.tasks.voice.checks.amount_check import amount_faults
 from shelftalk.text.amounts import COUNTING
 from shelftalk.text.brands import brand_key
 from shelftalk.text.clean import loose_words, token_words
+from shelftalk.text.diet import Mention
 from shelftalk.text.grammar import plural
-from shelftalk.text.reader import Parse, Reader
+from shelftalk.text.parse import Parse
+from shelftalk.text.patterns import LETTER
+from shelftalk.text.reader import Reader
 from shelftalk.text.spans import Kind
-from shelftalk.text.units import LETTER
 
 MAX_WORDS = 22
-_LONGEST_COMPOUND = 3
+_LONGEST_COMPOUND = 3  # words that may be written as one
 _ARTICLES = ("a", "an")
 _LINKS = ("and", "by", "for", "from", "of", "to", "with")
 _IMPLIED_CONTAINERS = {"canned": ("can", "cans"), "bottled": ("bottle", "bottles"), "boxed": ("box", "boxes")}
@@ -47,41 +52,51 @@ def _lost_brand(said: Parse, given: Parse) -> Iterator[str]:
 
 def _unsupported_words(said: Parse, given: Parse) -> Iterator[str]:
     lexicon = given.lexicon
-    words = given.words()
     spoken = [word for token in said.tokens if token.kind == Kind.WORD for word in token_words(token.text)]
-    if not set(spoken).difference(words, lexicon.function_words):  # as in most titles
+    if not set(spoken).difference(given.words(), lexicon.function_words):  # as in most titles
         return
-    # Runs of words too, so that "tea bags" supports "teabags".
-    known = {"".join(words[at : at + n]) for at in range(len(words)) for n in range(1, _LONGEST_COMPOUND + 1)}
-    known.update(word for text in given.offered for word in token_words(text))
-    # And pieces of a code, so that "T30" supports "t 30".
-    known.update(letters for word in words if not word.isalpha() for letters in re.findall(LETTER + "+", word))
-    known |= {plural(word) for word in known}
-    if not lexicon.pair_forms.isdisjoint([*words, *(token.text for token in given.tokens)]):
-        known.add("pair")
-    known.update(lexicon.function_words)
-    known.update(form for word in words for form in _IMPLIED_CONTAINERS.get(word, ()))
-    for mention in given.diet_words:
-        known.update(loose_words(mention.fact))
-    if given.negations:
-        known.update(("no", "non", "free", "without"))  # what they negate is checked apart
-    if any(amount.role in COUNTING for amount in given.amounts + given.other_amounts):
-        known.update(("pack", "packs"))
+    allowed = _allowed_words(given)
     supported: set[int] = set()
     for at in range(len(spoken)):
         for end in range(at + 1, at + _LONGEST_COMPOUND + 1):
             run = "".join(spoken[at:end])
-            if run in known or plural(run) in known:
+            if run in allowed or plural(run) in allowed:
                 supported.update(range(at, end))
     for at, word in enumerate(spoken):
         if at not in supported:
-            yield f"invents the {'container' if word in lexicon.container_forms else 'word'} '{word}'"
+            what = "container" if word in lexicon.container_forms else "word"
+            yield f"invents the {what} '{word}'"
+
+
+def _allowed_words(given: Parse) -> set[str]:
+    """The input's own words in their other forms, and the words that it implies."""
+    lexicon = given.lexicon
+    words = given.words()
+    # Runs of words too, so that "tea bags" supports "teabags".
+    allowed = {"".join(words[at : at + n]) for at in range(len(words)) for n in range(1, _LONGEST_COMPOUND + 1)}
+    allowed.update(word for text in given.offered for word in token_words(text))
+    # And pieces of a code, so that "T30" supports "t 30".
+    allowed.update(letters for word in words if not word.isalpha() for letters in re.findall(LETTER + "+", word))
+    allowed |= {plural(word) for word in allowed}
+
+    allowed.update(lexicon.function_words)
+    allowed.update(form for word in words for form in _IMPLIED_CONTAINERS.get(word, ()))
+    for mention in given.diet_words:
+        allowed.update(loose_words(mention.fact))
+    if not lexicon.pair_forms.isdisjoint([*words, *given.texts]):
+        allowed.add("pair")
+    if given.negations:
+        allowed.update(("no", "non", "free", "without"))  # what they negate is checked apart
+    if any(amount.role in COUNTING for amount in given.amounts + given.other_amounts):
+        allowed.update(("pack", "packs"))
+    return allowed
 
 
 def _changed_diet(said: Parse, given: Parse) -> Iterator[str]:
-    for fact in sorted({m.fact for m in given.diet_words} - {m.fact for m in said.diet_words}):
+    for fact in sorted(_facts(given.diet_words) - _facts(said.diet_words)):
         yield f"loses the word '{fact}'"
-    denied, said_denied = ({mention.fact for mention in parse.negations} for parse in (given, said))
+    denied = _facts(given.negations)
+    said_denied = _facts(said.negations)
     if denied == said_denied:
         return
     # "no bake" may go, but "bake" may not stay behind alone.
@@ -94,9 +109,13 @@ def _changed_diet(said: Parse, given: Parse) -> Iterator[str]:
             yield f"invents a negation of '{thing}'"
 
 
+def _facts(mentions: list[Mention]) -> set[str]:
+    return {mention.fact for mention in mentions}
+
+
 def _free_is_a_name(thing: str, said: Parse, given: Parse) -> bool:
     """Is it "Nike Free" or "with free battery", where the word before is there by chance?"""
-    opens_title = thing == next(iter(given.word_counts)) and given.words()[1:2] == ["free"]
+    opens_title = given.words()[:2] == [thing, "free"]
     follows_brand = opens_title and said.word_counts["free"] == given.word_counts["free"]
     return follows_brand or thing in given.lexicon.function_words
 
@@ -113,7 +132,8 @@ def _lost_option(said: Parse, given: Parse) -> Iterator[str]:
         return
     title = "".join(word for span in said.spans for word in loose_words(span.written))
     for at in sorted(given.options):
-        token, readings = given.tokens[at], given.owners[at].readings
+        token = given.tokens[at]
+        readings = given.owners[at].readings
         is_plain = token.kind == Kind.WORD and len(readings) == 1 and token.text not in given.lexicon.function_words
         if is_plain and "".join(token_words(token.text)).removesuffix("s") not in title:
             yield f"loses the option '{token.text}'"
@@ -137,11 +157,13 @@ def _broken_phrase(said: Parse, given: Parse) -> Iterator[str]:
     written = set(pairwise(["", *(token.text for token in given.tokens), ""]))
     broken = [pair for pair in pairwise(texts) if _dangles(*pair)]
     for first, second in broken:
-        if (first, second) not in written and f"{first} {second}".strip() not in given.brand:
-            yield f"is no phrase at '{f'{first} {second}'.strip()}'"
+        phrase = f"{first} {second}".strip()
+        if (first, second) not in written and phrase not in given.brand:
+            yield f"is no phrase at '{phrase}'"
 
 
 def _dangles(first: str, second: str) -> bool:
+    """Of two words in a row. An empty one stands for the title's start or end."""
     if not first:
         return second in ("and", "of")
     if first in _ARTICLES:

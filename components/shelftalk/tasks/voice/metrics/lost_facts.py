@@ -7,19 +7,17 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
+from shelftalk.data.rows import Row
 from shelftalk.text.clean import loose_words, plain
 from shelftalk.text.grammar import plural
-
-if TYPE_CHECKING:
-    from shelftalk.data.rows import Row
 
 _NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?|\.\d+")
 _LONGEST_COMPOUND = 4  # words that another title may write as one: "tea bags" and "teabags"
 _CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _NUMBER_WORDS = {word: value for value, word in enumerate(_CARDINALS, start=1)} | {"twin": 2, "triple": 3}
-_LONE_UNIT = re.compile(r"(?<!\d )(?<![\w-])(?:gal|gallon|qt|quart|pint|liter|litre|ltr)\b", re.IGNORECASE)  # is one
+# With no number before it, such a unit means one: "Milk, Gallon".
+_LONE_UNIT = re.compile(r"(?<!\d )(?<![\w-])(?:gal|gallon|qt|quart|pint|liter|litre|ltr)\b", re.IGNORECASE)
 _SAME_WORD = {"small": "s", "medium": "m", "large": "l", "extra": "x", "count": "pack", "litre": "liter"}
 
 
@@ -54,7 +52,7 @@ _AMOUNT_WORDS = _PACKAGES | frozenset(
 )
 
 
-def lost_facts(title: str, reference: str, row: "Row") -> list[str]:
+def lost_facts(title: str, reference: str, row: Row) -> list[str]:
     """Empty if `title` says all that `reference` does, and no false number. Extra words are no fault."""
     said = _stems(title)
     if not said:
@@ -72,8 +70,8 @@ def numbers(text: str) -> list[float]:
     return sorted(float(written.replace(",", "")) for written in _NUMBER.findall(html.unescape(text)))
 
 
-def invented_numbers(title: str, reference: str, row: "Row") -> set[float]:
-    """Those in neither the reference nor the input, where a comma or a point may be a decimal sign or punctuation."""
+def invented_numbers(title: str, reference: str, row: Row) -> set[float]:
+    """The title's numbers that neither the reference nor the input has. A comma or a point may be read either way."""
     written = " ".join(row.get(column, "") for column in ("title", "brand", "size"))
     given = f"{html.unescape(written)} {plain(written)}"
     in_words = {_NUMBER_WORDS[word] for word in loose_words(given) if word in _NUMBER_WORDS}
@@ -88,7 +86,10 @@ def _missing_words(reference: str, said: Sequence[str]) -> list[str]:
     words = loose_words(plain(reference))
     stems = [_stem(word) for word in words]
     heard = {compound for _, compound in _compounds(said)}
-    covered = {at for places, compound in _compounds(stems) if compound in heard for at in places}
+    covered: set[int] = set()
+    for places, compound in _compounds(stems):
+        if compound in heard:
+            covered.update(places)
     # "a box of 6" and "a pack of 6" get the shopper the same, as do "1 gallon of" and "a gallon of".
     covered.update(at for at in range(_amount_length(stems)) if stems[at] in _PACKAGES or stems[at] == "1")
     missing = (words[at] for at, stem in enumerate(stems) if at not in covered and stem not in _NO_FACTS)

@@ -1,26 +1,33 @@
 """Which of a title's later parts join the name: a flavor, a color or a strength, but no sales talk and no repeat."""
 
-from itertools import islice
+from typing import NamedTuple
 
 from shelftalk.tasks.voice.systems.rules.head_noun import ENDS_THE_NAME
-from shelftalk.tasks.voice.systems.rules.parts import LINKS, Part, length, texts, trim
+from shelftalk.tasks.voice.systems.rules.parts import LINKS, Part, texts, trim
 from shelftalk.text.clean import squash
 from shelftalk.text.grammar import plural
-from shelftalk.text.reader import Parse
+from shelftalk.text.parse import Parse
 from shelftalk.text.spans import Kind
 
 # Once a name has its noun and this many words, only short parts that tell variants apart join it.
 USUAL_WORDS = 11
-LONGEST_VARIETY = 4
+LONGEST_VARIETY = 4  # tokens of a flavor or a scent
+_LONGEST_FEATURE = 6  # tokens that may stand before the noun of other products
+_LONGEST_SHORT_PART = 8  # words
 _MARKS_OF_A_VARIANT = ("size", "small", "medium", "large", "extra large", "used", "renewed")
 
 
-def later_parts(parse: Parse, name: Part, parts: list[Part], max_words: int, regular: bool) -> tuple[Part, Part]:
-    """What they add to the name: that which goes before the noun, and that which follows it."""
-    before: Part = []
-    after: Part = []
-    known = {_key(text) for text in texts(parse, name)}
-    words = length(parse, name)
+class Additions(NamedTuple):
+    before_noun: Part
+    after_noun: Part
+
+
+def later_parts(parse: Parse, name: Part, parts: list[Part], max_words: int, consumable: bool) -> Additions:
+    """What they add to the name. A `consumable` is a packaged product that is not known to be durable."""
+    additions = Additions([], [])
+    known = {_comparable(text) for text in texts(parse, name)}
+    words = parse.count_words(name)
+    longest_before_noun = LONGEST_VARIETY if consumable else _LONGEST_FEATURE
     for part in parts:
         opening = parse.tokens[part[0]].text
         if part[0] in parse.options:  # it always joins, and the name is shortened to make room
@@ -30,29 +37,41 @@ def later_parts(parse: Parse, name: Part, parts: list[Part], max_words: int, reg
             extra = _new_words(parse, part, known)
             # The first later part is usually the flavor, and one with a number a strength: both are worth more words.
             matters = part is parts[0] or tells_variants_apart(parse, part)
-            spoken = [at for at in extra if parse.tokens[at].kind != Kind.BREAK]
-            gets_all_room = matters and length(parse, spoken) <= 2 * LONGEST_VARIETY
-            room = max_words if gets_all_room else min(USUAL_WORDS, max_words)
-            if not extra or words + length(parse, extra) > room or _is_sales_talk(parse, part, regular):
+            room = max_words if matters and _is_short(parse, extra) else min(USUAL_WORDS, max_words)
+            if not extra or words + parse.count_words(extra) > room or _is_sales_talk(parse, part, consumable):
                 continue
-            follows = opening in ENDS_THE_NAME or len(extra) > LONGEST_VARIETY + 2 * (not regular)
-        (after if follows else before).extend(extra)
-        known.update(map(_key, texts(parse, extra)))
-        words += length(parse, extra)
-    return before, after
+            follows = opening in ENDS_THE_NAME or len(extra) > longest_before_noun
+        if follows:
+            additions.after_noun.extend(extra)
+        else:
+            additions.before_noun.extend(extra)
+        known.update(map(_comparable, texts(parse, extra)))
+        words += parse.count_words(extra)
+    return additions
 
 
-def _key(text: str) -> str:
+def _is_short(parse: Parse, part: Part) -> bool:
+    spoken = [at for at in part if parse.tokens[at].kind != Kind.BREAK]
+    return parse.count_words(spoken) <= _LONGEST_SHORT_PART
+
+
+def _comparable(text: str) -> str:
+    """The same for "Tea Bag" and "teabags"."""
     return plural(squash(text))
 
 
 def _without_echo(parse: Parse, option: Part, name: Part) -> Part:
-    """As of "Milk Chocolate" before "Chocolate Bar". Other repeats stay: they may be what tells variants apart."""
+    """An option loses its last word if the name opens with it: "Milk Chocolate" before "Chocolate Bar".
+
+    Other repeats stay, as they may be what tells variants apart.
+    """
     if not name or parse.tokens[name[0]].kind != Kind.BRAND:
         return option  # only after a brand does it stand right before the name
-    opening = list(islice((at for at in name if parse.tokens[at].kind != Kind.BRAND), 1))
-    said = texts(parse, option)
-    is_echo = len(said) > 1 and said[-1:] == texts(parse, opening) and said[-2] not in (*LINKS, "/", "size")
+    if len(option) < 2:
+        return option
+    opening = next((parse.tokens[at].text for at in name if parse.tokens[at].kind != Kind.BRAND), None)
+    before_last, last = texts(parse, option[-2:])
+    is_echo = last == opening and before_last not in (*LINKS, "/", "size")
     return option[:-1] if is_echo else option
 
 
@@ -63,21 +82,19 @@ def tells_variants_apart(parse: Parse, part: Part) -> bool:
     )
 
 
-def _is_sales_talk(parse: Parse, part: Part, regular: bool) -> bool:
+def _is_sales_talk(parse: Parse, part: Part, consumable: bool) -> bool:
     said = texts(parse, part)
-    if regular and (
-        len([text for text in said if text not in LINKS]) > LONGEST_VARIETY
-        or said[0] in ("for", "from")
-        or parse.claimed.intersection(part)
-    ):
-        return True
+    if consumable:
+        is_long = sum(text not in LINKS for text in said) > LONGEST_VARIETY
+        if is_long or said[0] in ("for", "from") or parse.claimed.intersection(part):
+            return True
     return any(word in parse.lexicon.marketing for text in said for word in (text, *text.split("-")))
 
 
 def _new_words(parse: Parse, part: Part, known: set[str]) -> Part:
     def is_repeat(at: int) -> bool:
         text, kind = parse.tokens[at]
-        return kind == Kind.WORD and text not in LINKS and _key(text) in known
+        return kind == Kind.WORD and text not in LINKS and _comparable(text) in known
 
     if is_repeat(part[-1]) and len(part) <= LONGEST_VARIETY and not tells_variants_apart(parse, part):
         return []  # it names the product again: "Green Beans, Canned Beans"

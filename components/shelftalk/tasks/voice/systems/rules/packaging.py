@@ -3,16 +3,20 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from shelftalk.tasks.voice.systems.rules.head_noun import ENDS_THE_NAME, Goods, HeadNoun
+from shelftalk.tasks.voice.systems.rules.head_noun import ENDS_THE_NAME, Durability, HeadNoun
+from shelftalk.tasks.voice.systems.rules.parts import texts
 from shelftalk.text.amounts import COUNTING, Amount, Role
 from shelftalk.text.grammar import is_plural, plural
-from shelftalk.text.reader import FIELD_BREAK, Parse
+from shelftalk.text.numbers import ONE
+from shelftalk.text.parse import Parse
+from shelftalk.text.reader import FIELD_BREAK
 from shelftalk.text.spans import Kind
 
 _MEASURED_SINGLY = ("bottles", "cans", "cartons", "jars", "tins")
 # After the name of an unknown product, these are nearly always its amount. Pounds and liters are as often a capacity.
 _PACKAGE_UNITS = ("ounce", "fluid ounce", "gram", "milliliter", "centiliter", "pint")
 _MATERIALS = ("glass", "plastic", "resealable", "squeeze", "aluminum")
+_LONGEST_COUNT_NOUN = 2  # words, as in ", 18 chicken nuggets"
 
 
 @dataclass(frozen=True)
@@ -22,53 +26,84 @@ class Packaging:
     count: str
     count_noun: str  # "capsules" in "60 capsules"
     container: str
-    size_is_each: bool
-    tokens: frozenset[int]  # all that was used up
+    size_is_each: bool  # it is that of one piece, and not of the package
+    tokens: frozenset[int]  # the places of all this, which the product's name leaves out
 
 
 def find_packaging(parse: Parse, head: HeadNoun) -> Packaging:
-    sizes = [amount for amount in parse.amounts if amount.role == Role.SIZE and _is_bought(amount, parse, head)]
-    # One that stands before a word may be part of the name: "Quarter Pound Patties, 3 lb".
-    in_name = {size for size in sizes if _opens_name(size, parse)}
-    numbers_by_unit = Counter(unit for unit, _ in {(size.unit, size.number) for size in sizes})
-    if any(numbers_by_unit[size.unit] > 1 for size in in_name):
-        sizes = [size for size in sizes if size not in in_name] or sizes
     counting = [amount for amount in parse.amounts if _counts_the_product(amount, parse, head)]
-    counting_spans = {id(parse.owners[amount.span.start]) for amount in counting}
-    sizes.sort(key=lambda size: _certainty(size, counting_spans, parse), reverse=True)
-    used = {at for amount in sizes + counting for at in amount.span}
-    used |= {at for amount in parse.amounts if amount.role == Role.CLAIM for at in _claim(amount, parse)}
-    several = [amount for amount in counting if amount.number not in ("1", "one")]
+    sizes = _sizes_bought(parse, head, counting)
+    several = [amount for amount in counting if amount.number not in ONE]
     several.sort(key=lambda amount: not amount.unit)  # "18 count" is surer than "4 flavor packs"
     packs = list(dict.fromkeys(amount.number for amount in several if amount.role == Role.PACK))
     counts = packs[1:] + [amount.number for amount in several if amount.number not in packs]
+    says_each = any(size.next_word == "each" for size in sizes)
 
-    each = any(size.next_word == "each" for size in sizes)
-    # "0.4 oz, 6 packets" may weigh one or all six, so the packets stay pieces. Cans are always measured singly.
-    pieces = set() if each else {a.span.stop for a in several if not a.unit and a.next_word not in _MEASURED_SINGLY}
-    named = [at for at in _container_words(parse, used) if at not in pieces and at != head.at]
-    if head.goods == Goods.DURABLE and not (sizes or counting):
-        named = []  # "Camera, Case"
-    used |= set(named) | {at - 1 for at in named if parse.tokens[at - 1].text in _MATERIALS}
-    used |= {at for at, token in enumerate(parse.tokens) if token.kind == Kind.CONTAINER}
-    used |= {a.span.stop for a in sizes + counting if a.next_word in ("each", "total")}
-    written = [parse.tokens[at].text for at in named]
-    opening = [parse.tokens[a.span.start].text for a in counting if a.role == Role.COUNT and len(a.span) == 3]
-    forms = parse.lexicon.container_forms
-    container = parse.container or next((forms[word] for word in written + opening if word in forms), "")
+    used = {at for amount in sizes + counting for at in amount.span}
+    used |= {at for amount in parse.amounts if amount.role == Role.CLAIM for at in _claim(amount, parse)}
+    pieces = set() if says_each else _piece_words(several)
+    containers = [at for at in _container_words(parse, used) if at not in pieces and at != head.at]
+    if head.durability == Durability.DURABLE and not (sizes or counting):
+        containers = []  # "Camera, Case"
+    used |= _container_tokens(parse, containers)
+    used |= {amount.span.stop for amount in sizes + counting if amount.next_word in ("each", "total")}
 
-    noun = next((a for a in several if not a.unit and a.span.stop not in used and _stands_alone(a, parse)), None)
-    noun_tokens = _rest_of_part(parse, noun.span.stop) if noun else range(0)
-    in_several = any(word == plural(container) for word in written) or each
+    container_words = texts(parse, containers)
+    container = parse.container or _first_container(parse, container_words, counting)
+    noun = _count_noun(parse, several, used)
     return Packaging(
         size=sizes[0] if sizes else None,
         packs=packs[0] if packs else "",
         count=counts[0] if counts else "",
-        count_noun=" ".join(parse.tokens[at].text for at in noun_tokens if at not in used),
+        count_noun=" ".join(parse.tokens[at].text for at in noun if at not in used),
         container=container,
-        size_is_each=in_several,
-        tokens=frozenset(used.union(noun_tokens)),
+        size_is_each=says_each or plural(container) in container_words,
+        tokens=frozenset(used.union(noun)),
     )
+
+
+def _sizes_bought(parse: Parse, head: HeadNoun, counting: list[Amount]) -> list[Amount]:
+    """The weights and volumes that may say how much there is, the surest first."""
+    sizes = [amount for amount in parse.amounts if amount.role == Role.SIZE and _is_bought(amount, parse, head)]
+    # One that stands before a word may be part of the name: "Quarter Pound Patties, 3 lb".
+    in_name = {size for size in sizes if _opens_name(size, parse)}
+    distinct = {(size.unit, size.number) for size in sizes}
+    numbers_by_unit = Counter(unit for unit, _ in distinct)
+    if any(numbers_by_unit[size.unit] > 1 for size in in_name):
+        sizes = [size for size in sizes if size not in in_name] or sizes
+    counting_spans = {id(parse.owners[amount.span.start]) for amount in counting}
+    return sorted(sizes, key=lambda size: _certainty(size, counting_spans, parse), reverse=True)
+
+
+def _piece_words(counting: list[Amount]) -> set[int]:
+    """The places of nouns such as "packets" in "0.4 oz, 6 packets".
+
+    The weight may be that of one or of all six, so they are not taken for the container. Cans are measured singly.
+    """
+    return {amount.span.stop for amount in counting if not amount.unit and amount.next_word not in _MEASURED_SINGLY}
+
+
+def _container_tokens(parse: Parse, containers: list[int]) -> set[int]:
+    """The title's containers with their materials, as in "glass jar", and the container column."""
+    materials = {at - 1 for at in containers if parse.tokens[at - 1].text in _MATERIALS}
+    column = {at for at, token in enumerate(parse.tokens) if token.kind == Kind.CONTAINER}
+    return {*containers, *materials, *column}
+
+
+def _first_container(parse: Parse, container_words: list[str], counting: list[Amount]) -> str:
+    """In the singular. A container that stands alone comes before that of "box of 6"."""
+    counts = [amount for amount in counting if amount.role == Role.COUNT and amount.follows_container]
+    before_counts = [parse.tokens[count.span.start].text for count in counts]
+    singulars = parse.lexicon.container_forms
+    return next((singulars[word] for word in container_words + before_counts if word in singulars), "")
+
+
+def _count_noun(parse: Parse, counting: list[Amount], used: set[int]) -> range:
+    """The places of the words that say what is counted: "capsules" in ", 60 capsules"."""
+    for amount in counting:
+        if not amount.unit and amount.span.stop not in used and _stands_alone(amount, parse):
+            return _rest_of_part(parse, amount.span.stop)
+    return range(0)
 
 
 def _certainty(size: Amount, counting_spans: set[int], parse: Parse) -> tuple[bool, bool]:
@@ -84,9 +119,9 @@ def _is_bought(size: Amount, parse: Parse, head: HeadNoun) -> bool:
     if size.unit == "pair":
         return True
     describes_something_else = parse.text_before(size.span.start) in ENDS_THE_NAME
-    if head.goods == Goods.DURABLE or describes_something_else:
+    if head.durability == Durability.DURABLE or describes_something_else:
         return bool(parse.container) and size.unit in _PACKAGE_UNITS and not _is_sold_empty(parse, head)
-    if head.goods == Goods.USED_UP or parse.container or size.next_word in parse.lexicon.container_forms:
+    if head.durability == Durability.USED_UP or parse.container or size.next_word in parse.lexicon.container_forms:
         return True
     if parse.owners[size.span.start].written.isalpha():
         return True  # a lone "Quart" is the package
@@ -108,7 +143,8 @@ def _counts_the_product(amount: Amount, parse: Parse, head: HeadNoun) -> bool:
         return False
     if amount.role == Role.LIKELY_COUNT:
         rest = _rest_of_part(parse, amount.span.stop)
-        ends_in_noun = bool(rest) and is_plural(noun := parse.tokens[rest[-1]].text) and noun != "servings"
+        noun = parse.tokens[rest[-1]].text if rest else ""
+        ends_in_noun = is_plural(noun) and noun != "servings"
         return _stands_alone(amount, parse) and ends_in_noun and Role.COUNT not in parse.roles
     return amount.role in COUNTING
 
@@ -120,26 +156,33 @@ def _is_part_of_one_thing(amount: Amount, parse: Parse, head: HeadNoun) -> bool:
     before = parse.text_before(amount.span.start)
     if before in ("with", "and", "plus", "includes") or amount.number == "0":
         return True
-    if amount.unit != "piece":
-        if amount.role == Role.LIKELY_COUNT:
-            return head.goods != Goods.USED_UP  # "Fairy Lights, 8 Modes"
-        is_capacity = not amount.unit and parse.lexicon.container_forms.get(amount.next_word) == amount.next_word
-        return is_capacity and head.goods == Goods.DURABLE  # "Cake Pan, 10 Cup"
+    if amount.unit == "piece":
+        return _counts_pieces_of_a_set(amount, parse)
+    if amount.role == Role.LIKELY_COUNT:
+        return head.durability != Durability.USED_UP  # "Fairy Lights, 8 Modes"
+    is_capacity = not amount.unit and parse.lexicon.container_forms.get(amount.next_word) == amount.next_word
+    return is_capacity and head.durability == Durability.DURABLE  # "Cake Pan, 10 Cup"
+
+
+def _counts_pieces_of_a_set(amount: Amount, parse: Parse) -> bool:
+    """The title names a set, or the amount is an adjective inside the name: "Acme 3 Piece Suit"."""
     if not parse.texts.isdisjoint(parse.lexicon.sets):
         return True
-    is_adjective = bool(before) and not parse.owners[amount.span.start].written.lower().rstrip(".").endswith("s")
-    return is_adjective and bool(_rest_of_part(parse, amount.span.stop))
+    start = amount.span.start
+    is_singular = not parse.owners[start].written.lower().rstrip(".").endswith("s")
+    return is_singular and bool(parse.text_before(start)) and bool(_rest_of_part(parse, amount.span.stop))
 
 
 def _stands_alone(amount: Amount, parse: Parse) -> bool:
     """In a short part of its own, after the name: ", 18 nuggets"."""
     start = amount.span.start
     after_name = parse.first_word < start
-    short = len(_rest_of_part(parse, amount.span.stop)) <= 2
+    short = len(_rest_of_part(parse, amount.span.stop)) <= _LONGEST_COUNT_NOUN
     return after_name and parse.tokens[start - 1].kind == Kind.BREAK and short
 
 
 def _rest_of_part(parse: Parse, start: int) -> range:
+    """The places of the plain words from `start` on, up to the next sign or number."""
     ends = (at for at in range(start, len(parse.tokens)) if parse.tokens[at].kind != Kind.WORD)
     return range(start, next(ends, len(parse.tokens)))
 
@@ -149,12 +192,15 @@ def _claim(amount: Amount, parse: Parse) -> range:
     start = amount.span.start
     if start and parse.tokens[start - 1].kind == Kind.BREAK:
         return range(start, _rest_of_part(parse, amount.span.stop).stop)
-    return range(start, amount.span.stop + (amount.next_word in ("of", *parse.lexicon.avoided_forms)))
+    if amount.next_word == "of" or amount.next_word in parse.lexicon.avoided_forms:
+        return range(start, amount.span.stop + 1)  # "sugar" must not stay behind when "3 gram" goes
+    return amount.span
 
 
 def _container_words(parse: Parse, amounts: set[int]) -> list[int]:
     """Words that name the container and not the product: "14 oz can", ", jar", "soda cans"."""
-    tokens, lexicon = parse.tokens, parse.lexicon
+    tokens = parse.tokens
+    lexicon = parse.lexicon
     naming = (at for at, token in enumerate(tokens) if token.kind == Kind.WORD and at not in amounts)
     name_start = next(naming, len(tokens))
     found = []
@@ -162,7 +208,8 @@ def _container_words(parse: Parse, amounts: set[int]) -> list[int]:
         name = lexicon.container_forms.get(text)
         if kind != Kind.WORD or at in amounts or not at or not name:
             continue
-        before = at - 1 - (tokens[at - 1].text in _MATERIALS and at > 1)
+        has_material = at > 1 and tokens[at - 1].text in _MATERIALS
+        before = at - 2 if has_material else at - 1
         ends_part = at + 1 == len(tokens) or tokens[at + 1].kind != Kind.WORD
         set_apart = before in amounts or tokens[before].kind == Kind.BREAK
         has_name = name_start < before

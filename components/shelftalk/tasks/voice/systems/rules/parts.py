@@ -4,17 +4,20 @@ import re
 from collections.abc import Collection
 
 from shelftalk.text.clean import TRADEMARK
-from shelftalk.text.reader import Parse
+from shelftalk.text.parse import Parse
 from shelftalk.text.readings.words import SOLD_BY_THE_POUND, SOLD_INDIVIDUALLY
-from shelftalk.text.spans import DASH, Kind
+from shelftalk.text.spans import DASH, Kind, Token
 
 Part = list[int]  # places among a parse's tokens
 
+# The words that join two phrases.
 LINKS = ("and", "by", "for", "from", "in", "of", "plus", "to", "with")
+_NEVER_TWO_IN_A_ROW = ("and", "by", "for", "from", "of", "to", "with", "/")
+# Nine characters with four digits, or six digits, or four that start with 0.
 # A shorter code is as often the name that shoppers know a thing by: "e5-2620".
 _STOCK_NUMBER = re.compile(r"(?=(?:.*\d){4})\S{9,}|\d{6,}|0\d{3,}")
 _LABELS = ("color", "colour", "model", "size", "type")
-_LONGEST_FILLER = 3
+_LONGEST_FILLER = 3  # tokens
 
 
 def split_parts(parse: Parse, left_out: Collection[int]) -> list[Part]:
@@ -29,7 +32,8 @@ def split_parts(parse: Parse, left_out: Collection[int]) -> list[Part]:
             parts[-1].append(at)  # "Black/White", "80/20"
         elif text != TRADEMARK and not _joins(parse, at, skipped):
             parts.append([])
-    return [trimmed for part in parts if (trimmed := trim(parse, part))]
+    trimmed = (trim(parse, part) for part in parts)
+    return [part for part in trimmed if part]
 
 
 def _joins(parse: Parse, at: int, skipped: Collection[int]) -> bool:
@@ -37,12 +41,14 @@ def _joins(parse: Parse, at: int, skipped: Collection[int]) -> bool:
     around = [parse.tokens[place] for place in (at - 1, at + 1) if place < len(parse.tokens) and place not in skipped]
     if len(around) < 2:
         return False
+    before, after = around
     if parse.tokens[at] == DASH:
-        return around[0].kind == around[1].kind == Kind.NUMBER
-    return parse.owners[at].written == ":" and around[0].text in _LABELS
+        return before.kind == after.kind == Kind.NUMBER
+    return parse.owners[at].written == ":" and before.text in _LABELS
 
 
 def _noise(parse: Parse) -> set[int]:
+    """The places of stock numbers, of filler, and of the phrases that the title's shape says by itself."""
     said = [token.text for token in parse.tokens]
     found = {at for at, text in enumerate(said) if text in (SOLD_INDIVIDUALLY, SOLD_BY_THE_POUND)}
     found |= {at for at, text in enumerate(said) if at and _STOCK_NUMBER.fullmatch(text)}
@@ -57,14 +63,16 @@ def _noise(parse: Parse) -> set[int]:
 def trim(parse: Parse, part: Part) -> Part:
     """Without a linking word left dangling at its ends, or before another."""
     said = texts(parse, part)
-    start, end = 0, len(part)
-    while end and said[end - 1] in (*LINKS, "/", "per") and (said[end - 1] != "plus" or end == 1):
+    end = len(part)
+    while end and said[end - 1] in (*LINKS, "/", "per"):
+        if said[end - 1] == "plus" and end > 1:  # it may end a name: "iPhone 8 Plus"
+            break
         end -= 1
+    start = 0
     while start < end and said[start] in ("and", "of", "/"):
         start += 1
-    joins = ("and", "by", "for", "from", "of", "to", "with", "/")
-    dangling = {at for at in range(start, end - 1) if said[at] in joins and said[at + 1] in joins}
-    return [part[at] for at in range(start, end) if at not in dangling]
+    links = {at for at in range(start, end) if said[at] in _NEVER_TWO_IN_A_ROW}
+    return [part[at] for at in range(start, end) if not (at in links and at + 1 in links)]
 
 
 def texts(parse: Parse, part: Part) -> list[str]:
@@ -79,12 +87,10 @@ def spoken_words(parse: Parse, part: Part) -> list[str]:
     for place, at in enumerate(part):
         if said[place] != "/":
             words.append(said[place])
-        elif place == last_slash and all(
-            parse.tokens[n].kind == Kind.WORD and parse.tokens[n].text[0].isalpha() for n in (at - 1, at + 1)
-        ):
+        elif place == last_slash and _is_plain_word(parse.tokens[at - 1]) and _is_plain_word(parse.tokens[at + 1]):
             words.append("and")
     return words
 
 
-def length(parse: Parse, part: Part) -> int:
-    return sum(len(text.split()) for text in texts(parse, part))
+def _is_plain_word(token: Token) -> bool:
+    return token.kind == Kind.WORD and token.text[0].isalpha()

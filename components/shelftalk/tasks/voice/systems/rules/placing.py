@@ -1,28 +1,34 @@
-"""Where in a name its features can go."""
+"""Where in a name its features can go. A "position" is an index into the name, and not into the parse's tokens."""
 
 from itertools import takewhile
 
 from shelftalk.tasks.voice.systems.rules.head_noun import ENDS_THE_NAME, HeadNoun
 from shelftalk.tasks.voice.systems.rules.parts import LINKS, Part, texts
-from shelftalk.text.reader import Parse
+from shelftalk.text.parse import Parse
 from shelftalk.text.spans import Kind
 
 _LEAD_TO_A_NUMBER = ("by", "x", "number", "over", "under", "max", "minus")
+# With no brand known, a name's first two words are the likeliest brand, and its last two the noun.
+LIKELY_BRAND_WORDS = 2
+_LIKELY_NOUN_WORDS = 2
 
 
 def closing_measure(parse: Parse, name: Part) -> Part:
-    """As in "Acrylic Sheet 4ft x 6ft". After "for" or "with" it is another thing's."""
-    if not name or parse.tokens[name[-1]].kind != Kind.UNIT or set(texts(parse, name)) & {*LINKS, "size"} - {"by"}:
+    """The measure that ends a name, as in "Acrylic Sheet 4ft x 6ft". After "for" or "with" it is another thing's."""
+    if not name or parse.tokens[name[-1]].kind != Kind.UNIT:
+        return []
+    if any(text in (*LINKS, "size") and text != "by" for text in texts(parse, name)):
         return []
     measure = [at for at in name if parse.owners[at] is parse.owners[name[-1]]]
     rest = name[: -len(measure)]
-    stands_apart = (
-        rest and parse.tokens[rest[-1]].kind == Kind.WORD and parse.tokens[rest[-1]].text not in _LEAD_TO_A_NUMBER
-    )
+    if not rest:
+        return []
+    before = parse.tokens[rest[-1]]
+    stands_apart = before.kind == Kind.WORD and before.text not in _LEAD_TO_A_NUMBER
     return measure if stands_apart else []
 
 
-def safe_place(parse: Parse, name: Part, head: HeadNoun) -> int | None:
+def safe_position(parse: Parse, name: Part, head: HeadNoun) -> int | None:
     """Where features can go without cutting a brand or a model's name in two, if there is such a place."""
     written = [parse.owners[at].written for at in name]
     capitals = len(list(takewhile(lambda word: word.isalpha() and word.isupper(), written)))
@@ -32,25 +38,31 @@ def safe_place(parse: Parse, name: Part, head: HeadNoun) -> int | None:
         return 0
     if head.at not in name:
         return None
-    place = name.index(head.at)
-    if place == 2:  # the word before the noun may end the brand, or open a compound: "Acme Stock Pot"
+    noun = name.index(head.at)
+    if noun < LIKELY_BRAND_WORDS:
+        return noun
+    if noun == LIKELY_BRAND_WORDS:  # the word before may end the brand, or open a compound: "Acme Stock Pot"
         return None
-    has_modifier = place > 2 and written[place - 1].isalpha() and written[place - 2].lower() not in LINKS
-    return place - has_modifier
+    has_modifier = written[noun - 1].isalpha() and written[noun - 2].lower() not in LINKS
+    return noun - 1 if has_modifier else noun
 
 
 def noun_start(parse: Parse, name: Part) -> int:
-    """With no brand known, a name's first two words are the likeliest brand, and its last two the noun."""
+    """The position at which the noun probably starts, in a name whose brand is not known."""
     said = texts(parse, name)
-    end = next((place for place, text in enumerate(said) if place > 2 and text in ENDS_THE_NAME), len(name))
-    start = end - 2 if end > 3 else end
-    # Never inside "mac and cheese", "gluten free" or "500 milligram".
-    spans = [mention.span for mention in parse.dietary + parse.negations] + [a.span for a in parse.amounts]
-    inside = {at for span in spans for at in span[1:]}
-    while start < len(name) and (
-        {said[start - 1], said[start]} & {*LINKS, "the", "/"}
-        or name[start] in inside
-        or parse.tokens[name[start - 1]].kind == Kind.NUMBER
-    ):
+    ends = (position for position in range(LIKELY_BRAND_WORDS + 1, len(name)) if said[position] in ENDS_THE_NAME)
+    end = next(ends, len(name))
+    has_brand_and_noun = end >= LIKELY_BRAND_WORDS + _LIKELY_NOUN_WORDS
+    start = end - _LIKELY_NOUN_WORDS if has_brand_and_noun else end
+    spans = parse.mention_spans + [amount.span for amount in parse.amounts]
+    inside_a_fact = {at for span in spans for at in span[1:]}
+
+    def cuts_a_phrase(position: int) -> bool:
+        """Such as "mac and cheese", "gluten free" or "500 milligram"."""
+        beside_a_link = not {said[position - 1], said[position]}.isdisjoint((*LINKS, "the", "/"))
+        after_a_number = parse.tokens[name[position - 1]].kind == Kind.NUMBER
+        return beside_a_link or after_a_number or name[position] in inside_a_fact
+
+    while start < len(name) and cuts_a_phrase(start):
         start += 1
     return start

@@ -1,45 +1,46 @@
 """A name with all its facts, within a number of words."""
 
+from shelftalk.tasks.voice.own_words import within_limit
 from shelftalk.tasks.voice.systems.rules.later_parts import LONGEST_VARIETY, USUAL_WORDS, tells_variants_apart
-from shelftalk.tasks.voice.systems.rules.parts import Part, length, texts, trim
+from shelftalk.tasks.voice.systems.rules.parts import Part, texts, trim
 from shelftalk.tasks.voice.systems.rules.placing import noun_start
-from shelftalk.text.reader import Parse
+from shelftalk.text.parse import Parse
 from shelftalk.text.spans import Kind
 
 _LONG_NAME = 16  # words, from which it loses its list of uses
 
 
 def fit_name(parse: Parse, chosen: Part, kept: set[int], max_words: int) -> Part:
-    """With the diet words and the strength, and then without as many of its last other words as `max_words` needs."""
-    missing = _missing_facts(parse, chosen)
-    place = max((place + 1 for place, at in enumerate(chosen) if parse.tokens[at].kind == Kind.BRAND), default=0)
-    place = place or noun_start(parse, chosen)
-    chosen = chosen[:place] + missing + chosen[place:]
-    if length(parse, chosen) <= min(max_words, _LONG_NAME):
+    """Adds the facts that `chosen` lacks, and drops its last words until it fits. The places `kept` always stay."""
+    chosen = _with_missing_facts(parse, chosen)
+    if parse.count_words(chosen) <= min(max_words, _LONG_NAME):
         return chosen
+    kept = kept | _facts(parse)
     variants = {at for at in chosen if tells_variants_apart(parse, [at])}
-    chosen = _without_uses(parse, chosen, kept | variants | _facts(parse))
-    kept = kept | set(chosen[:1]) | _facts(parse)
-    spare = sorted((at for at in chosen if at not in kept), key=lambda at: at not in variants)
-    too_many = length(parse, chosen) - max_words
-    dropped = set()
-    while spare and too_many > 0:
-        at = spare.pop()
-        dropped.add(at)
-        too_many -= length(parse, [at])
-    return trim(parse, [at for at in chosen if at not in dropped])
+    chosen = _without_uses(parse, chosen, kept | variants)
+    kept |= set(chosen[:1])
+    spare = [at for at in chosen if at not in kept]
+    spare.sort(key=lambda at: at not in variants)  # so that sizes and colors go last
+    return trim(parse, within_limit(parse, chosen, spare, max_words))
+
+
+def _with_missing_facts(parse: Parse, chosen: Part) -> Part:
+    """They go after the brand, or else before the noun."""
+    brand = [position for position, at in enumerate(chosen) if parse.tokens[at].kind == Kind.BRAND]
+    cut = brand[-1] + 1 if brand else noun_start(parse, chosen)
+    return chosen[:cut] + _missing_facts(parse, chosen) + chosen[cut:]
 
 
 def _facts(parse: Parse) -> set[int]:
-    mentions = [mention.span for mention in parse.dietary + parse.negations]
-    return {at for span in mentions + [amount.span for amount in parse.amounts if amount.unit] for at in span}
+    measures = [amount.span for amount in parse.amounts if amount.unit]
+    return {at for span in parse.mention_spans + measures for at in span}
 
 
 def _without_uses(parse: Parse, name: Part, kept: set[int]) -> Part:
     """A late "for" opens a list of uses. Its first words stay, as they may say what the product fits."""
     said = texts(parse, name)
-    start = next((place for place, text in enumerate(said) if place >= USUAL_WORDS and text == "for"), len(name))
-    return [at for place, at in enumerate(name) if place <= start + LONGEST_VARIETY or at in kept]
+    start = said.index("for", USUAL_WORDS) if "for" in said[USUAL_WORDS:] else len(name)
+    return [at for position, at in enumerate(name) if position <= start + LONGEST_VARIETY or at in kept]
 
 
 def _missing_facts(parse: Parse, chosen: Part) -> Part:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from shelftalk.core.results import Candidate, Candidates
@@ -10,7 +11,7 @@ from shelftalk.data.rows import Row
 from shelftalk.tasks.voice.checks.fact_check import MAX_WORDS
 from shelftalk.tasks.voice.own_words import own_words
 from shelftalk.tasks.voice.systems.confidence import Confidence, Risks
-from shelftalk.tasks.voice.systems.rules.head_noun import Goods, HeadNoun, find_head_noun
+from shelftalk.tasks.voice.systems.rules.head_noun import Durability, HeadNoun, find_head_noun
 from shelftalk.tasks.voice.systems.rules.packaging import Packaging, find_packaging
 from shelftalk.tasks.voice.systems.rules.parts import spoken_words
 from shelftalk.tasks.voice.systems.rules.product_name import Name, product_name
@@ -18,7 +19,9 @@ from shelftalk.text.amounts import Amount
 from shelftalk.text.clean import loose_words
 from shelftalk.text.grammar import article, is_plural, plural
 from shelftalk.text.lexicon import Lexicon
-from shelftalk.text.reader import Parse, reader_of
+from shelftalk.text.numbers import ONE
+from shelftalk.text.parse import Parse
+from shelftalk.text.reader import reader_of
 from shelftalk.text.readings.words import SOLD_BY_THE_POUND, SOLD_INDIVIDUALLY
 from shelftalk.text.spans import Kind
 
@@ -48,88 +51,122 @@ class Rules(Untrained[Candidates]):
 
 def say(parse: Parse) -> Said:
     head = find_head_noun(parse)
-    packaging = find_packaging(parse, head)
-    room = MAX_WORDS - len(_shape(packaging, "x", "x", head, parse).split()) - len(packaging.count_noun.split())
-    name = product_name(parse, head, packaging.tokens, room, packaged=bool(packaging.size or packaging.container))
-    words = spoken_words(parse, name.tokens)
-    if not words:
-        title = own_words(parse)
-        return Said(title, _risks(title, parse, head))
-    noun = parse.tokens[name.noun].text
-    said = {plural(word) for word in words}
-    if counted := [word for word in packaging.count_noun.split() if plural(word) not in said]:
-        words, noun = words + counted, counted[-1]
-    elif _counts_durables(packaging, name, head):
-        words[len(words) - 1 - words[::-1].index(noun)] = noun = plural(noun)
-    title = _shape(packaging, " ".join(words), noun, head, parse)
+    title = _title(parse, head) or own_words(parse)
     return Said(title, _risks(title, parse, head))
 
 
+def _title(parse: Parse, head: HeadNoun) -> str:
+    """Empty if no words are left to name the product."""
+    packaging = find_packaging(parse, head)
+    with_a_stand_in = _shape(packaging, "x", "x", head, parse)  # shows how many words the packaging takes
+    room = MAX_WORDS - len(with_a_stand_in.split()) - len(packaging.count_noun.split())
+    name = product_name(parse, head, packaging.tokens, room, packaged=bool(packaging.size or packaging.container))
+    words = spoken_words(parse, name.tokens)
+    if not words:
+        return ""
+    noun = parse.tokens[name.noun].text
+    said = {plural(word) for word in words}
+    count_noun = [word for word in packaging.count_noun.split() if plural(word) not in said]
+    if count_noun:
+        words += count_noun
+        noun = count_noun[-1]
+    elif _counts_durables(packaging, name, head):
+        last_use = max(position for position, word in enumerate(words) if word == noun)
+        noun = plural(noun)
+        words[last_use] = noun
+    return _shape(packaging, " ".join(words), noun, head, parse)
+
+
 def _counts_durables(packaging: Packaging, name: Name, head: HeadNoun) -> bool:
+    """Then the noun must be plural: "Acme Mug, Set of 4" is a set of mugs."""
     several = bool(packaging.packs or packaging.count) and not packaging.size
-    return several and head.goods == Goods.DURABLE and name.noun == head.at and name.noun in name.tokens
+    return several and head.durability == Durability.DURABLE and name.noun == head.at and name.noun in name.tokens
 
 
 def _shape(packaging: Packaging, product: str, noun: str, head: HeadNoun, parse: Parse) -> str:
-    container, packs, count, size = packaging.container, packaging.packs, packaging.count, packaging.size
+    """The whole title: the words `product`, whose noun is `noun`, in their packaging."""
+    packaging = _as_spoken(packaging, noun)
+    container = packaging.container
+    count = packaging.count
+    size = packaging.size
     measure = f"{size.number} {size.unit}" if size else ""
-    if size and count and not packs and (packaging.size_is_each or (size.unit in _LIQUID and not is_plural(noun))):
-        packs, count = count, ""
-        container = "" if container in ("box", "case") and not packaging.size_is_each else container
-    if packs and not (size or count) and is_plural(noun) and container in ("", "pack", "box", "set"):
-        packs, count = "", packs
-
-    if packs:
-        inner = container if container not in ("pack", "case") else ""
-        return _a(packs, "pack of", count and f"{count} count", measure, inner and f"{plural(inner)} of", product)
-    # "a box of 90" before "9 hills" would sound like 99.
-    countable = is_plural(noun) or container == "set"
-    if count and countable and not product[0].isdigit() and (not size or size.is_at_least(_LEAST_PACKAGE_WEIGHT)):
-        return _a(measure, container or "pack", "of", count, product)
-    if count:
-        return _a(measure, count, "count", container or "pack", "of", product)
-    if container:
-        return _a(measure, container, "of", product)
-    if size:
+    if packaging.packs:  # "a 6 pack of 12 ounce cans of cola"
+        counted = f"{count} count" if count else ""
+        inner = "" if container in ("", "pack", "case") else f"{plural(container)} of"
+        return _with_article(packaging.packs, "pack of", counted, measure, inner, product)
+    if count and _may_count_the_noun(packaging, product, noun):  # "a 12 ounce box of 6 waffles"
+        return _with_article(measure, container or "pack", "of", count, product)
+    if count:  # "a 20 count box of green tea"
+        return _with_article(measure, count, "count", container or "pack", "of", product)
+    if container:  # "a 14 ounce can of soup"
+        return _with_article(measure, container, "of", product)
+    if size:  # "2 pounds of rice"
         return f"{_in_units(size)} of {product}"
     return _without_amount(product, noun, head, parse)
 
 
+def _as_spoken(packaging: Packaging, noun: str) -> Packaging:
+    """Shops mix up packs and counts. Six of one size are said as a "6 pack", and six plain things as a "pack of 6"."""
+    size = packaging.size
+    container = packaging.container
+    if size and packaging.count and not packaging.packs:
+        if packaging.size_is_each:
+            return replace(packaging, packs=packaging.count, count="")
+        if size.unit in _LIQUID and not is_plural(noun):
+            inner = "" if container in ("box", "case") else container
+            return replace(packaging, packs=packaging.count, count="", container=inner)
+    only_packs = packaging.packs and not (size or packaging.count)
+    if only_packs and is_plural(noun) and container in ("", "pack", "box", "set"):
+        return replace(packaging, packs="", count=packaging.packs)
+    return packaging
+
+
+def _may_count_the_noun(packaging: Packaging, product: str, noun: str) -> bool:
+    if product[0].isdigit():
+        return False  # "a box of 90" before "9 hills" would sound like 99
+    countable = is_plural(noun) or packaging.container == "set"
+    return countable and (not packaging.size or packaging.size.is_at_least(_LEAST_PACKAGE_WEIGHT))
+
+
 def _without_amount(product: str, noun: str, head: HeadNoun, parse: Parse) -> str:
-    lexicon, texts = parse.lexicon, [token.text for token in parse.tokens]
+    lexicon = parse.lexicon
+    texts = parse.texts
     if SOLD_INDIVIDUALLY in texts:
-        return f"{product if noun in lexicon.never_plural else plural(product)} {SOLD_INDIVIDUALLY}"
+        products = product if noun in lexicon.never_plural else plural(product)
+        return f"{products} {SOLD_INDIVIDUALLY}"
     if SOLD_BY_THE_POUND in texts:
         return f"{product} {SOLD_BY_THE_POUND}"
     if product.startswith(("a ", "an ", "the ")):
         return product
     if is_plural(noun):
-        comes_in_pairs = noun in lexicon.pair_forms and head.goods == Goods.DURABLE and "pair" not in texts
+        comes_in_pairs = noun in lexicon.pair_forms and head.durability == Durability.DURABLE and "pair" not in texts
         return f"a pair of {product}" if comes_in_pairs and not product[0].isdigit() else product
-    return product if noun in lexicon.mass_nouns or noun in lexicon.never_plural else _a(product)
+    return product if noun in lexicon.mass_nouns or noun in lexicon.never_plural else _with_article(product)
 
 
 def _in_units(size: Amount) -> str:
-    if size.number in ("1", "one"):
+    if size.number in ONE:
         return f"{size.number} {size.unit}"
     if size.number in ("half", "quarter", "third", "eighth"):
-        return _a(size.number, size.unit)
+        return _with_article(size.number, size.unit)
     return f"{size.number} {plural(size.unit)}"
 
 
-def _a(*words: str) -> str:
+def _with_article(*words: str) -> str:
     phrase = " ".join(word for word in words if word)
     return f"{article(phrase)} {phrase}"
 
 
 def _risks(title: str, parse: Parse, head: HeadNoun) -> Risks:
+    """The signs of a wrong title, from which `CONFIDENCE` is worked out."""
     said = {plural(word) for word in loose_words(title)}
-    content = (text for text, kind in parse.tokens if kind in (Kind.WORD, Kind.NUMBER))
-    given = {plural(word) for text in content if text not in parse.lexicon.function_words for word in loose_words(text)}
+    texts = (text for text, kind in parse.tokens if kind in (Kind.WORD, Kind.NUMBER))
+    content = (text for text in texts if text not in parse.lexicon.function_words)
+    given = {plural(word) for text in content for word in loose_words(text)}
     return {
         "dropped": math.log1p(len(given - said)),
         "drops_any": bool(given - said),
-        "unknown_goods": head.goods == Goods.UNKNOWN,
+        "unknown_goods": head.durability == Durability.UNKNOWN,
         "numbers": math.log1p(len(parse.amounts)),
         "length": math.log1p(len(given)),
     }
