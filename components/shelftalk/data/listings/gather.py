@@ -15,7 +15,8 @@ from shelftalk.data.rows import MALFORMED, Row, Screened
 SHARES_TITLE = "shares_title"
 _LISTINGS_SHOWN = 3
 # Boilerplate is learned from this many titles, and from no more than a few of any product.
-_TITLES_TO_LEARN_FROM, _OF_ONE_PRODUCT = 10_000, 20
+_TITLES_TO_LEARN_FROM = 10_000
+_OF_ONE_PRODUCT = 20
 
 
 def _by_product(rows: Iterable[Screened]) -> closing[Spool]:
@@ -66,8 +67,11 @@ def each_product(rows: Iterable[Screened]) -> Iterator[Gathered]:
             usable = [row for _, (row, reason) in group if not reason]
             if spool.has_keys and not first["product_id"] and not fault.startswith(MALFORMED):
                 # Its id could be another product's product_id.
-                usable, fault = [], f"item {first_place + 1} has no product_id"
-            product_id = first["product_id"] or ("" if spool.has_keys else first["id"])
+                usable = []
+                fault = f"item {first_place + 1} has no product_id"
+            product_id = first["product_id"]
+            if not product_id and not spool.has_keys:
+                product_id = first["id"]
             yield Gathered(place, _product(product_id, usable, learned), "" if usable else fault, len(group))
 
 

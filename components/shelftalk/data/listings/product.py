@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain
 from statistics import fmean
@@ -17,6 +17,8 @@ _MOST_SLOTS = 10
 
 
 class Slot(NamedTuple):
+    """An attribute that sellers state, such as the brand."""
+
     name: str
     value: str
     importance: float  # the share of listings that contain the value
@@ -63,7 +65,7 @@ class Listings:
         return Counter(chain.from_iterable(map(runs, self.titles)))
 
     def count(self, text: str) -> int:
-        """Of the listings that contain `text`, whatever its case, spaces and punctuation."""
+        """How many listings contain `text`, whatever its case, spaces and punctuation."""
         return self._holding[key(text)]
 
     @cached_property
@@ -76,7 +78,7 @@ class Listings:
 
     @cached_property
     def by_frequency(self) -> list[tuple[str, int]]:
-        """The distinct titles with their counts. Most are as frequent, and then a stray must not come first."""
+        """The distinct titles with their counts, the commonest first. Ties go by agreement, so that no stray wins."""
         counts = Counter(self.titles)
         return sorted(((title, counts[title]) for title in self.by_agreement), key=lambda pair: -pair[1])
 
@@ -87,7 +89,9 @@ class Listings:
 
         def rank(title: str) -> tuple[int, int]:
             has = runs(title)
-            return -sum(n for word, n in shared.items() if word in has), sum(self.count(t) < 2 for t in tokens(title))
+            agreement = sum(count for word, count in shared.items() if word in has)
+            own_words = sum(self.count(token) < 2 for token in tokens(title))
+            return -agreement, own_words
 
         return sorted(dict.fromkeys(self.titles), key=rank)
 
@@ -95,28 +99,37 @@ class Listings:
     def shared_words(self) -> list[str]:
         """The tokens that most listings have, the commonest first."""
         spellings: dict[str, str] = {}
-        for token in (token for found in self.tokens for token in found):
+        for token in chain.from_iterable(self.tokens):
             spellings.setdefault(key(token), token)
         shared = [token for token in spellings.values() if self.count(token) >= max(2, len(self) / 2)]
         return sorted(shared, key=lambda token: -self.count(token))[:_SHARED_WORDS]
 
     @cached_property
     def slots(self) -> list[Slot]:
-        """The most important slot values, each value once. The most sellers' word decides a tie."""
-        stated: Counter[tuple[str, str]] = Counter()
-        for row in self.rows:
-            for name, value in json.loads(row["attributes"] or "{}", parse_constant=_no_value).items():
-                for each in value if isinstance(value, list) else [value]:
-                    if isinstance(each, str | int | float) and key(str(each)):
-                        stated[name, " ".join(str(each).split())] += 1
+        """The most important slot values, each value once. In a tie, the one that more sellers state wins."""
+        stated = Counter(pair for row in self.rows for pair in _slot_values(row["attributes"]))
+
+        def rank(pair: tuple[str, str]) -> tuple[int, int]:
+            _, value = pair
+            return -self.count(value), -stated[pair]
+
         best: dict[str, Slot] = {}
         named: set[str] = set()
-        for name, value in sorted(stated, key=lambda pair: (-self.count(pair[1]), -stated[pair])):
+        for name, value in sorted(stated, key=rank):
             # Sellers disagree, but a product has one value for a slot.
             if name not in named and len(best) < _MOST_SLOTS:
                 named.add(name)
                 best.setdefault(key(value), Slot(name, value, self.count(value) / len(self)))
         return list(best.values())
+
+
+def _slot_values(attributes: str) -> Iterator[tuple[str, str]]:
+    """The names and values in one listing's JSON. A list gives each of its values, and an object gives none."""
+    for name, stated in json.loads(attributes or "{}", parse_constant=_no_value).items():
+        values = stated if isinstance(stated, list) else [stated]
+        for value in values:
+            if isinstance(value, str | int | float) and key(str(value)):
+                yield name, " ".join(str(value).split())
 
 
 def _no_value(constant: str) -> None:

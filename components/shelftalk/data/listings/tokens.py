@@ -1,4 +1,7 @@
-"""Listing titles in pieces of three sizes. Nothing here knows a language."""
+"""Listing titles in pieces of three sizes. Nothing here knows a language.
+
+"Sony KD-55XF" has the tokens "Sony" and "KD-55XF", the atoms "sony", "kd", "55" and "xf", and the key "sonykd55xf".
+"""
 
 import re
 from functools import lru_cache

@@ -10,7 +10,7 @@ from shelftalk.data.listings.tokens import key
 from shelftalk.data.rows import Row
 from shelftalk.tasks.product.evidence.agreement import Agreement, evidence_of
 from shelftalk.tasks.product.evidence.cleaning import find_shops
-from shelftalk.tasks.product.evidence.words import Word, form_of, forms_in, split_words
+from shelftalk.tasks.product.evidence.words import LONGEST_SPLIT_CODE, Word, form_of, forms_in, split_words
 from shelftalk.text.clean import one_line
 from shelftalk.text.lexicon import Lexicon
 
@@ -48,10 +48,11 @@ def unsupported(words: Sequence[Word], evidence: Agreement) -> Iterator[int]:
 
 def _is_cut_from_a_code(words: Sequence[Word], at: int, evidence: Agreement) -> bool:
     """Letters may be cut off or apart: "QE65Q7F" for "qe65q7fam", and "502 IX UK" for "502ixuk". Digits may not."""
-    start = next((start for start in range(at, max(at - 3, -1), -1) if words[start].is_code), None)
-    if start is None:
+    end = at + 1
+    codes = [start for start in range(max(end - LONGEST_SPLIT_CODE, 0), end) if words[start].is_code]
+    if not codes:
         return False
-    form = form_of(" ".join(word.text for word in words[start : at + 1]))
+    form = form_of(" ".join(word.text for word in words[codes[-1] : end]))
     pattern = re.compile(rf"(?<!\d){re.escape(form)}(?!\d)")
     return any(pattern.search(listed) for listed in evidence.code_forms)
 

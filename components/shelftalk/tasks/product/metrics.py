@@ -13,7 +13,9 @@ from shelftalk.tasks.product.fact_check import LINKS, faults
 from shelftalk.text.clean import fold, one_line
 from shelftalk.text.lexicon import Lexicon
 
-_SEVERAL = 3
+_SEVERAL = 3  # listings, from which a product counts in `sbleu_3_listings`
+# Any sign but those inside a word or a number: "kid's", "70/30", "1.5", "KD-55".
+_BETWEEN_WORDS = re.compile(r"[^\w'’/.,-]|_|\W\W|(?<!\d)[.,]|[.,](?!\d)")
 
 METRICS = Metrics(
     main="sbleu",
@@ -37,7 +39,7 @@ METRICS = Metrics(
 
 @cache
 def _bleu(cased: bool) -> Any:
-    from sacrebleu import BLEU  # writing titles does not need it
+    from sacrebleu import BLEU  # slow to import, and writing titles does not need it
 
     return BLEU(lowercase=not cased, smooth_method="exp", effective_order=True)
 
@@ -49,20 +51,14 @@ def sentence_bleu(title: str, reference: str, *, cased: bool = False) -> float:
 
 def score(rows: Sequence[Row], titles: Sequence[str], lexicon: Lexicon) -> Scores:
     pairs = list(zip(rows, titles, strict=True))
-    found = {
-        "sbleu": [sentence_bleu(title, row["product_title"]) for row, title in pairs],
-        "sbleu_cased": [sentence_bleu(title, row["product_title"], cased=True) for row, title in pairs],
-    }
-    several = [len(row["listings"]) >= _SEVERAL for row in rows]
+    bleu = [sentence_bleu(title, row["product_title"]) for row, title in pairs]
+    cased_bleu = [sentence_bleu(title, row["product_title"], cased=True) for row, title in pairs]
     unlisted = [_unlisted(title, row["listings"].titles) for row, title in pairs]
     return {
-        **found,
-        **{
-            f"{name}_{_SEVERAL}_listings": [
-                v if counted else math.nan for v, counted in zip(values, several, strict=True)
-            ]
-            for name, values in found.items()
-        },
+        "sbleu": bleu,
+        "sbleu_cased": cased_bleu,
+        "sbleu_3_listings": _of_several_listings(bleu, rows),
+        "sbleu_cased_3_listings": _of_several_listings(cased_bleu, rows),
         "exact": [title.split() == row["product_title"].split() for row, title in pairs],
         "invented_number": [any(map(has_digit, words)) for words in unlisted],
         "unlisted_word": [bool(words) for words in unlisted],
@@ -70,8 +66,13 @@ def score(rows: Sequence[Row], titles: Sequence[str], lexicon: Lexicon) -> Score
     }
 
 
+def _of_several_listings(scores: Sequence[float], rows: Sequence[Row]) -> list[float]:
+    """NaN leaves the other products out of the mean."""
+    return [value if len(row["listings"]) >= _SEVERAL else math.nan for value, row in zip(scores, rows, strict=True)]
+
+
 def _unlisted(title: str, listings: Sequence[str]) -> list[str]:
     """The words that no listing holds, without punctuation or spaces. It is kept apart from the fact check."""
     listed = " ".join("".join(atoms(text)) for listing in listings for text in {listing, one_line(listing)})
-    words = ("".join(atoms(word)) for word in re.split(r"[^\w'’/.,-]|_|\W\W|(?<!\d)[.,]|[.,](?!\d)", fold(title)))
+    words = ("".join(atoms(word)) for word in _BETWEEN_WORDS.split(fold(title)))
     return [word for word in words if word not in listed and word not in LINKS]

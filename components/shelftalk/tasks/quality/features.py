@@ -23,6 +23,9 @@ ENCODING_ERRORS = {
 }
 
 
+_SHORTEST_IDENTIFIER = 5  # letters and digits
+
+
 def features(title: str, listings: Listings) -> dict[str, float]:
     words = tokens(title)
     families = {
@@ -37,8 +40,11 @@ def features(title: str, listings: Listings) -> dict[str, float]:
 def feature_table(items: Sequence[Row], names: Sequence[str]) -> NDArray[np.float32]:
     """[items, names]. A model keeps the names that it learned, so features can be added later."""
     table = np.zeros((len(items), len(names)), np.float32)
-    for at, item in enumerate(items if names else ()):
-        title, cache = item["title"], item["listings"].cache
+    if not names:
+        return table
+    for at, item in enumerate(items):
+        title = item["title"]
+        cache = item["listings"].cache
         if title not in cache:
             cache[title] = features(title, item["listings"])
         table[at] = [cache[title][name] for name in names]
@@ -50,11 +56,17 @@ def agreement(word: str, listings: Listings) -> float:
     return max(0, listings.count(word) - 1) / max(1, len(listings) - 1)
 
 
+def part_keys(words: Sequence[str]) -> list[str]:
+    """The keys of tokens, without signs. "Black/White" is two words."""
+    keys = (key(part) for word in words for part in word.split("/"))
+    return [name for name in keys if name]
+
+
 def _lengths(title: str, words: Sequence[str], listings: Listings) -> dict[str, float]:
     def beside(unit: str, length: int, spread: Spread) -> dict[str, float]:
-        return {unit: length} | {
-            f"{unit}_to_{name}": length / max(1, other) for name, other in spread._asdict().items()
-        }
+        """The length, and its ratios to the mean, the longest and the shortest of the listings."""
+        ratios = {f"{unit}_to_{name}": length / max(1, other) for name, other in spread._asdict().items()}
+        return {unit: length, **ratios}
 
     return {
         **beside("tokens", len(words), listings.token_lengths),
@@ -69,10 +81,10 @@ def _lengths(title: str, words: Sequence[str], listings: Listings) -> dict[str, 
 
 def _repeats(words: Sequence[str]) -> dict[str, float]:
     """Numbers and punctuation may repeat."""
-    keys = [key(part) for word in words for part in word.split("/") if key(part) and not key(part).isdigit()]
+    keys = [name for name in part_keys(words) if not name.isdigit()]
     counts = Counter(keys)
     pairs = Counter(pairwise(keys))
-    codes = [name for name in counts if len(name) > 4 and has_digit(name)]
+    codes = [name for name in counts if len(name) >= _SHORTEST_IDENTIFIER and has_digit(name)]
     return {
         "tokens": len(keys) - len(counts),
         "share": 1 - len(counts) / len(keys) if keys else 0,

@@ -10,6 +10,7 @@ from shelftalk.core.results import Judgement
 from shelftalk.data.rows import Row
 from shelftalk.tasks.quality.issues import ISSUES
 
+# Each kind of verdict, as the label and what the judge says. 1 is good.
 _KINDS = {"true_good": (1, 1), "false_good": (0, 1), "false_bad": (1, 0), "true_bad": (0, 0)}
 
 
@@ -27,14 +28,19 @@ def score(rows: Sequence[Row], served: Sequence[Judgement]) -> Scores:
 def summarize(means: Mapping[str, float]) -> dict[str, float]:
     true_good, false_good, false_bad, true_bad = (means[name] for name in _KINDS)
     wrong = false_good + false_bad
-    spread = (true_good + false_good) * (true_good + false_bad) * (true_bad + false_good) * (true_bad + false_bad)
-    f1_good, f1_bad = (_percent(2 * right, 2 * right + wrong) for right in (true_good, true_bad))
+    called_good = true_good + false_good
+    called_bad = true_bad + false_bad
+    labelled_good = true_good + false_bad
+    labelled_bad = true_bad + false_good
+    spread = called_good * labelled_good * labelled_bad * called_bad
+    f1_good = _percent(2 * true_good, 2 * true_good + wrong)
+    f1_bad = _percent(2 * true_bad, 2 * true_bad + wrong)
     return {
         "mcc": _percent(true_good * true_bad - false_good * false_bad, math.sqrt(spread)),
         "f1": (f1_good + f1_bad) / 2,
         "f1_good": f1_good,
-        "precision_good": _percent(true_good, true_good + false_good),
-        "recall_good": _percent(true_good, true_good + false_bad),
+        "precision_good": _percent(true_good, called_good),
+        "recall_good": _percent(true_good, labelled_good),
         **{name: value for name, value in means.items() if name not in _KINDS},
     }
 

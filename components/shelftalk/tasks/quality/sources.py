@@ -21,10 +21,11 @@ def open_titles(path: str, settings: FileSettings) -> Source:
         return catalog
     listings = as_listings(required=())
     # Such as listing_id and listing_title.
-    named_as_listings = any(
-        listings.columns[ours] != catalog.columns.get(ours) for ours in listings.columns.keys() & {"id", "title"}
-    )
-    return as_listings() if "title" not in catalog.columns or named_as_listings or _has_products(listings) else catalog
+    found = listings.columns.keys() & {"id", "title"}
+    named_as_listings = any(listings.columns[column] != catalog.columns.get(column) for column in found)
+    if "title" not in catalog.columns or named_as_listings or _has_products(listings):
+        return as_listings()
+    return catalog
 
 
 def _has_products(listings: Source) -> bool:

@@ -1,23 +1,27 @@
-"""What a product's listings agree on, once they are cleaned and the strays are left out."""
+"""What a product's listings agree on, once they are cleaned and the strays are left out.
+
+A form is "agreed" if more than half of the listings have it. A "stray" is a listing of some other product.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, dropwhile
 
 from shelftalk.data.listings.product import Listings
 from shelftalk.data.listings.tokens import has_digit
 from shelftalk.tasks.product.evidence.model_number import ModelNumber
-from shelftalk.tasks.product.evidence.offers import Offer, read_offers
+from shelftalk.tasks.product.evidence.offers import CleanOffer, read_offers
 from shelftalk.tasks.product.evidence.words import Word, is_common, is_foreign
 from shelftalk.text.lexicon import Lexicon
 
 _LONG_NUMBER = re.compile(r"\d{3,}(?![\d.])")
+_FEWEST_TO_OUTVOTE = 2  # listings, against a stray
 
 
 class Agreement:
-    def __init__(self, offers: Sequence[Offer], lexicon: Lexicon) -> None:
+    def __init__(self, offers: Sequence[CleanOffer], lexicon: Lexicon) -> None:
         self.offers = offers
         self.lexicon = lexicon
         self.model = ModelNumber(offers, self.is_agreed)
@@ -25,6 +29,7 @@ class Agreement:
         self._holding = Counter(chain.from_iterable(offer.forms for offer in offers))
 
     def count(self, form: str) -> int:
+        """How many listings have it."""
         return self._holding[form]
 
     def is_agreed(self, form: str) -> bool:
@@ -32,8 +37,8 @@ class Agreement:
 
     @cached_property
     def brand(self) -> Word | None:
-        """Its first word: the one that most listings have, and that mostly opens them."""
-        openings = [word for offer in self.offers if (word := self._opening(offer))]
+        """The brand's first word: one that most listings have, and that mostly opens them."""
+        openings = list(filter(None, map(self._opening, self.offers)))
         opened = Counter(word.form for word in openings)
         agreed = [word for word in openings if self.is_agreed(word.form)]
         brands = [word for word in agreed if opened[word.form] >= self.count(word.form) / 2]
@@ -45,7 +50,7 @@ class Agreement:
         makers = [offer.words[0] for offer in self.offers if self._opens_with_a_maker(offer)]
         return max(makers, key=lambda word: self.count(word.form), default=self.brand)
 
-    def _opens_with_a_maker(self, offer: Offer) -> bool:
+    def _opens_with_a_maker(self, offer: CleanOffer) -> bool:
         first, *following = offer.words
         if not following or self._opening(offer) is not first or self.is_agreed(first.form):
             return False
@@ -59,21 +64,23 @@ class Agreement:
     @cached_property
     def color(self) -> list[Word]:
         """The one that half of the listings name, and at least two, unless as many name another."""
-        named = [color for offer in self.offers if (color := _color_in(offer, self.lexicon))]
-        votes = Counter(tuple(word.form for word in color) for color in named)
-        best = max(named, key=lambda color: votes[tuple(word.form for word in color)], default=[])
-        count = votes[tuple(word.form for word in best)]
+        colors = (_color_in(offer, self.lexicon) for offer in self.offers)
+        named = [color for color in colors if color]
+        votes = Counter(map(_forms, named))
+        best = max(named, key=lambda color: votes[_forms(color)], default=[])
+        count = votes[_forms(best)]
         return best if count > len(named) / 2 and count >= max(2, len(self.offers) / 2) else []
 
-    def _opening(self, offer: Offer) -> Word | None:
-        word = next((word for word in offer.words if word.form not in self.lexicon.no_brands), None)
-        if word and word.form[:1].isalpha() and not word.is_code:
-            following = offer.words[offer.words.index(word) :][1:2]
-            # "Washing Machine" and "Kettle" name a kind.
-            is_kind = word.form in self.lexicon.durable_forms
-            starts_kind = following and following[0].form in self.lexicon.kind_forms and is_common(word.form)
-            return None if is_kind or starts_kind else word
-        return None
+    def _opening(self, offer: CleanOffer) -> Word | None:
+        """The word that opens a listing, if it may be a brand."""
+        words = dropwhile(lambda word: word.form in self.lexicon.no_brands, offer.words)
+        word = next(words, None)
+        if word is None or not word.form[:1].isalpha() or word.is_code:
+            return None
+        following = next(words, None)
+        is_kind = word.form in self.lexicon.durable_forms  # "Kettle"
+        before_kind = following is not None and following.form in self.lexicon.kind_forms  # "Washing Machine"
+        return None if is_kind or (before_kind and is_common(word.form)) else word
 
     def support(self, word: Word) -> int:
         """The listings that have it, or its long number: sellers write "2400MHz" and "DDR4-2400".
@@ -89,8 +96,8 @@ class Agreement:
     def as_agreed(self, word: Word) -> Word:
         """A model number without the letters after it that only some sellers add: they may stand for another color."""
         part = self.model.agreed_part(word) if word.is_code else ""
-        if part and word.form.startswith(part) and part in self.word_forms:
-            return word._replace(text=part, form=part) if part != word.form else word
+        if part and part != word.form and word.form.startswith(part) and part in self.word_forms:
+            return word._replace(text=part, form=part)
         return word
 
     @cached_property
@@ -99,7 +106,7 @@ class Agreement:
 
     @cached_property
     def code_forms(self) -> list[str]:
-        """Of every stretch that has a digit."""
+        """The forms of every stretch that has a digit."""
         return [form for form in self._holding if has_digit(form)]
 
     def kind_of_value(self, word: Word) -> str:
@@ -108,14 +115,16 @@ class Agreement:
 
     @cached_property
     def agreed_values(self) -> dict[str, set[str]]:
-        """The forms, by their kind."""
+        """The forms of the agreed colors and amounts, by their `kind_of_value`."""
         values: dict[str, set[str]] = {}
-        for word in (word for offer in self.offers for word in offer.words):
-            if self.kind_of_value(word) and self.is_agreed(word.form):
-                values.setdefault(self.kind_of_value(word), set()).add(word.form)
+        for offer in self.offers:
+            for word in offer.words:
+                kind = self.kind_of_value(word)
+                if kind and self.is_agreed(word.form):
+                    values.setdefault(kind, set()).add(word.form)
         return values
 
-    def is_stray(self, offer: Offer) -> bool:
+    def is_stray(self, offer: CleanOffer) -> bool:
         """It lacks the agreed model or brand, and either has one of its own or shares few words with the rest."""
         own = [word for word in offer.words if word.form and self.count(word.form) <= self._copies[offer.text]]
         mostly_its_own = len(own) > len(offer.words) / 2
@@ -134,18 +143,28 @@ def evidence_of(listings: Listings, lexicon: Lexicon) -> Agreement:
     found: Agreement | None = listings.cache.get(Agreement)
     if found is None or found.lexicon is not lexicon:
         everyone = Agreement(read_offers(listings, lexicon), lexicon)
-        # It takes two listings to outvote a third.
-        kept = [offer for offer in everyone.offers if len(everyone.offers) < 3 or not everyone.is_stray(offer)]
-        some_are_strays = len(everyone.offers) > len(kept) >= max(2, len(everyone.offers) / 2)
         # Copies of a title show which product this is, but they are no second opinion on its words.
-        distinct = list({offer.text: offer for offer in (kept if some_are_strays else everyone.offers)}.values())
+        distinct = list({offer.text: offer for offer in _without_strays(everyone)}.values())
         found = everyone if len(distinct) == len(everyone.offers) else Agreement(distinct, lexicon)
         listings.cache[Agreement] = found
     return found
 
 
-def _color_in(offer: Offer, lexicon: Lexicon) -> list[Word]:
-    """The last, with any color words that lead up to it: "Rose Gold"."""
+def _without_strays(everyone: Agreement) -> Sequence[CleanOffer]:
+    """All are kept if too few would be left to trust."""
+    offers = everyone.offers
+    if len(offers) <= _FEWEST_TO_OUTVOTE:
+        return offers
+    kept = [offer for offer in offers if not everyone.is_stray(offer)]
+    return kept if len(kept) >= max(_FEWEST_TO_OUTVOTE, len(offers) / 2) else offers
+
+
+def _forms(words: Sequence[Word]) -> tuple[str, ...]:
+    return tuple(word.form for word in words)
+
+
+def _color_in(offer: CleanOffer, lexicon: Lexicon) -> list[Word]:
+    """A listing's last color, with any color words that lead up to it: "Rose Gold"."""
     color: list[Word] = []
     for word in reversed(offer.words[1:]):
         if word.form in lexicon.colors or word.form in lexicon.terms.finishes:

@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from shelftalk.data.listings.boilerplate import edges
+from shelftalk.data.listings.edges import edges
 from shelftalk.data.listings.product import Listings
-from shelftalk.data.listings.seller_talk import cut_out_all, without_talk
-from shelftalk.data.listings.shop_marks import Span, find_barcodes, find_listed_shops
+from shelftalk.data.listings.seller_talk import Bounds, cut_out_all, without_talk
+from shelftalk.data.listings.shop_marks import find_barcodes, find_listed_shops
 from shelftalk.text.clean import one_line
 from shelftalk.text.lexicon import Lexicon
 
@@ -28,13 +28,15 @@ def _is_ornament(sign: str) -> bool:
     return unicodedata.category(sign) == "So" and sign not in _KEPT_SYMBOLS
 
 
-def find_shops(title: str, listings: Listings, lexicon: Lexicon) -> list[Span]:
-    """By the file's other products, and by the word lists."""
+def find_shops(title: str, listings: Listings, lexicon: Lexicon) -> list[Bounds]:
+    """The shops' names that recur across the file's products, and those that the word lists know."""
     return [*_learned(title, listings, lexicon), *find_listed_shops(title, lexicon)]
 
 
-def _learned(title: str, listings: Listings, lexicon: Lexicon) -> Iterator[Span]:
-    for edge in edges(title) if listings.boilerplate else ():
+def _learned(title: str, listings: Listings, lexicon: Lexicon) -> Iterator[Bounds]:
+    if not listings.boilerplate:
+        return
+    for edge in edges(title):
         # "| Black" and "| Running Shoes" can recur just as a shop's name does.
         if edge.phrase in listings.boilerplate and not lexicon.describing_words.intersection(edge.phrase.split()):
             yield edge.start, edge.end

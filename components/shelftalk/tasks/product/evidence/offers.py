@@ -9,25 +9,28 @@ from shelftalk.tasks.product.evidence.cleaning import clean_listing
 from shelftalk.tasks.product.evidence.words import Word, form_of, forms_in, split_words
 from shelftalk.text.lexicon import Lexicon
 
-_SPLIT_DECIMAL = re.compile(r"(?<![\w./-])(\d{1,3}) (\d{1,2}) ?([^\W\d_]{2,})")
-_DECIMAL = re.compile(r"(?<![\w./-])\d{1,3}(?:\.\d{1,2})? ?[^\W\d_]{2,}")
+_SPLIT_DECIMAL = re.compile(r"(?<![\w./-])(\d{1,3}) (\d{1,2}) ?([^\W\d_]{2,})")  # "10 1 MP"
+_DECIMAL = re.compile(r"(?<![\w./-])\d{1,3}(?:\.\d{1,2})? ?[^\W\d_]{2,}")  # "10.1 MP", "10MP"
 _MOST_COPIES = 2  # of one title that count, as more are mostly one seller's
 
 
-class Offer(NamedTuple):
+class CleanOffer(NamedTuple):
+    """One seller's title, without what is not about the product."""
+
     text: str
     words: list[Word]
-    forms: frozenset[str]
+    forms: frozenset[str]  # of its words, and of every stretch of it
 
 
-def read_offers(listings: Listings, lexicon: Lexicon) -> list[Offer]:
+def read_offers(listings: Listings, lexicon: Lexicon) -> list[CleanOffer]:
     copies = Counter(listings.titles)
     texts = _with_decimal_points([clean_listing(title, listings, lexicon) for title in copies], lexicon)
     offers = []
     for text, count in zip(texts, copies.values(), strict=True):
         words = split_words(text, lexicon, lexicon.unit_reader)
         if form_of(text) and words:
-            offers += [Offer(text, words, forms_in(text) | {word.form for word in words})] * min(count, _MOST_COPIES)
+            forms = forms_in(text) | {word.form for word in words}
+            offers += [CleanOffer(text, words, forms)] * min(count, _MOST_COPIES)
     # A bare part number has no say in which words belong.
     return [offer for offer in offers if len(offer.words) > 1] or offers
 

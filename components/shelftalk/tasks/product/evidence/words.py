@@ -18,14 +18,17 @@ _LONGEST_RUN = 10  # in pieces
 _SIGNS = r"""\s,;:|!?*~()\[\]{}<>_–—\\"""
 # A slash parts two words, but not "70/30", "f/2.8" or "6Gb/s".
 _SLASH_BETWEEN_WORDS = re.compile(r"(?<=\w[^\W\d])/(?=\w\w)(?!\d+\b)")
-_WITH = re.compile(r"(?<= )[wW]/(?!o\b)")
-_BARE_WITH = re.compile(r"(?<=[^\W\d] )w (?=\w)")
-_WORD = re.compile(rf"\(\w+\)|(?:[^{_SIGNS}]|(?<=\d)[,:](?=\d))+")
+_WITH = re.compile(r"(?<= )[wW]/(?!o\b)")  # "w/", but not "w/o"
+_BARE_WITH = re.compile(r"(?<=[^\W\d] )w (?=\w)")  # "Camera w Lens"
+_WORD = re.compile(rf"\(\w+\)|(?:[^{_SIGNS}]|(?<=\d)[,:](?=\d))+")  # "(Red)", "KD-55", "1,000" or "16:9"
 _NUMBER = re.compile(r"\d+(?:[.,/-]\d+)*")
 _NEXT_LETTERS = re.compile(r"[ -]?([^\W\d_]+)\b")
 _INCHES_OR_FEET = re.compile(r"""(?<![^\W\d])\d["']$""")
 _CLAUSE_SIGN = re.compile(r"[,;:|()\[\]–—-]")
 _COMMON = 3.3  # Zipf value: twice in a million words
+_COMMON_ABROAD = _COMMON + 0.5
+_LONGEST_SURE_AMOUNT = 3  # characters of a number before a doubtful unit. A longer one is a model's.
+LONGEST_SPLIT_CODE = 3  # words: "KD 55 XF90"
 _OTHER_LANGUAGES = ("de", "es", "fr", "it", "nl", "pt")
 _NEGATIONS = ("no", "non", "not", "without")
 _JOINING_SIGNS = ("&", "+")
@@ -67,12 +70,12 @@ def is_common(word: str) -> bool:
 
 def is_foreign(word: str) -> bool:
     """Sellers abroad open a title with their word for the product: "Relógio", "Memoria"."""
-    return not is_common(word) and any(word in frequencies(language, _COMMON + 0.5) for language in _OTHER_LANGUAGES)
+    return not is_common(word) and any(word in frequencies(language, _COMMON_ABROAD) for language in _OTHER_LANGUAGES)
 
 
 @lru_cache(maxsize=256)
 def forms_in(title: str) -> frozenset[str]:
-    """Of every stretch of a title. It has "32gb" for "32 GB", but not "2gb", and no "5l" for "1.5 l"."""
+    """The forms of every stretch of a title. It has "32gb" for "32 GB", but not "2gb", and no "5l" for "1.5 l"."""
     pieces = _pieces(title)
     additions = [_extended(before, piece).removeprefix(before) for before, piece in pairwise(pieces)]
     forms: set[str] = set()
@@ -89,7 +92,8 @@ def holds_code(title: str, code: str) -> bool:
     if code in forms_in(title):
         return True
     words = title.split()
-    endings = (form_of(" ".join(words[max(at - 2, 0) : at + 1])) for at, word in enumerate(words) if has_digit(word))
+    ends = (at + 1 for at, word in enumerate(words) if has_digit(word))
+    endings = (form_of(" ".join(words[max(end - LONGEST_SPLIT_CODE, 0) : end])) for end in ends)
     before = r"(?<!\d)" if code[0].isdigit() else ""
     after = r"(?!\d)" if code[-1].isdigit() else ""
     return any(re.search(before + re.escape(code) + after, ending) for ending in endings)
@@ -108,6 +112,7 @@ def _plain_number(written: str) -> str:
 
 
 def _extended(form: str, piece: str) -> str:
+    """A form with one more piece. Two numbers in a row are taken for a decimal that lost its point."""
     if not (form[-1:].isdigit() and piece[0].isdigit()):
         return form + piece
     # Marketplaces strip the point from "10.0 MP".
@@ -120,14 +125,18 @@ def split_words(title: str, lexicon: Lexicon, units: Units) -> list[Word]:
         title = _BARE_WITH.sub("with ", title)
     words: list[Word] = []
     for word in _single_words(_SLASH_BETWEEN_WORDS.sub(" ", title), lexicon, units):
-        # Half of "sugar free" or of "no battery" would say the opposite.
-        negated = words and (word.form == "free" or words[-1].form in _NEGATIONS)
-        if negated and word.form and words[-1].form and not word.gap.strip():
+        if words and _is_a_negation(words[-1], word):
             before = words.pop()
             text = f"{before.text} {word.text}"
             word = Word(text, before.form + word.form, before.unit, before.gap)
         words.append(word)
     return words
+
+
+def _is_a_negation(first: Word, second: Word) -> bool:
+    """Then they are one word, as half of "sugar free" or of "no battery" would say the opposite."""
+    negates = second.form == "free" or first.form in _NEGATIONS
+    return negates and bool(first.form and second.form) and not second.gap.strip()
 
 
 def _single_words(title: str, lexicon: Lexicon, units: Units) -> Iterator[Word]:
@@ -136,9 +145,11 @@ def _single_words(title: str, lexicon: Lexicon, units: Units) -> Iterator[Word]:
         text = _trimmed(match[0])
         if match.start() < end or not (form_of(text) or text in _JOINING_SIGNS):
             continue
-        gap, end = title[end : match.start()], match.end()
-        unit, unit_end = _unit_at(title, match.start() + text.startswith("("), lexicon, units)
-        if unit_end > end:
+        gap = title[end : match.start()]
+        end = match.end()
+        start = match.start() + 1 if text.startswith("(") else match.start()
+        unit, unit_end = _unit_at(title, start, lexicon, units)
+        if unit_end > end:  # the unit stands apart, as in "32 GB", and joins its number
             end = _WORD.match(title, unit_end - 1).end()  # type: ignore[union-attr]
             text = title[match.start() : end] if end == unit_end else _trimmed(title[match.start() : end])
         yield Word(text, form_of(text), unit, gap)
@@ -156,11 +167,13 @@ def _unit_at(title: str, start: int, lexicon: Lexicon, units: Units) -> tuple[st
     if not number:
         return "", start
     unit = units.after_number(title, number.end())
-    # Apart from its number, a letter or "in" is seldom a unit: "xwsc 61251 w", "k7 600 in white".
-    doubtful = unit and title[number.end()] == " " and (unit.text.lower() == "in" or len(unit.text) == 1)
-    if unit and unit.likely and not (doubtful and len(number[0]) > 3):
-        return unit.names[0], unit.end
-    letters = _NEXT_LETTERS.match(title, number.end())
-    if letters and letters[1].lower() in lexicon.spoken_measures and letters[1].lower() not in lexicon.terms.spelled:
-        return letters[1].lower(), letters.end()
+    if unit and unit.likely:
+        # Apart from a long number, a letter or "in" is seldom a unit: "xwsc 61251 w".
+        is_doubtful = title[number.end()] == " " and (unit.text.lower() == "in" or len(unit.text) == 1)
+        if not is_doubtful or len(number[0]) <= _LONGEST_SURE_AMOUNT:
+            return unit.names[0], unit.end
+    if letters := _NEXT_LETTERS.match(title, number.end()):
+        measure = letters[1].lower()
+        if measure in lexicon.spoken_measures and measure not in lexicon.terms.spelled:
+            return measure, letters.end()
     return "", start

@@ -5,24 +5,30 @@ from statistics import fmean
 
 from shelftalk.core.results import Candidate, Candidates
 from shelftalk.core.system import Untrained
+from shelftalk.data.listings.product import Listings
 from shelftalk.data.rows import Row
 from shelftalk.text.clean import one_line
 
 
 class MostFrequent(Untrained[Candidates]):
     def predict(self, rows: Sequence[Row]) -> list[Candidates]:
-        commonest = (row["listings"].by_frequency[0] for row in rows)
-        return [
-            [Candidate(one_line(title), count / len(row["listings"]))]
-            for row, (title, count) in zip(rows, commonest, strict=True)
-        ]
+        return [_most_frequent(row["listings"]) for row in rows]
 
 
 class SlotValues(Untrained[Candidates]):
     def predict(self, rows: Sequence[Row]) -> list[Candidates]:
-        return [
-            [Candidate(" ".join(slot.value for slot in slots), fmean(slot.importance for slot in slots))]
-            if slots
-            else []
-            for slots in ([slot for slot in row["listings"].slots if slot.importance] for row in rows)
-        ]
+        return [_slot_values(row["listings"]) for row in rows]
+
+
+def _most_frequent(listings: Listings) -> Candidates:
+    title, count = listings.by_frequency[0]
+    return [Candidate(one_line(title), count / len(listings))]
+
+
+def _slot_values(listings: Listings) -> Candidates:
+    """The values that some title has, in the order of their importance."""
+    slots = [slot for slot in listings.slots if slot.importance]
+    if not slots:
+        return []
+    title = " ".join(slot.value for slot in slots)
+    return [Candidate(title, fmean(slot.importance for slot in slots))]

@@ -36,10 +36,15 @@ class Select(System[Candidates]):
 
     def predict(self, rows: Sequence[Row]) -> list[Candidates]:
         generated = self.stack.predict(rows) if self.stack else [[] for _ in rows]
-        offers = list(map(_offers, (self._servable(row["listings"]) for row in rows), generated))
-        verdicts = iter(self.judge.predict([offer for some in offers for offer in some]))
-        judged = [[Candidate(one_line(o["title"]), next(verdicts).confidence) for o in some] for some in offers]
-        return [sorted(found, key=lambda candidate: -candidate.confidence) for found in judged]
+        servable = [self._servable(row["listings"]) for row in rows]
+        items_by_product = list(map(_items_to_judge, servable, generated))
+        # All products go to the judge as one batch.
+        judgements = iter(self.judge.predict([item for items in items_by_product for item in items]))
+        ranked = []
+        for items in items_by_product:
+            candidates = [Candidate(one_line(item["title"]), next(judgements).confidence) for item in items]
+            ranked.append(sorted(candidates, key=lambda candidate: -candidate.confidence))
+        return ranked
 
     def _servable(self, listings: Listings) -> Listings:
         """Where nearly all listings end in "| eBay", the fact check would leave only the odd ones to pick from."""
@@ -70,7 +75,7 @@ class StackRescored(Select):
         return cls(folder / _JUDGE, lexicon, Stack.load(folder, settings, lexicon))
 
 
-def _offers(listings: Listings, generated: Sequence[Candidate]) -> list[Row]:
+def _items_to_judge(listings: Listings, generated: Sequence[Candidate]) -> list[Row]:
     """A judge expects a title to be one of the listings, so a generated one joins them."""
     own = [text for text, _ in generated if text not in listings.titles]
     return [

@@ -1,1 +1,1 @@
-"""What can be told from a title with no model: a marketplace's rules, and evidence of the rubric's issues."""
+"""What can be told from a title with no model: a marketplace's rules, and the rubric's issues that it shows."""

@@ -10,7 +10,9 @@ from shelftalk.text.policy import Policy
 from shelftalk.text.word_frequencies import frequencies
 
 # Zipf values: 4 is ten times in a million words. Acronyms and coined names are rarer.
-_KNOWN, _PLAIN, _EVERYDAY = 3.0, 4.2, 5.0
+_KNOWN = 3.0
+_PLAIN = 4.2
+_EVERYDAY = 5.0
 _SHORTEST_WORD = 3  # letters. Most that are this short are acronyms, unless they are everyday words.
 _LONGEST_ACRONYM = 4
 _LONGEST_BRAND = 2  # words
@@ -26,9 +28,11 @@ def shouts(title: str, policy: Policy, lexicon: Lexicon) -> bool:
 
 
 def _words(title: str) -> Iterator[str]:
-    """Those that have a case. A model number is left out with all its parts, as in "CORE-500"."""
+    """The words that have a case. A model number is left out with all its parts, as in "CORE-500"."""
     for token in tokens(title):
-        for word in () if has_digit(token) else re.split("[-/]", token):
+        if has_digit(token):
+            continue
+        for word in re.split("[-/]", token):
             if len(word) >= _SHORTEST_WORD and word.lower() != word.upper():
                 yield word
 

@@ -28,8 +28,8 @@ _SALE = re.compile(r"(?:^|[^\w\s] ?)sale\b|\bsale ?(?:$|[^\w\s])", re.IGNORECASE
 _GIFT_CARD_VALUE = re.compile(r"[$£€] ?[\d.,]+|[\d.,]+ ?(?:[$£€]|usd|gbp|eur)", re.IGNORECASE)
 
 
-class Title(NamedTuple):
-    """With all that a check may need."""
+class AuditedTitle(NamedTuple):
+    """A title, with all that a rule may need to know."""
 
     written: str
     text: str  # plain, and without the brand and the phrases that the policy allows
@@ -42,9 +42,10 @@ class Title(NamedTuple):
 def findings(item: Row, policy: Policy, lexicon: Lexicon) -> tuple[str, ...]:
     """The names of the rules that an item's title breaks."""
     text = policy.patterns["allowed"].sub(" ", one_line(item["title"]))
-    title = Title(item["title"], text, item["listings"], bool(item.get(SHARES_TITLE)), policy, lexicon)
+    title = AuditedTitle(item["title"], text, item["listings"], bool(item.get(SHARES_TITLE)), policy, lexicon)
     # A brand is written as its owner writes it.
-    unbranded = title._replace(text=text.replace(brand, " ", 1)) if (brand := _brand(item)) else title
+    brand = _brand(item)
+    unbranded = title._replace(text=text.replace(brand, " ", 1)) if brand else title
     return tuple(name for name, breaks in RULES.items() if breaks(unbranded if name in _SPARE_THE_BRAND else title))
 
 
@@ -53,16 +54,16 @@ def _brand(item: Row) -> str:
     return next((one_line(str(value)) for name, value in attributes.items() if name.lower() == "brand" and value), "")
 
 
-def _is_too_long(title: Title) -> bool:
+def _is_too_long(title: AuditedTitle) -> bool:
     limit = title.policy.max_characters
     return limit is not None and len(title.written) > limit
 
 
-def _has_capitals(title: Title) -> bool:
+def _has_capitals(title: AuditedTitle) -> bool:
     return title.policy.forbid_capitals and shouts(title.text, title.policy, title.lexicon)
 
 
-def _is_promotional(title: Title) -> bool:
+def _is_promotional(title: AuditedTitle) -> bool:
     if title.policy.patterns["promotional"].search(title.text):
         return True
     if not title.policy.forbid_promotion:
@@ -76,8 +77,9 @@ def _is_promotional(title: Title) -> bool:
     return bool(talk) or _SALE.search(title.text) is not None or any(find_listed_shops(title.text, title.lexicon))
 
 
-def _has_signs(title: Title) -> bool:
-    policy, text = title.policy, title.text
+def _has_signs(title: AuditedTitle) -> bool:
+    policy = title.policy
+    text = title.text
     if any(sign in text for sign in policy.forbidden_signs):
         return True
     if any(_is_apart_from_numbers(sign, text) for sign in policy.signs_only_with_numbers):
@@ -101,7 +103,7 @@ def _is_ornament(sign: str) -> bool:
     return not sign.isascii() and unicodedata.category(sign) == "So" and sign not in _USEFUL_SYMBOLS
 
 
-def _repeats_words(title: Title) -> bool:
+def _repeats_words(title: AuditedTitle) -> bool:
     limit = title.policy.max_uses_of_a_word
     if limit is None:
         return False
@@ -115,15 +117,15 @@ def _repeats_words(title: Title) -> bool:
     return max(uses.values(), default=0) > limit
 
 
-def _is_offensive(title: Title) -> bool:
+def _is_offensive(title: AuditedTitle) -> bool:
     return bool(title.policy.patterns["offensive"].search(title.text))
 
 
-def _is_shared(title: Title) -> bool:
+def _is_shared(title: AuditedTitle) -> bool:
     return title.policy.forbid_shared_titles and title.is_shared
 
 
-RULES: dict[str, Callable[[Title], bool]] = {
+RULES: dict[str, Callable[[AuditedTitle], bool]] = {
     "too_long": _is_too_long,
     "capitals": _has_capitals,
     "promotional": _is_promotional,

@@ -23,7 +23,12 @@ class Audit(Untrained[Judgement]):
         return findings(item, self.policy, self.lexicon)
 
     def predict(self, rows: Sequence[Row]) -> list[Judgement]:
-        return [Judgement(False, 0.0, found) if found else Judgement(True, 1.0) for found in map(self.findings, rows)]
+        return [self._judge(row) for row in rows]
+
+    def _judge(self, item: Row) -> Judgement:
+        if broken := self.findings(item):
+            return Judgement(good=False, confidence=0.0, issues=broken)
+        return Judgement(good=True, confidence=1.0)
 
     def save(self, folder: Path) -> None:
         """The default policy too, as a later release may have another."""

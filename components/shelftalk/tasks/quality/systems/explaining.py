@@ -8,7 +8,7 @@ from typing import Self
 from shelftalk.core.results import Judgement
 from shelftalk.core.system import Job
 from shelftalk.data.rows import Row
-from shelftalk.tasks.quality.checks.evidence import shown_issues
+from shelftalk.tasks.quality.checks.shown_issues import shown_issues
 from shelftalk.tasks.quality.issues import ISSUES
 from shelftalk.tasks.quality.systems.audit import Audit
 from shelftalk.tasks.quality.systems.judge import Judge, JudgeSettings, LogOdds
@@ -17,9 +17,11 @@ from shelftalk.text.lexicon import Lexicon
 # The rubric allows capitals, and a title is no worse for another product's having it.
 _ONLY_NOTED = ("capitals", "shared_title")
 # Sellers write these in many ways, so one that seems to be missing counts unless the network doubts it.
-_UNSURE_EVIDENCE = ("brand", "model")
+_UNSURE_ISSUES = ("brand", "model")
 # As log-odds. These named the issues best on validation.
-_DOUBTED, _LIKELY, _SURE = -2.0, 0.0, 0.5
+_DOUBTED = -2.0
+_LIKELY = 0.0
+_SURE = 0.5
 
 
 class ExplainingJudge(Judge):
@@ -71,7 +73,7 @@ def explained(verdict: Judgement, item: Row, guesses: Mapping[str, float], audit
 
 def choose_issues(shown: Collection[str], guesses: Mapping[str, float], *, is_explained: bool) -> list[str]:
     """Those that the title shows, then those that the network is sure of. Where nothing explains it, its likeliest."""
-    named = [issue for issue in shown if issue not in _UNSURE_EVIDENCE or guesses.get(issue, _LIKELY) > _DOUBTED]
+    named = [issue for issue in shown if issue not in _UNSURE_ISSUES or guesses.get(issue, _LIKELY) > _DOUBTED]
     ranked = sorted(guesses, key=guesses.__getitem__, reverse=True)
     if named or is_explained:
         return named + [issue for issue in ranked if guesses[issue] > _SURE and issue not in named]

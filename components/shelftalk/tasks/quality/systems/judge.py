@@ -77,10 +77,10 @@ class Judge(System[Judgement]):
         return self
 
     def aim_for(self, precision: float | None) -> None:
-        if (threshold := self.calibration.threshold(precision)) is None:
-            raise InputError(
-                f"this judge's precision reached at most {self.calibration.curve[-1][1]:.3f} on validation"
-            )
+        threshold = self.calibration.threshold(precision)
+        if threshold is None:
+            _, highest = self.calibration.curve[-1]
+            raise InputError(f"this judge's precision reached at most {highest:.3f} on validation")
         self.threshold = threshold
 
     def predict(self, rows: Sequence[Row]) -> list[Judgement]:
@@ -88,15 +88,17 @@ class Judge(System[Judgement]):
         return self.verdicts(rows, scores)
 
     def verdicts(self, rows: Sequence[Row], scores: LogOdds) -> list[Judgement]:
-        return [
-            Judgement(True, chance) if chance >= self.threshold else Judgement(False, chance, _likely(scores, at))
-            for at, chance in enumerate(self.calibration.probabilities(scores.good).tolist())
-        ]
+        found = []
+        for at, chance in enumerate(self.calibration.probabilities(scores.good).tolist()):
+            good = chance >= self.threshold
+            issues = () if good else _likely_issues(scores, at)
+            found.append(Judgement(good, chance, issues))
+        return found
 
 
-def _likely(scores: LogOdds, at: int) -> tuple[str, ...]:
+def _likely_issues(scores: LogOdds, at: int) -> tuple[str, ...]:
     """The likeliest first. A bad title has an issue, so that one is named in any case."""
     if scores.issues is None:
         return ()
     ranked = sorted(zip(scores.issues[at].tolist(), ISSUES, strict=True), reverse=True)
-    return tuple(issue for place, (log_odds, issue) in enumerate(ranked) if log_odds > 0 or not place)
+    return tuple(issue for place, (log_odds, issue) in enumerate(ranked) if log_odds > 0 or place == 0)

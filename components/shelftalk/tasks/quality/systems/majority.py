@@ -22,7 +22,7 @@ class Majority(Judge):
     @classmethod
     def learn(cls, job: Job, settings: JudgeSettings) -> Self:
         good = labels(job.train)
-        # A tie goes to bad, as a false "good" costs more.
+        # Both counts are smoothed, and the bad one more, so that a tie goes to bad: a false "good" costs more.
         return cls(math.log((good.sum() + 0.5) / ((~good).sum() + 1)))
 
     def score(self, items: Sequence[Row]) -> LogOdds:

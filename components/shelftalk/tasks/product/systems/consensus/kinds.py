@@ -18,24 +18,28 @@ def name_of(words: Sequence[Word]) -> Sequence[Word]:
 
 def kind_of(evidence: Agreement) -> list[Word]:
     """Such as "Washing Machine". It is empty if no listing has a noun that the word lists know."""
-    found = [phrase for offer in evidence.offers if (phrase := _kind_in(name_of(offer.words), evidence))]
+    phrases = (_kind_in(name_of(offer.words), evidence) for offer in evidence.offers)
+    found = [phrase for phrase in phrases if phrase]
     return max(found, key=lambda phrase: (evidence.count(phrase[-1].form), len(phrase)), default=[])
 
 
 def _kind_in(words: Sequence[Word], evidence: Agreement) -> list[Word]:
+    """One listing's known noun that most listings have, with the word after or before it if that belongs to it."""
     nouns = evidence.lexicon.kind_forms
-    places = [at for at, word in enumerate(words) if at and word.form in nouns]
+    places = [at for at in range(1, len(words)) if words[at].form in nouns]  # the first word is the brand
     if not places:
         return []
-    last = max(places, key=lambda at: (evidence.count(words[at].form), at))
-    first = last - 1 if last > 1 and _belongs(words[last - 1], words[last], evidence) else last
-    following = words[last + 1 : last + 2]
-    if following and following[0].form in nouns and evidence.is_agreed(following[0].form):
-        return [words[last], following[0]]
-    return list(words[first : last + 1])
+    at = max(places, key=lambda at: (evidence.count(words[at].form), at))
+    noun = words[at]
+    following = words[at + 1] if at + 1 < len(words) else None
+    if following and following.form in nouns and evidence.is_agreed(following.form):
+        return [noun, following]
+    if at > 1 and _modifies(words[at - 1], noun, evidence):
+        return [words[at - 1], noun]
+    return [noun]
 
 
-def _belongs(before: Word, word: Word, evidence: Agreement) -> bool:
+def _modifies(before: Word, word: Word, evidence: Agreement) -> bool:
     """A plain word belongs to the next if most listings that have that one put it there: "Fridge Freezer"."""
     lexicon = evidence.lexicon
     is_plain = is_common(before.form) and before.form.isalpha() and not word.opens_clause

@@ -11,13 +11,19 @@ from shelftalk.text.lexicon import Lexicon
 
 _LETTERS = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
 _MOST_JOINED = 3  # words that another listing may write as one: "SP 560 UZ"
+# In letters. A longer word in capitals is shouted, if it is a common one.
+_LONGEST_ACRONYM = 4
+_LONGEST_ABBREVIATION = 3  # an uncommon word this short is taken for one
+_CAPITAL_UNITS = ("a", "l", "v", "w")
+_SMALL_AFTER_A_NUMBER = ("x", "st", "nd", "rd", "th")
+_VOWEL_OR_OTHER_SCRIPT = re.compile("[aeiouy]|[^a-z]")
 
 
 class Speller:
     def __init__(self, evidence: Agreement) -> None:
         self._lexicon = evidence.lexicon
         self._written: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))  # by form, with counts
-        self._with_care: set[str] = set()
+        self._with_care: set[str] = set()  # the words of titles that mix capitals and small letters
         for offer in evidence.offers:
             with_care = _is_mixed(offer.text)
             for word in offer.words:
@@ -58,7 +64,7 @@ class Speller:
             return text in self._with_care, not _is_capitalized_blindly(text), _is_mixed(text), written[text]
 
         best = max(written, key=rank)
-        shouted = best.isupper() and best.isalpha() and len(best) > 4 and is_common(word.form)
+        shouted = best.isupper() and best.isalpha() and len(best) > _LONGEST_ACRONYM and is_common(word.form)
         if best in self._with_care and (has_digit(best) or not best.islower()) and not shouted:
             spelled = self._lexicon.terms.spelled
             return _LETTERS.sub(lambda letters: spelled.get(letters[0].lower(), letters[0]), best)
@@ -71,7 +77,7 @@ def _is_mixed(text: str) -> bool:
 
 def _is_capitalized_blindly(text: str) -> bool:
     """Some shops give every word one capital: "Ddr4", "Sas"."""
-    is_no_word = has_digit(text) or (len(text) < 4 and not is_common(text.lower()))
+    is_no_word = has_digit(text) or (len(text) <= _LONGEST_ABBREVIATION and not is_common(text.lower()))
     return is_no_word and _is_mixed(text) and text.istitle()
 
 
@@ -83,10 +89,12 @@ def in_case(word: Word, lexicon: Lexicon) -> str:
         if letters in lexicon.terms.spelled:
             return lexicon.terms.spelled[letters]
         if word.unit:
-            return letters.upper() if letters in ("a", "l", "v", "w") else letters
-        if word.is_code and (len(letters) < 5 or not is_common(letters)):
-            return letters if letters in ("x", "st", "nd", "rd", "th") and word.text[0].isdigit() else letters.upper()
-        is_abbreviation = (len(letters) < 4 and not is_common(letters)) or not re.search("[aeiouy]|[^a-z]", letters)
+            return letters.upper() if letters in _CAPITAL_UNITS else letters
+        if word.is_code and (len(letters) <= _LONGEST_ACRONYM or not is_common(letters)):
+            stays_small = letters in _SMALL_AFTER_A_NUMBER and word.text[0].isdigit()  # "10x", "2nd"
+            return letters if stays_small else letters.upper()
+        is_short_and_rare = len(letters) <= _LONGEST_ABBREVIATION and not is_common(letters)
+        is_abbreviation = is_short_and_rare or not _VOWEL_OR_OTHER_SCRIPT.search(letters)
         return letters.upper() if is_abbreviation else letters.capitalize()
 
     return word.text if word.text == "x" else _LETTERS.sub(cased, word.text)

@@ -8,6 +8,7 @@ from shelftalk.text.lexicon import Lexicon
 
 LONGEST_TITLE = 150  # characters, which is Google Merchant Center's limit
 _ALWAYS_KEPT = 8  # words
+_SHORTEST_TELLING_CODE = 5  # letters and digits, which do not recur by chance
 _AFTER_A_DROP = "…"  # a gap that is written as a space, or as a comma between numbers
 # Without one of these, an extra or what the product fits would seem to be the product.
 _GOVERNING = ("for", "with", "fits")
@@ -20,9 +21,9 @@ def _only_links(word: Word, lexicon: Lexicon) -> bool:
 def without_loose_ends(words: Sequence[Word], chosen: Sequence[bool], lexicon: Lexicon) -> list[Word]:
     """The chosen words. One such as "of" stays if it still links two of them, whether or not it was chosen."""
     kept: list[Word] = []
-    links: list[Word] = []
-    outlasts_a_drop = False
-    after_a_drop = False
+    links: list[Word] = []  # that wait for the next chosen word
+    outlasts_a_drop = False  # a chosen "for" stays even if the words right after it go
+    after_a_drop = False  # a word has gone since the last kept one
     for word, wanted in zip(words, chosen, strict=True):
         if word.opens_clause:
             links = []
@@ -34,9 +35,11 @@ def without_loose_ends(words: Sequence[Word], chosen: Sequence[bool], lexicon: L
                 links.append(word)
         elif wanted and word.form:
             kept += [*links, word._replace(gap=_AFTER_A_DROP) if after_a_drop else word]
-            links, after_a_drop = [], False
+            links = []
+            after_a_drop = False
         else:
-            links = [link for link in links if link.form in _GOVERNING and outlasts_a_drop][-1:]
+            governing = [link for link in links if link.form in _GOVERNING]
+            links = governing[-1:] if outlasts_a_drop else []
             after_a_drop = True
     return kept
 
@@ -73,7 +76,7 @@ def _is_repeat(words: Sequence[Word], at: int, earlier: _Earlier) -> bool:
         return following.form != word.form  # "i7 i7-6700"
     if following and following.text.lower().startswith(f"{word.text.lower()}-") and not word.form.isdigit():
         return True  # "UHS UHS-II"
-    if word.is_code and len(word.form) > 4:
+    if word.is_code and len(word.form) >= _SHORTEST_TELLING_CODE:
         return word.form in earlier.joined
     if word.form not in earlier.forms:
         return False
@@ -100,9 +103,11 @@ def shortened(words: Sequence[Word], lexicon: Lexicon) -> list[Word]:
     chosen = [True] * len(words)
 
     def worth(at: int) -> tuple[bool, int]:
-        return at < _ALWAYS_KEPT or bool(words[at].unit) or words[at].form in lexicon.colors, -at
+        matters = at < _ALWAYS_KEPT or bool(words[at].unit) or words[at].form in lexicon.colors
+        return matters, -at
 
-    for at in sorted(range(len(words)), key=worth)[:-1]:
+    least_worth_first = sorted(range(len(words)), key=worth)
+    for at in least_worth_first[:-1]:  # one word always stays
         if over > 0 and not _only_links(words[at], lexicon):
             chosen[at] = False
             over -= len(words[at].text)  # its space may become a comma

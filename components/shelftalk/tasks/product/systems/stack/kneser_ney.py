@@ -5,7 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-START, END, UNKNOWN = "<s>", "</s>", "<unknown>"
+START = "<s>"
+END = "</s>"
+UNKNOWN = "<unknown>"
 ORDER = 4
 _DISCOUNT = 0.75
 
@@ -36,10 +38,12 @@ class KneserNey:
         if context not in self._totals:
             return lower
         counts = self._followers[context]
-        return (max(counts.get(word, 0) - _DISCOUNT, 0) + _DISCOUNT * len(counts) * lower) / self._totals[context]
+        discounted = max(counts.get(word, 0) - _DISCOUNT, 0)
+        freed = _DISCOUNT * len(counts)  # by the discounts, for the shorter context to share out
+        return (discounted + freed * lower) / self._totals[context]
 
     def log_probability(self, word: str, context: Gram) -> float:
-        # Most contexts and many words are new, and what is left of them is not.
+        # An unseen context or word has the probability of a known one. Asking for that makes the cache hit.
         while context and context not in self._totals:
             context = context[1:]
         return math.log(self._remembered(word if word in self.vocabulary else UNKNOWN, context))

@@ -11,6 +11,10 @@ from shelftalk.data.listings.tokens import has_digit, key, tokens
 from shelftalk.tasks.product.systems.stack.kneser_ney import START
 from shelftalk.text.clean import fold, one_line
 
+_NUMBER = re.compile(r"^[\d.,]+")
+_AMOUNT = re.compile(r"[\d.,]+[^\W\d]{0,3}")  # a number, and at most a short unit
+_SPACE_AT_A_SIGN = re.compile(r' (?=[,.;:)\]!?"%])|(?<=[(\[]) ')
+
 
 def words_of(title: str) -> list[str]:
     return tokens(fold(one_line(title)))
@@ -21,7 +25,7 @@ def word_class(word: str) -> str:
     """For the language model, which has never seen this product's model number: "kd55x" is <model>, "64gb" is 0gb."""
     if not has_digit(word):
         return word
-    return re.sub(r"^[\d.,]+", "0", word) if re.fullmatch(r"[\d.,]+[^\W\d]{0,3}", word) else "<model>"
+    return _NUMBER.sub("0", word) if _AMOUNT.fullmatch(word) else "<model>"
 
 
 class Statistics:
@@ -33,14 +37,19 @@ class Statistics:
         uses = Counter(chain([START] * self.count, *titles))
         # For each word, those that follow it, each with the bigram's probability.
         self.followers: dict[str, dict[str, float]] = defaultdict(dict)
-        for (before, word), count in Counter(chain(*(pairwise([START, *words]) for words in titles))).items():
+        bigrams = Counter(pair for words in titles for pair in pairwise([START, *words]))
+        for (before, word), count in bigrams.items():
             self.followers[before][word] = count / uses[before]
         self._at_position = Counter(chain(*map(enumerate, titles)))
         self._holding = Counter(chain(*map(set, titles)))
-        self._spellings = {fold(word): word for word, _ in reversed(Counter(chain(*written)).most_common())}
-        self.mean_length, self.longest = sum(map(len, titles)) / self.count, max(map(len, titles))
+        self._spellings: dict[str, str] = {}  # the commonest of each word
+        for word, _ in Counter(chain(*written)).most_common():
+            self._spellings.setdefault(fold(word), word)
+        self.mean_length = sum(map(len, titles)) / self.count
+        self.longest = max(map(len, titles))
 
     def position(self, position: int, word: str) -> float:
+        """The share of the listings that have `word` at this position."""
         return self._at_position.get((position, word), 0) / self.count
 
     def idf(self, word: str) -> float:
@@ -49,4 +58,4 @@ class Statistics:
     def spell(self, words: tuple[str, ...]) -> str:
         """As most listings do, with signs against their words."""
         text = " ".join(map(self._spellings.__getitem__, words))
-        return re.sub(r' (?=[,.;:)\]!?"%])|(?<=[(\[]) ', "", text)
+        return _SPACE_AT_A_SIGN.sub("", text)

@@ -16,7 +16,7 @@ from shelftalk.core.results import Candidate, Candidates
 from shelftalk.core.system import Job, System
 from shelftalk.data.rows import Row
 from shelftalk.tasks.product.metrics import sentence_bleu
-from shelftalk.tasks.product.systems.stack.decoder import FEATURES, Decoder, Hypothesis, TermWords
+from shelftalk.tasks.product.systems.stack.decoder import FEATURES, Decoder, StackHypothesis, TermWords
 from shelftalk.tasks.product.systems.stack.kneser_ney import KneserNey, count_grams
 from shelftalk.tasks.product.systems.stack.statistics import Statistics, word_class, words_of
 from shelftalk.text.lexicon import Lexicon
@@ -36,11 +36,15 @@ class Stack(System[Candidates]):
     def __init__(
         self, language_model: KneserNey, weights: list[float], offset: float, beam: int, lexicon: Lexicon
     ) -> None:
-        self.language_model, self.weights, self.offset, self.beam = language_model, weights, offset, beam
+        self.language_model = language_model
+        self.weights = weights
+        self.offset = offset
+        self.beam = beam
         self.terms = term_words(lexicon)
 
     @classmethod
     def fit(cls, job: Job, settings: StackSettings) -> Self:
+        # scikit-learn is slow to import, and writing titles does not need it.
         from sklearn.linear_model import LinearRegression
         from sklearn.preprocessing import StandardScaler
 
@@ -49,7 +53,7 @@ class Stack(System[Candidates]):
         scaler = StandardScaler().fit(table)
         fitted = LinearRegression().fit(scaler.transform(table), scores)
         job.logger.log_ranking("weights", dict(zip(FEATURES, fitted.coef_, strict=True)))
-        # The same line, for features as they come.
+        # The scaling is folded into the weights, so that writing titles needs no scaler.
         weights = fitted.coef_ / scaler.scale_
         offset = float(fitted.intercept_ - weights @ scaler.mean_)
         return cls(KneserNey(count_grams(titles)), weights.tolist(), offset, settings.beam, job.lexicon)
@@ -59,10 +63,15 @@ class Stack(System[Candidates]):
 
     def _titles(self, statistics: Statistics) -> list[Candidate]:
         decoder = Decoder(statistics, self.language_model, self.terms)
-        found = decoder.search(
-            lambda each: self.offset + sum(map(mul, self.weights, decoder.features(each))), self.beam
-        )
-        return [Candidate(statistics.spell(h.words), min(1, max(0, bleu / 100))) for bleu, h in found[:_CANDIDATES]]
+
+        def predicted_bleu(hypothesis: StackHypothesis) -> float:
+            return self.offset + sum(map(mul, self.weights, decoder.features(hypothesis)))
+
+        candidates = []
+        for bleu, hypothesis in decoder.search(predicted_bleu, self.beam)[:_CANDIDATES]:
+            confidence = min(1, max(0, bleu / 100))
+            candidates.append(Candidate(statistics.spell(hypothesis.words), confidence))
+        return candidates
 
     def save(self, folder: Path) -> None:
         grams = [[*gram, count] for gram, count in self.language_model.grams.items()]
@@ -86,14 +95,17 @@ def _oracle_hypotheses(
 ) -> tuple[np.ndarray, list[float]]:
     """The features and true BLEU of all that a search scores when true BLEU guides it."""
     # A product's own title stays out of the language model that scores it.
-    models = [KneserNey(count_grams(t for at, t in enumerate(titles) if at % _FOLDS != fold)) for fold in range(_FOLDS)]
+    models = []
+    for fold in range(_FOLDS):
+        others = (title for at, title in enumerate(titles) if at % _FOLDS != fold)
+        models.append(KneserNey(count_grams(others)))
     table: list[list[float]] = []
     scores: list[float] = []
     progress = Progress("product", len(items))
     for at, item in enumerate(items):
         decoder = Decoder(Statistics(item["listings"]), models[at % _FOLDS], terms)
 
-        def true_bleu(hypothesis: Hypothesis, decoder: Decoder = decoder, item: Row = item) -> float:
+        def true_bleu(hypothesis: StackHypothesis, decoder: Decoder = decoder, item: Row = item) -> float:
             table.append(decoder.features(hypothesis))
             scores.append(sentence_bleu(decoder.statistics.spell(hypothesis.words), item["product_title"]))
             return scores[-1]

@@ -15,14 +15,14 @@ from shelftalk.text.lexicon import Lexicon, default_lexicon
 _MODEL = re.compile(r" ((?:[A-Z][a-z]+ )?[A-Z]{1,4}-?\d{1,5}[A-Z]{0,2})[ ,]")
 # Grades, sizes and standards look just like model numbers.
 _NO_MODEL = re.compile(r"A[2-6]|B12|D3|H11|MP3|N95|[EGM]\d\d?|(?:ABEC|CAT|CR|DDR|GU|IPX?|LR|OBD|RJ|SPF)-?\d+\w*")
-_LAST_PART = re.compile(r"(?:, | [-|] | in | \()((?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]+)\)?$")
+_LAST_PART = re.compile(r"(?:, | [-|] | in | \()((?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]+)\)?$")  # ", Navy Blue"
 _ABOUT_SOMETHING_ELSE = re.compile(r" (?:with|for|in|by|to) ")
 _NUMBER = re.compile(r"\d+(?:st|nd|rd|th)?")
 _LONGEST_NAME = 4  # words
 _SHADES = ("clear", "dark", "light", "matte")  # no colors by themselves
 
 
-class Goods(NamedTuple):
+class ProductFacts(NamedTuple):
     id: str
     category: str
     brand: str
@@ -31,16 +31,18 @@ class Goods(NamedTuple):
     color: str
 
 
-def goods_in(catalog: Sequence[Mapping[str, str]]) -> list[Goods]:
-    """Those of the catalog and of the bundled goods that have a model number or a color."""
+def read_product_facts(catalog: Sequence[Mapping[str, str]]) -> list[ProductFacts]:
+    """Of the catalog's products and the bundled ones, as far as they have a model number or a color."""
     with FILES[-1].open(encoding="utf-8", newline="") as file:
         rows = [*catalog, *csv.DictReader(file)]
-    found = [goods for row in rows if (goods := _read(row, default_lexicon()))]
-    # Without the rest of their titles, two could be the same.
-    return list({(goods.brand, goods.model, goods.name): goods for goods in found}.values())
+    distinct = {}  # without the rest of their titles, two could be the same
+    for row in rows:
+        if facts := _read(row, default_lexicon()):
+            distinct[facts.brand, facts.model, facts.name] = facts
+    return list(distinct.values())
 
 
-def _read(row: Mapping[str, str], lexicon: Lexicon) -> Goods | None:
+def _read(row: Mapping[str, str], lexicon: Lexicon) -> ProductFacts | None:
     brand = one_line(row["brand"])
     title = one_line(row["title"])
     if not brand or not title.startswith(f"{brand} "):
@@ -56,7 +58,7 @@ def _read(row: Mapping[str, str], lexicon: Lexicon) -> Goods | None:
     sounds_like_talk = any(find_terms(title, lexicon.terms, "condition", "price", "doubtful"))
     if " " not in name or not (model or is_durable) or sounds_like_talk:
         return None
-    return Goods(row["id"], row["category"], brand, model, name, color)
+    return ProductFacts(row["id"], row["category"], brand, model, name, color)
 
 
 def _model(after_brand: str) -> str:
