@@ -1,6 +1,6 @@
 """Fits the confidence of `rules` to the bundled products: python -m tests.benchmarks.rules_confidence
 
-Run it after changing the rules, and copy what it prints into voice/rules/system.py.
+Run it after changing the rules, and copy what it prints into tasks/voice/systems/rules/system.py.
 """
 
 from shelftalk.data.bundled import FILES

@@ -6,11 +6,13 @@ from timeit import timeit
 import pytest
 
 from shelftalk.common.errors import InputError
+from shelftalk.tasks.voice.checks.fact_check import faults
 from shelftalk.text.amounts import Role
 from shelftalk.text.clean import plain
 from shelftalk.text.grammar import article, plural
 from shelftalk.text.lexicon import load_lexicon
 from shelftalk.text.reader import Reader
+from shelftalk.text.scanner import Scanner
 from shelftalk.text.spans import Kind
 from tests.helpers import messy_title
 
@@ -88,6 +90,14 @@ def test_a_brand_is_found_in_another_spelling_and_added_where_missing(reader):
     assert spoken(reader, "ELODIE AND CO Coat", brand="Élodie & Co") == "élodie and co coat"
     assert spoken(reader, "Coat", brand="M&M's") == "m and m's coat"
     assert spoken(reader, "Coat", brand="N/A") == "coat"
+
+
+def test_the_fact_check_does_not_scan_a_title_that_a_system_has_read(lexicon, monkeypatch):
+    reader = Reader(lexicon)
+    given = reader.read({"title": "Nimbo Green Tea, 20 ct"})
+    reader.read_spoken("a 30 count pack of nimbo green tea", given)
+    monkeypatch.delattr(Scanner, "spans")
+    assert "invents the number 30" in faults("a 30 count pack of nimbo green tea", given, reader)
 
 
 def test_plain_drops_scripts_and_keeps_list_items_apart():

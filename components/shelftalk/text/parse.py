@@ -22,7 +22,9 @@ class Parse:
     brand: str  # as it is said
     container: str
     lexicon: Lexicon
-    faults: dict[str, list[str]] = field(default_factory=dict, compare=False)  # of the titles checked so far
+    # By the spoken titles proposed for this product: their parses until they are checked, and then their faults.
+    unchecked: dict[str, "Parse"] = field(default_factory=dict, compare=False)
+    faults: dict[str, list[str]] = field(default_factory=dict, compare=False)
 
     @cached_property
     def tokens(self) -> list[Token]:

@@ -62,8 +62,18 @@ class Reader:
         return [_span(FIELD_BREAK), *spans]
 
     def read_spoken(self, title: str, given: Parse) -> Parse:
-        """A finished title for the product `given`. Its `brand` is empty unless it says that product's."""
-        # In lower case, a name such as "5W-30" would read as watts.
+        """A finished title for the product `given`. Its `brand` is empty unless it says that product's.
+
+        The result is kept with `given`, so that the fact check does not read again what a system has read.
+        """
+        said = given.unchecked.get(title)
+        if said is None:
+            said = self._read_spoken(title, given)
+            given.unchecked[title] = said
+        return said
+
+    def _read_spoken(self, title: str, given: Parse) -> Parse:
+        # In lower case, a name such as "5W-30" would read as watts. So it gets the input's case back.
         names = {span.written.lower(): span.written for span in given.spans if span.readings[0] == words(span.written)}
         title = " ".join(names.get(word, word) if word[0].isdigit() else word for word in plain(title).split())
         spans, spoken_brand = self._with_brand(title, given.brand)

@@ -29,12 +29,12 @@ _IMPLIED_CONTAINERS = {"canned": ("can", "cans"), "bottled": ("bottle", "bottles
 def faults(title: str, given: Parse, reader: Reader) -> list[str]:
     """Why `title` may not stand for the product read as `given`. Empty if it may."""
     if title not in given.faults:
-        given.faults[title] = _find_faults(title, given, reader)
+        given.faults[title] = _find_faults(reader.read_spoken(title, given), given)
+        given.unchecked.pop(title, None)  # thousands of kept parses would slow the garbage collector
     return list(given.faults[title])
 
 
-def _find_faults(title: str, given: Parse, reader: Reader) -> list[str]:
-    said = reader.read_spoken(title, given)
+def _find_faults(said: Parse, given: Parse) -> list[str]:
     if not said.tokens:
         return ["says nothing"]
     return list(dict.fromkeys(fault for check in _CHECKS for fault in check(said, given)))
