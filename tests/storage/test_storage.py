@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from shelftalk.storage import s3
+from shelftalk.storage import s3_client
 from shelftalk.storage.s3 import S3Path, locate
 from shelftalk.storage.stages import Stages
 from shelftalk_flows.cli import main
@@ -74,7 +74,7 @@ def test_a_shared_stage_runs_on_one_machine_and_is_found_on_another(tmp_path):
 
 
 def test_mlflow_cannot_be_sent_to_another_s3_than_the_teams(monkeypatch, capsys):
-    monkeypatch.setattr("shelftalk.storage.s3._connect", s3._connect.__wrapped__)  # which reads the variables anew
+    monkeypatch.setattr(s3_client, "_connect", s3_client._connect.__wrapped__)  # which reads the variables anew
     monkeypatch.setenv("MLFLOW_S3_ENDPOINT_URL", "http://127.0.0.1:1/")
     assert main(["status", *Setup(settings=TEAM).flags()]) == 2
     assert "set AWS_ENDPOINT_URL=http://127.0.0.1:1." in capsys.readouterr().err

@@ -17,21 +17,28 @@ import psutil
 from shelftalk.common.errors import InputError
 from shelftalk.storage.s3 import Place, S3Path
 
+_DIGEST_LENGTH = 32  # MLflow takes at most 36 characters
+
 
 def digest(*values: Any) -> str:
-    """Of JSON values. 32 characters, because MLflow takes at most 36."""
-    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:32]
+    """A hash of JSON values."""
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:_DIGEST_LENGTH]
 
 
 def digest_files(*paths: Path) -> str:
-    """Of files and whole folders, wherever they lie."""
-    found = []
+    """A hash of files and whole folders, which does not depend on where they lie."""
+    hashes = []
     for path in paths:
-        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+        files = sorted(path.rglob("*")) if path.is_dir() else [path]
+        for file in files:
             if file.is_file() and "__pycache__" not in file.parts:
-                with file.open("rb") as stream:
-                    found.append((file.relative_to(path).as_posix(), hashlib.file_digest(stream, "sha256").hexdigest()))
-    return digest(found)
+                hashes.append((file.relative_to(path).as_posix(), _sha256(file)))
+    return digest(hashes)
+
+
+def _sha256(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 @contextmanager
@@ -48,22 +55,28 @@ def atomic_write(path: Place) -> Iterator[Path]:
 
 @contextmanager
 def draft_in(folder: Place) -> Iterator[Path]:
-    """A hidden name that is gone after the block. What a killed process left under such a name goes now."""
+    """A hidden path to write to, which is removed after the block. For S3 it is in a temporary folder."""
     if isinstance(folder, S3Path):
         with draft_in(Path(tempfile.gettempdir())) as private:
             private.mkdir(0o700)
             yield private / (folder.name or "draft")
         return
     folder.mkdir(parents=True, exist_ok=True)
-    prefix = f".shelftalk-{digest(platform.node())[:8]}-"
-    for left in folder.glob(f"{prefix}*.partial*"):
-        if not psutil.pid_exists(int(left.name.split("-")[2])):
-            remove(left)
+    machine = digest(platform.node())[:8]  # a folder may be shared, and a process id means nothing on another machine
+    prefix = f".shelftalk-{machine}-"
+    _remove_drafts_of_killed_processes(folder, prefix)
     draft = folder / f"{prefix}{os.getpid()}-{uuid.uuid4().hex}.partial"
     try:
         yield draft
     finally:
         remove(draft)
+
+
+def _remove_drafts_of_killed_processes(folder: Path, prefix: str) -> None:
+    for draft in folder.glob(f"{prefix}*.partial*"):
+        process_id = draft.name.removeprefix(prefix).partition("-")[0]
+        if not psutil.pid_exists(int(process_id)):
+            remove(draft)
 
 
 @contextmanager
@@ -81,7 +94,7 @@ def publish(draft: Path, path: Place) -> None:
     if isinstance(path, S3Path):
         path.upload(draft)
         return
-    # Or a power cut could leave the new name with none of its content.
+    # Without fsync, a power cut could leave the new name with none of its content.
     for file in filter(Path.is_file, [draft, *draft.rglob("*")]):
         with file.open("rb") as stream:
             os.fsync(stream)

@@ -45,7 +45,8 @@ class PrefectDialect(PGDialect_asyncpg):
 
 
 def _with_search_path(connection: Any, search_path: str) -> Any:
-    schemas = ", ".join(f'"{schema}"' for schema in search_path.replace('"', '""').split(","))
+    escaped = search_path.replace('"', '""')
+    schemas = ", ".join(f'"{schema}"' for schema in escaped.split(","))
     connection.cursor().execute(f"SET search_path TO {schemas}")
     connection.commit()  # or the first rollback would undo it
     return connection
@@ -59,7 +60,7 @@ def is_pooled(connection: Connection) -> bool:
 
 def keeps_sessions(one: Connection, other: Connection) -> bool:
     """Whether each of two clients keeps a server process to itself between transactions."""
-    # Not by turns: a pooler that alternates between two processes would then seem to.
+    # One client after the other. If they took turns, a pooler that alternates between two processes would pass.
     of_one = {_server_process(one) for _ in range(_TRIES)}
     of_other = {_server_process(other) for _ in range(_TRIES)}
     return len(of_one) == len(of_other) == 1 and of_one != of_other

@@ -15,9 +15,9 @@ from shelftalk.storage import pooler
 
 # One each, as all four call the table of their migrations `alembic_version`.
 SCHEMAS = ("mlflow", "optuna", "prefect", "reviews")
-_LOCKS = zlib.crc32(b"shelftalk") // 2  # keeps ours apart from other programs'
 _DRIVER = "postgresql+psycopg2"
-_TRIES_IN_SILENCE = 10
+_TRIES_IN_SILENCE = 10  # for a lock, before the user is told of the wait
+_SECONDS_BETWEEN_TRIES = 0.1
 _OPTIONS = {"connect_timeout": "10", "keepalives_idle": "60"}  # so that a lost machine is noticed
 
 
@@ -62,8 +62,9 @@ def connect(database: str) -> Connection:
     try:
         return create_engine(_url(database, _DRIVER, _OPTIONS), **options).connect()
     except OperationalError as error:
-        hint = f". {pooler.FULL_POOL}" if pooler.HUNG_UP in str(error.orig) else ""
-        raise OutageError(f"cannot reach the database {database} ({str(error.orig).splitlines()[0]}){hint}") from error
+        cause = str(error.orig)
+        hint = f". {pooler.FULL_POOL}" if pooler.HUNG_UP in cause else ""
+        raise OutageError(f"cannot reach the database {database} ({cause.splitlines()[0]}){hint}") from error
 
 
 @cache
@@ -80,11 +81,7 @@ def lock(database: str, name: str, before_waiting: Callable[[], None]) -> Iterat
     """It ends with its connection, so a process that is killed holds none."""
     create_schemas(database)
     with connect(database) as connection:
-        for _ in range(_TRIES_IN_SILENCE):
-            if connection.scalar(select(func.pg_try_advisory_lock(*_key(name)))):
-                break
-            time.sleep(0.1)
-        else:
+        if not _try_lock(connection, name):
             before_waiting()
             connection.execute(select(func.pg_advisory_lock(*_key(name))))
         try:
@@ -93,9 +90,22 @@ def lock(database: str, name: str, before_waiting: Callable[[], None]) -> Iterat
             connection.invalidate()  # closes it without a word to the server, which may be gone
 
 
+def _try_lock(connection: Connection, name: str) -> bool:
+    for _ in range(_TRIES_IN_SILENCE):
+        if connection.scalar(select(func.pg_try_advisory_lock(*_key(name)))):
+            return True
+        time.sleep(_SECONDS_BETWEEN_TRIES)
+    return False
+
+
 def lock_transaction(connection: Connection, name: str) -> None:
     connection.execute(select(func.pg_advisory_xact_lock(*_key(name))))
 
 
 def _key(name: str) -> tuple[int, int]:
-    return _LOCKS, zlib.crc32(name.encode()) // 2
+    """An advisory lock is named by two numbers. The first keeps our locks apart from other programs'."""
+    return _as_int32("shelftalk"), _as_int32(name)
+
+
+def _as_int32(text: str) -> int:
+    return zlib.crc32(text.encode()) // 2  # halved, because PostgreSQL's integers have a sign

@@ -1,4 +1,7 @@
-"""Finished work, by a digest of all that it depends on. A team's is in its bucket, with a copy where it is used."""
+"""The cache of finished stages. A stage's key is a digest of all that it depends on.
+
+A team's stages are in its bucket, with a copy on each machine that uses them.
+"""
 
 import json
 import os
@@ -15,8 +18,9 @@ from shelftalk.storage.files import atomic_write, draft_in, fetched, publish, re
 from shelftalk.storage.permissions import follow_umask
 from shelftalk.storage.s3 import Place
 
-_RESULT, _KEPT = "result.json", "kept"
-_DAY = 24 * 3600
+_RESULT = "result.json"
+_KEPT = "kept"  # an empty file that protects its stage from pruning
+_SECONDS_PER_DAY = 24 * 3600
 
 
 class Stage(NamedTuple):
@@ -28,30 +32,28 @@ class Stage(NamedTuple):
 @dataclass(frozen=True)
 class Stages:
     root: Path
-    shared: Place | None = None
+    shared: Place | None = None  # the team's bucket
 
     def finished(self, name: str, key: str) -> Stage | None:
-        folder, archive = self._places(name, key)
+        """From this machine, or else from the team's bucket."""
+        folder = self._folder(name, key)
+        archive = self._archive(name, key)
         if not folder.exists() and archive and archive.exists():
-            with _new_folder(folder) as draft, fetched(archive) as file:
-                shutil.unpack_archive(file, draft, "zip")
-        if not folder.exists():
-            return None
-        os.utime(folder)  # so that it is not pruned
-        return Stage(folder, json.loads((folder / _RESULT).read_text()), True)
+            _unpack(archive, folder)
+        return _reuse(folder)
 
     def run(self, name: str, key: str, work: Callable[[Path], dict[str, Any]], *, share: bool = False) -> Stage:
-        """Run `work` in a new folder, unless it has run before."""
-        folder, archive = self._places(name, key)
-        if not (stage := (self if share else Stages(self.root)).finished(name, key)):
+        """Run `work` in a new folder, unless it has run before. Only with `share` does it use the team's bucket."""
+        folder = self._folder(name, key)
+        stage = self.finished(name, key) if share else _reuse(folder)
+        if not stage:
             with _new_folder(folder) as draft:
-                stage = Stage(folder, work(draft), False)
+                stage = Stage(folder, work(draft), reused=False)
                 (draft / _RESULT).write_text(json.dumps(stage.result))
-        # Only now, so that an outage does not cost the work. As one object, so that it arrives whole.
+        # The upload comes last, so that an outage does not cost the work.
+        archive = self._archive(name, key)
         if share and archive and not archive.exists():
-            with atomic_write(archive) as draft, ZipFile(draft, "w") as packed:
-                for file in folder.rglob("*"):
-                    packed.write(file, file.relative_to(folder))
+            _pack(folder, archive)
         return stage
 
     @contextmanager
@@ -62,18 +64,41 @@ class Stages:
         remove(folder)
 
     def prune(self, days: float) -> None:
-        """Those on this machine that nothing has used for so long. A version has its own copy of its files."""
+        """Removes what nothing on this machine has used for `days`. A version has its own copy of its files."""
         for folder in (*self.root.glob("stages/*"), *self.root.glob("checkpoints/*")):
-            if time.time() - folder.stat().st_mtime > days * _DAY and not (folder / _KEPT).exists():
+            days_unused = (time.time() - folder.stat().st_mtime) / _SECONDS_PER_DAY
+            if days_unused > days and not (folder / _KEPT).exists():
                 remove(folder)
 
     @staticmethod
     def keep(stage: Path) -> None:
-        """For one whose folder a user has been told to use."""
+        """Protects a stage from pruning, because a user has been told to use its folder."""
         (stage / _KEPT).touch()
 
-    def _places(self, name: str, key: str) -> tuple[Path, Place | None]:
-        return self.root / "stages" / f"{name}-{key}", self.shared and self.shared / "stages" / f"{name}-{key}.zip"
+    def _folder(self, name: str, key: str) -> Path:
+        return self.root / "stages" / f"{name}-{key}"
+
+    def _archive(self, name: str, key: str) -> Place | None:
+        return self.shared / "stages" / f"{name}-{key}.zip" if self.shared else None
+
+
+def _reuse(folder: Path) -> Stage | None:
+    if not folder.exists():
+        return None
+    os.utime(folder)  # so that it is not pruned
+    return Stage(folder, json.loads((folder / _RESULT).read_text()), reused=True)
+
+
+def _pack(folder: Path, archive: Place) -> None:
+    """As one object, so that it arrives whole."""
+    with atomic_write(archive) as draft, ZipFile(draft, "w") as packed:
+        for file in folder.rglob("*"):
+            packed.write(file, file.relative_to(folder))
+
+
+def _unpack(archive: Place, folder: Path) -> None:
+    with _new_folder(folder) as draft, fetched(archive) as file:
+        shutil.unpack_archive(file, draft, "zip")
 
 
 @contextmanager
