@@ -1,9 +1,9 @@
-"""The smallest network, in a module that a helper process can import."""
+"""The smallest network, in a module that a worker process can import."""
 
 import torch
 from torch import nn
 
-from shelftalk.nn.network import Group, Network
+from shelftalk.nn.network import Network, ParameterGroup
 from shelftalk.nn.training.batches import Data
 from shelftalk.nn.training.loop import train
 from shelftalk.nn.training.schedules import noam
@@ -30,5 +30,5 @@ def fit_line(training, run, dropout=0.0, xs=range(12)):
     torch.manual_seed(0)
     network = Line(dropout)
     data = points([(x / 4, x / 2 + 1) for x in xs], [(1.0, 1.0)])
-    kept = train(network, [Group("all", list(network.parameters()), noam(0.5, 5))], data, training, run)
+    kept = train(network, [ParameterGroup("all", list(network.parameters()), noam(0.5, 5))], data, training, run)
     return [network.slope.item(), network.offset.item(), kept["val_loss"]]

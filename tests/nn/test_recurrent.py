@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from shelftalk.nn.networks.pairs import Pair, collate
-from shelftalk.nn.networks.recurrent import END, Attention, Recurrent, RecurrentSize, coverage_loss, mix
+from shelftalk.nn.networks.recurrent import END, AdditiveAttention, Recurrent, RecurrentSize, coverage_loss, mix
 
 SIZE = RecurrentSize(embedding=4, width=3)
 PAIRS = [Pair([3, 6, 4, 6, 7], [6, 7, 5, END]), Pair([4, 6], [6, END])]  # 6 and 7 are outside a vocabulary of 6
@@ -12,7 +12,7 @@ PAIRS = [Pair([3, 6, 4, 6, 7], [6, 7, 5, END]), Pair([4, 6], [6, END])]  # 6 and
 
 @torch.no_grad()
 def test_attention_worked_by_hand():
-    attention = Attention(width=1, covers=True)
+    attention = AdditiveAttention(width=1, covers=True)
     attention.of_state.weight[:] = torch.tensor([[1.0], [0.0]])
     attention.of_state.bias[:] = torch.tensor([0.0, 0.5])
     attention.of_coverage[:] = torch.tensor([-1.0, 0.0])

@@ -1,5 +1,7 @@
 import copy
 import itertools
+import os
+import stat
 from functools import partial
 
 import pytest
@@ -8,8 +10,8 @@ from torch import nn
 
 from shelftalk.common.errors import InputError
 from shelftalk.nn.encoder.loading import load_encoder
-from shelftalk.nn.layers.decoder import Decoder, sinusoids
-from shelftalk.nn.network import Group
+from shelftalk.nn.layers.decoder import TransformerDecoder, sinusoids
+from shelftalk.nn.network import ParameterGroup
 from shelftalk.nn.settings import DecoderSize, Hardware, Training
 from shelftalk.nn.training.batches import Data
 from shelftalk.nn.training.loop import train
@@ -36,7 +38,7 @@ def test_two_groups_train_exactly_like_two_adam_optimizers(clip, precision):
     data, network = points([(1.0, 3.0), (2.0, 5.0)], [(3.0, 7.0)]), Line()
     by_hand = copy.deepcopy(network)
     schedules = {"slope": noam(0.5, 3), "offset": noam(0.1, 8)}
-    groups = [Group(name, [getattr(network, name)], schedule) for name, schedule in schedules.items()]
+    groups = [ParameterGroup(name, [getattr(network, name)], schedule) for name, schedule in schedules.items()]
     training = Training(steps=12, examples_per_batch=2, keep="last", clip_gradients=clip)
     train(network, groups, data, training, TrainingSetup(Hardware(accelerator="cpu", precision=precision), 0, Curves()))
 
@@ -56,7 +58,7 @@ def test_the_best_weights_on_validation_are_kept():
     # On its way to 10, the offset passes the 1 that validation wants.
     network, curves = Line(), Curves()
     training = Training(steps=31, validate_every=2)
-    group = Group("all", [network.offset], lambda _: 0.1)
+    group = ParameterGroup("all", [network.offset], lambda _: 0.1)
     kept = train(network, [group], points([(0.0, 10.0)], [(0.0, 1.0)]), training, TrainingSetup(CPU, 0, curves))
     assert network.offset.item() == pytest.approx(1, abs=0.05)
     assert kept["val_loss"] == min(value for _, value in curves["val_loss"])
@@ -68,7 +70,7 @@ def test_a_loss_that_is_not_a_number_stops_training():
     with pytest.raises(FloatingPointError, match="nan at step 1"):
         train(
             network,
-            [Group("all", [network.slope], lambda _: 0.1)],
+            [ParameterGroup("all", [network.slope], lambda _: 0.1)],
             data,
             Training(steps=3),
             TrainingSetup(CPU, 0, Curves()),
@@ -95,6 +97,17 @@ def test_a_training_that_is_resumed_ends_as_one_that_never_stopped(optimizer, ke
     assert not finished
 
 
+@pytest.mark.parametrize(("umask", "mode"), [(0o002, 0o664), (0o027, 0o640)])
+def test_a_checkpoint_follows_the_umask(umask, mode, tmp_path):
+    checkpoint = tmp_path / "state.safetensors"
+    before = os.umask(umask)
+    try:
+        fit_line(Training(steps=2, validate_every=1), TrainingSetup(CPU, 0, Curves(), checkpoint=checkpoint))
+    finally:
+        os.umask(before)
+    assert stat.S_IMODE(checkpoint.stat().st_mode) == mode
+
+
 def test_two_processes_learn_what_one_does_and_write_one_checkpoint(tmp_path):
     work, curves = partial(fit_line, Training(steps=6, examples_per_batch=4, validate_every=3, keep="last")), Curves()
     run = TrainingSetup(Hardware(accelerator="cpu", devices=2), 0, curves, checkpoint=tmp_path / "state.safetensors")
@@ -104,7 +117,7 @@ def test_two_processes_learn_what_one_does_and_write_one_checkpoint(tmp_path):
     assert [file.name for file in tmp_path.iterdir()] == ["state.safetensors"]
 
 
-def test_a_helper_that_fails_ends_the_training_with_its_cause():
+def test_a_worker_that_fails_ends_the_training_with_its_cause():
     # With this seed, the second process gets the point that is no number.
     work = partial(fit_line, Training(steps=3, examples_per_batch=2), xs=[float("nan"), 1.0])
     with pytest.raises(FloatingPointError, match="nan at step 1"):
@@ -120,7 +133,7 @@ def test_an_epoch_holds_every_example_once():
 @torch.no_grad()
 def test_the_decoder_equals_torchs_own():
     torch.manual_seed(0)
-    ours = Decoder(DecoderSize(layers=1, width=8, heads=2, feed_forward=16, dropout=0), 8)
+    ours = TransformerDecoder(DecoderSize(layers=1, width=8, heads=2, feed_forward=16, dropout=0), 8)
     theirs = nn.TransformerDecoderLayer(8, 2, 16, dropout=0, activation="gelu", batch_first=True, norm_first=True)
     layer = ours.layers[0]
     for mine, other in ((layer.own, theirs.self_attn), (layer.cross, theirs.multihead_attn)):

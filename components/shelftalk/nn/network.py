@@ -12,9 +12,10 @@ from shelftalk.nn.tensors import Batch
 from shelftalk.nn.training.schedules import Schedule
 
 WEIGHTS = "weights.safetensors"
+WEIGHT_DECAY = 0.01  # BERT's, for the networks that use any
 
 
-class Group(NamedTuple):
+class ParameterGroup(NamedTuple):
     """Weights with an optimizer's state and a schedule of their own."""
 
     name: str
@@ -28,11 +29,15 @@ class Network(nn.Module, ABC):
     def losses(self, batch: Batch) -> dict[str, Tensor]:
         """`loss`, and any other number worth a curve."""
 
+    def trainable_parameters(self) -> list[nn.Parameter]:
+        return [parameter for parameter in self.parameters() if parameter.requires_grad]
+
     def split_parameters(self, inner: nn.Module) -> tuple[list[nn.Parameter], list[nn.Parameter]]:
         """The trainable weights inside `inner`, and all the others."""
-        inside = {id(parameter) for parameter in inner.parameters()}
-        trainable = [parameter for parameter in self.parameters() if parameter.requires_grad]
-        return [p for p in trainable if id(p) in inside], [p for p in trainable if id(p) not in inside]
+        of_inner = set(inner.parameters())
+        inside = [parameter for parameter in self.trainable_parameters() if parameter in of_inner]
+        outside = [parameter for parameter in self.trainable_parameters() if parameter not in of_inner]
+        return inside, outside
 
     def save_weights(self, folder: Path) -> None:
         save_tensors(self.state_dict(), folder / WEIGHTS)

@@ -54,7 +54,7 @@ class DecoderSize(Settings):
 
 class Search(Settings):
     beam: PositiveInt = 5
-    alpha: float = Field(default=0.95, ge=0)
+    alpha: float = Field(default=0.95, ge=0)  # of the length penalty
     ranking: Literal["penalty", "mean"] = "penalty"  # what a title's log-probability is divided by
     min_length: NonNegativeInt = 4
     max_length: PositiveInt = 50

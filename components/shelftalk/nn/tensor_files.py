@@ -5,12 +5,15 @@ from pathlib import Path
 from safetensors.torch import save_file
 from torch import Tensor
 
+from shelftalk.storage.permissions import following_umask
+
 Tensors = dict[str, Tensor]
 
 
 def save_tensors(tensors: Tensors, path: Path, metadata: dict[str, str] | None = None) -> None:
     """safetensors refuses tensors that share memory, as an LSTM's weights do on CUDA. So it is given copies."""
-    save_file(copied(tensors), path, metadata)
+    with following_umask(path):
+        save_file(copied(tensors), path, metadata)
 
 
 def copied(tensors: Tensors) -> Tensors:

@@ -10,9 +10,13 @@ from shelftalk.nn.pointer.example import IGNORE as IGNORE
 Batch = dict[str, Tensor]
 
 
+def row_count(batch: Batch) -> int:
+    return len(next(iter(batch.values())))
+
+
 def pad(rows: Sequence[Sequence[int]], value: int = 0) -> Tensor:
     width = max(map(len, rows))
-    return torch.tensor([[*row, *[value] * (width - len(row))] for row in rows], dtype=torch.long)
+    return torch.tensor([list(row) + [value] * (width - len(row)) for row in rows], dtype=torch.long)
 
 
 def mask_of(rows: Sequence[Sequence[int]]) -> Tensor:

@@ -7,13 +7,13 @@ from typing import Protocol
 import torch
 from torch import Tensor
 
-from shelftalk.nn.decoding.search import Allowed, Choices, Hypothesis, search
+from shelftalk.nn.decoding.search import Allowed, Ending, Hypothesis, NextTokens, search
 from shelftalk.nn.settings import Search
-from shelftalk.nn.tensors import Batch
-from shelftalk.nn.training.batches import Example, by_length
+from shelftalk.nn.tensors import Batch, row_count
+from shelftalk.nn.training.batches import Example, map_in_batches
 
 
-class Steps(Protocol):
+class StepwiseNetwork(Protocol):
     start_token: int
     end_token: int
 
@@ -25,38 +25,42 @@ class Steps(Protocol):
 
 
 def generate(
-    network: Steps,
+    network: StepwiseNetwork,
     examples: Sequence[Example],
     collate: Callable[[Sequence[Example]], Batch],
     settings: Search,
     allowed: Allowed | None = None,
 ) -> list[list[Hypothesis]]:
-    found: dict[int, list[Hypothesis]] = {}
-    for members in by_length(examples, settings.examples_per_batch):
-        batch = collate([examples[at] for at in members])
-        found.update(zip(members, beam_search(network, batch, settings, allowed), strict=True))
-    return [found[at] for at in range(len(examples))]
+    """For each example, its hypotheses with the best first."""
+
+    def search_batch(some: Sequence[Example]) -> list[list[Hypothesis]]:
+        return beam_search(network, collate(some), settings, allowed)
+
+    return map_in_batches(search_batch, examples, settings.examples_per_batch)
 
 
 @torch.inference_mode()
 def beam_search(
-    network: Steps, batch: Batch, settings: Search, allowed: Allowed | None = None
+    network: StepwiseNetwork, batch: Batch, settings: Search, allowed: Allowed | None = None
 ) -> list[list[Hypothesis]]:
-    return search(_States(network, network.start(batch)), len(next(iter(batch.values()))), settings, allowed)
+    return search(_TorchStates(network, network.start(batch)), row_count(batch), settings, allowed)
 
 
-class _States:
-    def __init__(self, network: Steps, state: Batch) -> None:
-        self._network, self._state = network, state
-        self.start_token, self.end_token = network.start_token, network.end_token
+class _TorchStates:
+    def __init__(self, network: StepwiseNetwork, state: Batch) -> None:
+        self._network = network
+        self._state = state
+        self.start_token = network.start_token
+        self.end_token = network.end_token
 
-    def extend(self, parents: list[int], tokens: list[int], best: int, end: bool | None) -> Choices:
-        kept, last = torch.tensor(parents), torch.tensor(tokens)
-        self._state = {name: tensor.index_select(0, kept) for name, tensor in self._state.items()}
-        log_probabilities, self._state = self._network.step(last[:, None], self._state)
+    def extend(self, parents: list[int], tokens: list[int], best: int, ending: Ending) -> NextTokens:
+        rows = torch.tensor(parents)
+        self._state = {name: tensor.index_select(0, rows) for name, tensor in self._state.items()}
+        log_probabilities, self._state = self._network.step(torch.tensor(tokens)[:, None], self._state)
         scores = log_probabilities[:, -1].float()
-        if end is not None:
+        if ending is not Ending.ALLOWED:
             is_end = torch.arange(scores.size(1)) == self.end_token
-            scores = scores.masked_fill(is_end != end, -math.inf)
+            ruled_out = is_end if ending is Ending.FORBIDDEN else ~is_end
+            scores = scores.masked_fill(ruled_out, -math.inf)
         top = scores.topk(min(best, scores.size(1)))
         return [list(zip(*row, strict=True)) for row in zip(top.indices.tolist(), top.values.tolist(), strict=True)]

@@ -2,22 +2,31 @@
 
 import math
 from collections.abc import Callable
+from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
 from shelftalk.nn.settings import Search
 
 Allowed = Callable[[tuple[int, ...]], bool]
-Choices = list[list[tuple[int, float]]]  # for each row, its likeliest next tokens with their log-probabilities
+NextTokens = list[list[tuple[int, float]]]  # for each row, its likeliest next tokens with their log-probabilities
+
+
+class Ending(Enum):
+    """Whether the next token may be the end token."""
+
+    FORBIDDEN = auto()
+    ALLOWED = auto()
+    FORCED = auto()
 
 
 class DecoderStates(Protocol):
-    """A network's states: at first one for each example, and then one for each hypothesis."""
+    """A network's states: at first one row for each example, and then one for each unfinished hypothesis."""
 
     start_token: int
     end_token: int
 
-    def extend(self, parents: list[int], tokens: list[int], best: int, end: bool | None) -> Choices:
-        """Each new row is its parent after one more token. `end` says if the next must be the end, or must not."""
+    def extend(self, parents: list[int], tokens: list[int], best: int, ending: Ending) -> NextTokens:
+        """Each new row is its parent row after one more token. Gives the `best` likeliest tokens to follow each."""
 
 
 class Hypothesis(NamedTuple):
@@ -25,68 +34,93 @@ class Hypothesis(NamedTuple):
     log_probability: float
 
 
-class _Growth(NamedTuple):
-    row: int
+class _Entry(NamedTuple):
+    """A hypothesis in a beam."""
+
+    row: int  # of the states
     hypothesis: Hypothesis
 
 
+class _Extension(NamedTuple):
+    log_probability: float
+    parent: _Entry
+    token: int
+
+
 def length_penalty(length: int, alpha: float) -> float:
+    """That of Wu et al. (2016)."""
     return float(((5 + length) / 6) ** alpha)
 
 
-def search(rows: DecoderStates, count: int, settings: Search, allowed: Allowed | None = None) -> list[list[Hypothesis]]:
-    """For each example, up to `beam` finished hypotheses with the best first.
+def search(
+    states: DecoderStates, count: int, settings: Search, allowed: Allowed | None = None
+) -> list[list[Hypothesis]]:
+    """For each of `count` examples, up to `beam` finished hypotheses with the best first.
 
     A finished hypothesis keeps its place in the beam, so the beam narrows until nothing is left, and rows that are
     done cost nothing. `allowed` may veto a token sequence, which ends in the end token when it is complete.
     """
     if settings.beam == 1 and not allowed:
-        return _greedy(rows, count, settings)
+        return _greedy(states, count, settings)
     finished: list[list[Hypothesis]] = [[] for _ in range(count)]
-    beams = {example: [_Growth(example, Hypothesis((), 0.0))] for example in range(count)}
-    parents, last = list(range(count)), [rows.start_token] * count
+    beams = {example: [_Entry(example, Hypothesis((), 0.0))] for example in range(count)}
+    parents = list(range(count))
+    last_tokens = [states.start_token] * count
     best = settings.beam * (2 if allowed else 1)  # with spares for what is vetoed
-    for end in _ends(settings):
-        choices = rows.extend(parents, last, best, end)
-        parents, last, earlier, beams = [], [], beams, {}
-        for example, beam in earlier.items():
-            for row, (tokens, score) in _grow(beam, choices, settings.beam - len(finished[example]), allowed):
-                if tokens[-1] == rows.end_token:
-                    finished[example].append(Hypothesis(tokens[:-1], score))
-                else:
-                    beams.setdefault(example, []).append(_Growth(len(parents), Hypothesis(tokens, score)))
-                    parents.append(row)
-                    last.append(tokens[-1])
-        if not parents:
+    for ending in _endings(settings):
+        next_tokens = states.extend(parents, last_tokens, best, ending)
+        parents = []
+        last_tokens = []
+        next_beams: dict[int, list[_Entry]] = {}
+        for example, beam in beams.items():
+            room = settings.beam - len(finished[example])
+            for score, parent, token in _best_extensions(beam, next_tokens, room, allowed):
+                if token == states.end_token:
+                    finished[example].append(Hypothesis(parent.hypothesis.tokens, score))
+                    continue
+                longer = Hypothesis((*parent.hypothesis.tokens, token), score)
+                next_beams.setdefault(example, []).append(_Entry(len(parents), longer))
+                parents.append(parent.row)
+                last_tokens.append(token)
+        beams = next_beams
+        if not beams:
             break
     return [sorted(found, key=lambda hypothesis: -_rank_score(hypothesis, settings)) for found in finished]
 
 
-def _greedy(rows: DecoderStates, count: int, settings: Search) -> list[list[Hypothesis]]:
+def _greedy(states: DecoderStates, count: int, settings: Search) -> list[list[Hypothesis]]:
     """What a beam of one finds, without the cost of keeping beams."""
     finished: list[list[Hypothesis]] = [[] for _ in range(count)]
-    growing: list[tuple[int, tuple[int, ...], float]] = [(example, (), 0.0) for example in range(count)]
-    parents, last = list(range(count)), [rows.start_token] * count
-    for end in _ends(settings):
-        choices = rows.extend(parents, last, 1, end)
-        parents, last, earlier, growing = [], [], growing, []
-        for row, ((example, tokens, before), [(token, score)]) in enumerate(zip(earlier, choices, strict=True)):
-            if not score > -math.inf:
+    written: list[list[int]] = [[] for _ in range(count)]
+    scores = [0.0] * count
+    unfinished = list(range(count))  # the example of each row
+    parents = list(range(count))
+    last_tokens = [states.start_token] * count
+    for ending in _endings(settings):
+        next_tokens = states.extend(parents, last_tokens, 1, ending)
+        parents = []
+        for row, example in enumerate(unfinished):
+            [(token, score)] = next_tokens[row]
+            if not score > -math.inf:  # nothing can follow
                 continue
-            if token == rows.end_token:
-                finished[example].append(Hypothesis(tokens, before + score))
+            scores[example] += score
+            if token == states.end_token:
+                finished[example].append(Hypothesis(tuple(written[example]), scores[example]))
             else:
-                growing.append((example, (*tokens, token), before + score))
+                written[example].append(token)
                 parents.append(row)
-                last.append(token)
-        if not parents:
+        unfinished = [unfinished[row] for row in parents]
+        last_tokens = [written[example][-1] for example in unfinished]
+        if not unfinished:
             break
     return finished
 
 
-def _ends(settings: Search) -> list[bool | None]:
-    """For each step, whether the title must end there, or must not."""
-    return [None if length >= settings.min_length else False for length in range(settings.max_length)] + [True]
+def _endings(settings: Search) -> list[Ending]:
+    """One for each step."""
+    lengths = range(settings.max_length)
+    before_the_last = [Ending.FORBIDDEN if length < settings.min_length else Ending.ALLOWED for length in lengths]
+    return [*before_the_last, Ending.FORCED]
 
 
 def _rank_score(hypothesis: Hypothesis, settings: Search) -> float:
@@ -95,18 +129,20 @@ def _rank_score(hypothesis: Hypothesis, settings: Search) -> float:
     return hypothesis.log_probability / divisor
 
 
-def _grow(beam: list[_Growth], choices: Choices, room: int, allowed: Allowed | None) -> list[_Growth]:
+def _best_extensions(
+    beam: list[_Entry], next_tokens: NextTokens, room: int, allowed: Allowed | None
+) -> list[_Extension]:
     """The `room` likeliest one-token extensions of one example's hypotheses."""
     extensions = [
-        (hypothesis.log_probability + score, row, hypothesis.tokens, token)
-        for row, hypothesis in beam
-        for token, score in choices[row]
+        _Extension(entry.hypothesis.log_probability + score, entry, token)
+        for entry in beam
+        for token, score in next_tokens[entry.row]
         if score > -math.inf
     ]
-    grown: list[_Growth] = []
-    for score, row, tokens, token in sorted(extensions, key=lambda extension: -extension[0]):
-        if len(grown) == room:
+    best: list[_Extension] = []
+    for extension in sorted(extensions, key=lambda extension: -extension.log_probability):
+        if len(best) == room:
             break
-        if allowed is None or allowed((*tokens, token)):
-            grown.append(_Growth(row, Hypothesis((*tokens, token), score)))
-    return grown
+        if allowed is None or allowed((*extension.parent.hypothesis.tokens, extension.token)):
+            best.append(extension)
+    return best

@@ -32,11 +32,17 @@ def check_encoder(name: str) -> None:
 
 def weight_files(name: str) -> list[Path]:
     check_encoder(name)
-    in_shards = _is_here(name, _INDEX) or _lacks(name, _WEIGHTS)
-    if in_shards and not _is_here(name, _WEIGHTS):
-        index = json.loads(_fetch(name, _INDEX).read_bytes())
-        return [_fetch(name, file) for file in sorted(set(index["weight_map"].values()))]
-    return [_fetch(name, _WEIGHTS)]
+    if not _is_in_shards(name):
+        return [_fetch(name, _WEIGHTS)]
+    index = json.loads(_fetch(name, _INDEX).read_bytes())
+    return [_fetch(name, file) for file in sorted(set(index["weight_map"].values()))]
+
+
+def _is_in_shards(name: str) -> bool:
+    """What is on this machine decides, if it can, so that a cached encoder loads offline."""
+    if _is_here(name, _WEIGHTS):
+        return False
+    return _is_here(name, _INDEX) or _lacks(name, _WEIGHTS)
 
 
 def _fetch(name: str, file: str) -> Path:

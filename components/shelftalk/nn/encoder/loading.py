@@ -11,10 +11,11 @@ from transformers import AutoConfig, AutoTokenizer, BertConfig, BertModel, PreTr
 
 from shelftalk.common.errors import InputError
 from shelftalk.nn.encoder.files import weight_files
+from shelftalk.nn.encoder.stored import CONFIG_FILE, TOKENIZER_FILE, read_tokenizer
 
 Bert = TypeVar("Bert", bound=PreTrainedModel)
 
-# Its reports of unused or fresh heads describe what we do on purpose.
+# transformers' reports of unused or fresh heads describe what we do on purpose.
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
 
@@ -58,11 +59,11 @@ def load_encoder(name: str, dropout: float, layers: int | None = None) -> tuple[
 
 def save_blueprint(encoder: BertModel, tokenizer: Tokenizer, folder: Path) -> None:
     """All of an encoder but its weights, which are saved with the network around it."""
-    encoder.config.to_json_file(folder / "encoder.json", use_diff=False)
-    tokenizer.save(str(folder / "tokenizer.json"))
+    encoder.config.to_json_file(folder / CONFIG_FILE, use_diff=False)
+    tokenizer.save(str(folder / TOKENIZER_FILE))
 
 
 def load_blueprint(folder: Path) -> tuple[BertModel, Tokenizer]:
-    config = BertConfig.from_json_file(folder / "encoder.json")
+    config = BertConfig.from_json_file(folder / CONFIG_FILE)
     encoder = BertModel(config, add_pooling_layer=False)
-    return encoder, Tokenizer.from_file(str(folder / "tokenizer.json"))
+    return encoder, read_tokenizer(folder)

@@ -14,46 +14,56 @@ _RIDGE = 1e-4  # of a neuron's variance. It keeps the fit sound when there are f
 
 @torch.no_grad()
 def narrow(encoder: BertModel, width: int | None, typical: Sequence[Batch]) -> None:
-    """In place. Each layer keeps the neurons that move its output most on `typical`, and they learn to stand in for
-    the others. The batches have no padding."""
+    """Leaves `width` neurons in each feed-forward layer, in place. The batches have no padding.
+
+    A layer keeps the neurons that move its output most on `typical`. A linear regression then makes them stand in for
+    the others.
+    """
     if width is None or width >= encoder.config.intermediate_size:
         return
     layer: Any
-    for layer, active in zip(encoder.encoder.layer, _activations(encoder, typical), strict=True):
-        into, out = layer.intermediate.dense, layer.output.dense
-        mean = active.mean(0)
-        spread = active.T.cov()
-        spread += _RIDGE * spread.diagonal().mean() * torch.eye(len(spread))
-        kept = _most_telling(spread, out.weight.square().sum(0), width)
-        weight = out.weight @ torch.linalg.solve(spread[kept][:, kept], spread[kept]).T
-        layer.intermediate.dense = _linear(into.weight[kept], into.bias[kept])
-        layer.output.dense = _linear(weight, out(mean) - weight @ mean[kept])
+    for layer, activations in zip(encoder.encoder.layer, _activations(encoder, typical), strict=True):
+        first = layer.intermediate.dense
+        second = layer.output.dense
+        mean = activations.mean(0)
+        covariance = activations.T.cov()
+        covariance += _RIDGE * covariance.diagonal().mean() * torch.eye(len(covariance))
+        kept = _most_telling(covariance, second.weight.square().sum(0), width)
+        all_from_kept = torch.linalg.solve(covariance[kept][:, kept], covariance[kept]).T
+        weight = second.weight @ all_from_kept
+        layer.intermediate.dense = _linear(first.weight[kept], first.bias[kept])
+        layer.output.dense = _linear(weight, second(mean) - weight @ mean[kept])
     encoder.config.intermediate_size = width
 
 
-def _most_telling(spread: Tensor, weights: Tensor, count: int) -> list[int]:
+def _most_telling(covariance: Tensor, weights: Tensor, count: int) -> list[int]:
     """One by one, the neuron with the most weighted variance that those before it do not explain."""
-    left, kept = spread.double(), []
+    unexplained = covariance.double()
+    kept = []
     for _ in range(count):
-        kept.append(best := int((left.diagonal() * weights).argmax()))
-        left.addr_(left[best] / left[best, best], left[best].clone(), alpha=-1)
+        best = int((unexplained.diagonal() * weights).argmax())
+        kept.append(best)
+        # Takes away what this neuron explains of the others: one step of a Cholesky decomposition.
+        unexplained.addr_(unexplained[best] / unexplained[best, best], unexplained[best].clone(), alpha=-1)
     return kept
 
 
 def _activations(encoder: BertModel, typical: Sequence[Batch]) -> list[Tensor]:
     """For each layer, [pieces, neurons]."""
-    seen: list[Tensor] = []
     layers: Any = encoder.encoder.layer
-    hooks = [
-        layer.intermediate.register_forward_hook(lambda _, __, out: seen.append(out.flatten(0, 1))) for layer in layers
-    ]
+    outputs: dict[nn.Module, list[Tensor]] = {layer.intermediate: [] for layer in layers}
+
+    def record(module: nn.Module, inputs: object, output: Tensor) -> None:
+        outputs[module].append(output.flatten(0, 1))
+
+    hooks = [module.register_forward_hook(record) for module in outputs]
     encoder.eval()
     for batch in typical:
         encoder(batch["pieces"])
     for hook in hooks:
         hook.remove()
     encoder.train()
-    return [torch.cat(seen[at :: len(layers)]) for at in range(len(layers))]
+    return [torch.cat(of_layer) for of_layer in outputs.values()]
 
 
 def _linear(weight: Tensor, bias: Tensor) -> nn.Linear:

@@ -11,7 +11,8 @@ from torch import Tensor, nn
 
 # With all 8 bits, a CPU without VNNI would overflow its 16-bit sums, and write other titles.
 _LARGEST_WEIGHT = 63
-_STEPS = 255
+_STEPS = 255  # between the lowest and the highest input
+_TINY = 1e-9  # keeps a scale from being zero
 _SMALLEST_LAYER = 4_096  # weights. A smaller one gains nothing.
 
 
@@ -20,8 +21,10 @@ def quantize(network: nn.Module, exercise: Callable[[], object]) -> None:
     ranges: dict[nn.Module, tuple[float, float]] = {}
 
     def watch(layer: nn.Module, given: tuple[Tensor, ...]) -> None:
-        low, high = ranges.get(layer, (0.0, 1e-9))
-        ranges[layer] = min(low, given[0].min().item()), max(high, given[0].max().item())
+        low, high = ranges.get(layer, (0.0, _TINY))
+        low = min(low, given[0].min().item())
+        high = max(high, given[0].max().item())
+        ranges[layer] = (low, high)
 
     layers = {name: each for name, each in network.named_modules() if isinstance(each, nn.Linear)}
     for layer in layers.values():
@@ -29,19 +32,21 @@ def quantize(network: nn.Module, exercise: Callable[[], object]) -> None:
     exercise()
     for name, layer in layers.items():
         if layer in ranges and layer.weight.numel() >= _SMALLEST_LAYER:
-            network.set_submodule(name, _Linear(layer, *ranges[layer]))
+            network.set_submodule(name, _Int8Linear(layer, *ranges[layer]))
 
 
-class _Linear(nn.Module):
+class _Int8Linear(nn.Module):
     def __init__(self, layer: nn.Linear, low: float, high: float) -> None:
         super().__init__()
-        step, weights = (high - low) / _STEPS, layer.weight.detach().T
-        scales = weights.abs().amax(0).clamp(min=1e-9) / _LARGEST_WEIGHT
+        step = (high - low) / _STEPS
+        zero_point = round(-low / step)  # the integer that stands for an input of 0
+        weights = layer.weight.detach().T
+        scales = weights.abs().amax(0).clamp(min=_TINY) / _LARGEST_WEIGHT  # for each output
         self.constants = (
             (weights / scales).round().to(torch.int8).contiguous(),
             torch.tensor(step),
             scales,
-            torch.tensor(round(-low / step), dtype=torch.uint8),
+            torch.tensor(zero_point, dtype=torch.uint8),
             layer.bias.detach(),
         )
 
@@ -51,16 +56,20 @@ class _Linear(nn.Module):
 
 
 class _Product(torch.autograd.Function):
+    """`forward` imitates the int8 product in torch, and `symbolic` writes it into the ONNX graph."""
+
     @staticmethod
     def forward(
         _: Any, given: Tensor, weights: Tensor, step: Tensor, scales: Tensor, zero: Tensor, bias: Tensor
     ) -> Any:
-        return ((given / step + zero).round().clamp(0, _STEPS) - zero) @ weights.float() * step * scales + bias
+        quantized = (given / step + zero).round().clamp(0, _STEPS)
+        return (quantized - zero) @ weights.float() * step * scales + bias
 
     @staticmethod
     def symbolic(graph: Any, given: Any, weights: Any, step: Any, scales: Any, zero: Any, bias: Any) -> Any:
-        small = graph.op("QuantizeLinear", given, step, zero)
+        quantized = graph.op("QuantizeLinear", given, step, zero)
         no_zero = graph.op("Constant", value_t=torch.tensor(0, dtype=torch.int8))
-        product = graph.op("com.microsoft::MatMulIntegerToFloat", small, weights, step, scales, zero, no_zero, bias)
+        product = graph.op("com.microsoft::MatMulIntegerToFloat", quantized, weights, step, scales, zero, no_zero, bias)
         # The exporter cannot work out the shape of an operator that is not ONNX's own.
-        return product.setType(given.type().with_sizes([None] * (given.type().dim() - 1) + bias.type().sizes()))
+        sizes = [None] * (given.type().dim() - 1) + bias.type().sizes()
+        return product.setType(given.type().with_sizes(sizes))

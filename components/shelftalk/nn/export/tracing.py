@@ -1,16 +1,16 @@
-"""Traces a pointer network's `encode`, `start`, `step` and `styles` into the graphs that `exported.py` runs."""
+"""Traces a pointer network's `encode`, `start`, `step` and `styles` into the graphs that runtime.py runs."""
 
 import copy
 import warnings
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from shelftalk.nn.export.int8 import quantize
-from shelftalk.nn.export.runtime import (
+from shelftalk.nn.export.graphs import (
     ENCODE_FILE,
     NEXT,
     SCORES,
@@ -21,6 +21,7 @@ from shelftalk.nn.export.runtime import (
     TARGET,
     TOKENS,
 )
+from shelftalk.nn.export.int8 import quantize
 from shelftalk.nn.pointer.covering import CoveringPointer
 from shelftalk.nn.pointer.network import Pointer
 from shelftalk.nn.pointer.styled import StyledPointer
@@ -38,20 +39,29 @@ def export(network: Pointer, typical: Sequence[Batch], folder: Path) -> None:
     # With two rows, as one would be traced as a special case.
     batch = {name: value[[0, 0]] for name, value in typical[0].items()}
 
-    def step(given: Batch) -> Batch:
-        scores, state = network.step(given[TOKENS], given)
-        return {SCORES: scores} | {NEXT + name: value for name, value in state.items() if name.startswith(_GROWING)}
-
     if isinstance(network, CoveringPointer):
         _trace(network, network.encode, batch, folder / ENCODE_FILE)
         batch |= network.encode(batch)
     _trace(network, network.start, batch, folder / START_FILE)
+
     # After one step, as a tensor of no length would be traced as a special case.
     tokens = torch.full((len(batch["pieces"]), 1), network.start_token)
-    _trace(network, step, network.step(tokens, network.start(batch))[1] | {TOKENS: tokens}, folder / STEP_FILE)
-    if isinstance(styled := network, StyledPointer):
-        given = network.start(batch) | {TARGET: tokens.repeat(1, 3)}
-        _trace(network, lambda given: {STYLES: styled.styles(given[TARGET], given)}, given, folder / STYLES_FILE)
+    _, state = network.step(tokens, network.start(batch))
+    _trace(network, partial(_step, network), state | {TOKENS: tokens}, folder / STEP_FILE)
+
+    if isinstance(network, StyledPointer):
+        given = network.start(batch) | {TARGET: tokens.repeat(1, 3)}  # any title of a few words
+        _trace(network, partial(_styles, network), given, folder / STYLES_FILE)
+
+
+def _step(network: Pointer, given: Batch) -> Batch:
+    scores, state = network.step(given[TOKENS], given)
+    changed = {NEXT + name: value for name, value in state.items() if name.startswith(_GROWING)}
+    return {SCORES: scores} | changed
+
+
+def _styles(network: StyledPointer, given: Batch) -> Batch:
+    return {STYLES: network.styles(given[TARGET], given)}
 
 
 class _Bert(nn.Module):
@@ -59,34 +69,42 @@ class _Bert(nn.Module):
 
     def __init__(self, bert: Any) -> None:
         super().__init__()
-        self.embeddings, self.layers = bert.embeddings, bert.encoder.layer
-        for own in (layer.attention.self for layer in self.layers):
-            for part in own.query.parameters():
-                part *= own.attention_head_size**-0.5
+        self.embeddings = bert.embeddings
+        self.layers = bert.encoder.layer
+        # Attention divides its scores by this root. Dividing the queries' weights once saves that work.
+        for layer in self.layers:
+            attention = layer.attention.self
+            for weights in attention.query.parameters():
+                weights *= attention.attention_head_size**-0.5
 
     def get_input_embeddings(self) -> nn.Module:
         words: nn.Module = self.embeddings.word_embeddings
         return words.half()  # they are most of the file, and of the time that it takes to load
 
     def forward(self, inputs_embeds: Tensor, attention_mask: Tensor) -> tuple[Tensor]:
-        given = self.embeddings
-        states = inputs_embeds + given.token_type_embeddings.weight[0]
-        states = given.LayerNorm(states + given.position_embeddings.weight[: states.size(1)])
+        states = inputs_embeds + self.embeddings.token_type_embeddings.weight[0]
+        states = self.embeddings.LayerNorm(states + self.embeddings.position_embeddings.weight[: states.size(1)])
         for layer in self.layers:
-            own = layer.attention.self
-            shape = (states.size(0), -1, own.num_attention_heads, own.attention_head_size)
-            query, key, value = (part(states).view(shape) for part in (own.query, own.key, own.value))
-            weights = query.transpose(1, 2) @ key.permute(0, 2, 3, 1)
-            mixed = (weights.softmax(-1) @ value.transpose(1, 2)).transpose(1, 2).reshape_as(states)
+            attention = layer.attention.self
+            by_head = (states.size(0), -1, attention.num_attention_heads, attention.attention_head_size)
+            query = attention.query(states).view(by_head)
+            key = attention.key(states).view(by_head)
+            value = attention.value(states).view(by_head)
+            scores = query.transpose(1, 2) @ key.permute(0, 2, 3, 1)
+            mixed = (scores.softmax(-1) @ value.transpose(1, 2)).transpose(1, 2).reshape_as(states)
             states = layer.attention.output(mixed, states)
             states = layer.output(layer.intermediate(states), states)
         return (states,)
 
 
 class _Traced(nn.Module):
+    """The exporter takes a module with plain arguments, and `work` takes and gives named tensors."""
+
     def __init__(self, network: nn.Module, work: Callable[[Batch], Batch], names: list[str]) -> None:
         super().__init__()
-        self.network, self.work, self.names = network, work, names
+        self.network = network
+        self.work = work
+        self.names = names
 
     def forward(self, *values: Tensor) -> tuple[Tensor, ...]:
         return tuple(self.work(dict(zip(self.names, values, strict=True))).values())
@@ -103,6 +121,11 @@ def _trace(network: nn.Module, work: Callable[[Batch], Batch], given: Batch, pat
 
 def _varying(name: str, value: Tensor) -> list[int]:
     """The dimensions that count rows, words or steps. The fewer there are, the more ONNX Runtime can simplify."""
-    if name in (TOKENS, "written", "memory_mask"):
-        return [0] if name == TOKENS else [0, value.dim() - 1]
-    return [0, 2 if value.dim() == 4 else 1]
+    rows = 0
+    if name == TOKENS:  # [rows, 1]
+        return [rows]
+    if name in ("written", "memory_mask"):  # [rows, ..., words]
+        return [rows, value.dim() - 1]
+    if value.dim() == 4:  # [rows, heads, words or steps, width of a head]
+        return [rows, 2]
+    return [rows, 1]

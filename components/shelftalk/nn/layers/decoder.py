@@ -9,34 +9,38 @@ from torch.nn import functional
 from shelftalk.nn.settings import DecoderSize
 from shelftalk.nn.tensors import Batch
 
-Seen = tuple[Tensor, Tensor]  # keys and values, each [batch, heads, source, width of a head]
+KeysAndValues = tuple[Tensor, Tensor]  # keys and values, each [batch, heads, source, width of a head]
 
 
 def sinusoids(start: int, length: int, width: int, device: torch.device) -> Tensor:
-    """[length, width]"""
+    """[length, width]: the encodings of the positions from `start` on, as in Vaswani et al. (2017)."""
     positions = torch.arange(start, start + length, device=device).unsqueeze(1)
     angles = positions * torch.exp(torch.arange(0, width, 2, device=device) * (-math.log(10_000) / width))
     return torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(1)
 
 
-class Attention(nn.Module):
+class MultiHeadAttention(nn.Module):
     def __init__(self, width: int, source_width: int, heads: int) -> None:
         super().__init__()
-        self.heads, self.head_width = heads, width // heads
+        self.heads = heads
+        self.head_width = width // heads
         self.query = nn.Linear(width, width)
         self.key_value = nn.Linear(source_width, 2 * width)
         self.out = nn.Linear(width, width)
 
-    def read(self, source: Tensor) -> Seen:
+    def keys_and_values(self, source: Tensor) -> KeysAndValues:
         keys, values = self.key_value(source).chunk(2, dim=-1)
         return self._by_head(keys), self._by_head(values)
 
-    def forward(self, states: Tensor, seen: Seen, mask: Tensor | None) -> Tensor:
+    def forward(self, states: Tensor, source: KeysAndValues, mask: Tensor | None) -> Tensor:
         """states [batch, steps, width], mask True where visible."""
-        query, (keys, values) = self._by_head(self.query(states)), seen
+        query = self._by_head(self.query(states))
+        keys, values = source
         if torch.onnx.is_in_onnx_export():  # the fused call is exported as a copy of all the keys at every step
             scores = (query * self.head_width**-0.5) @ keys.transpose(2, 3)
-            mixed = (scores if mask is None else scores.where(mask, -math.inf)).softmax(-1) @ values
+            if mask is not None:
+                scores = scores.where(mask, -math.inf)
+            mixed = scores.softmax(-1) @ values
         else:
             mixed = functional.scaled_dot_product_attention(query, keys, values, attn_mask=mask)
         out: Tensor = self.out(mixed.transpose(1, 2).reshape_as(states))
@@ -46,32 +50,40 @@ class Attention(nn.Module):
         return states.reshape(states.size(0), -1, self.heads, self.head_width).transpose(1, 2)
 
 
-class Layer(nn.Module):
+class DecoderLayer(nn.Module):
     def __init__(self, size: DecoderSize, memory_width: int) -> None:
         super().__init__()
         self.norms = nn.ModuleList(nn.LayerNorm(size.width) for _ in range(3))
-        self.own = Attention(size.width, size.width, size.heads)
-        self.cross = Attention(size.width, memory_width, size.heads)
+        self.own = MultiHeadAttention(size.width, size.width, size.heads)  # self-attention
+        self.cross = MultiHeadAttention(size.width, memory_width, size.heads)
         self.feed_forward = nn.Sequential(
             nn.Linear(size.width, size.feed_forward), nn.GELU(), nn.Linear(size.feed_forward, size.width)
         )
         self.dropout = nn.Dropout(size.dropout)
 
-    def forward(self, states: Tensor, past: Seen, memory: Seen, memory_mask: Tensor) -> tuple[Tensor, Seen]:
+    def forward(
+        self, states: Tensor, past: KeysAndValues, memory: KeysAndValues, memory_mask: Tensor
+    ) -> tuple[Tensor, KeysAndValues]:
+        """Returns the new states, and `past` with these steps added."""
+        past_keys, past_values = past
         normed = self.norms[0](states)
-        keys, values = (torch.cat(pair, dim=2) for pair in zip(past, self.own.read(normed), strict=True))
-        causal = None
-        if (steps := states.size(1)) > 1:
-            causal = torch.ones(steps, keys.size(2), dtype=torch.bool, device=states.device).tril(past[0].size(2))
+        new_keys, new_values = self.own.keys_and_values(normed)
+        keys = torch.cat([past_keys, new_keys], dim=2)
+        values = torch.cat([past_values, new_values], dim=2)
+        steps = states.size(1)
+        causal = None  # a single step may see all
+        if steps > 1:
+            causal = torch.ones(steps, keys.size(2), dtype=torch.bool, device=states.device).tril(past_keys.size(2))
         states = states + self.dropout(self.own(normed, (keys, values), causal))
         states = states + self.dropout(self.cross(self.norms[1](states), memory, memory_mask))
-        return states + self.dropout(self.feed_forward(self.norms[2](states))), (keys, values)
+        states = states + self.dropout(self.feed_forward(self.norms[2](states)))
+        return states, (keys, values)
 
 
-class Decoder(nn.Module):
+class TransformerDecoder(nn.Module):
     def __init__(self, size: DecoderSize, memory_width: int) -> None:
         super().__init__()
-        self.layers = nn.ModuleList(Layer(size, memory_width) for _ in range(size.layers))
+        self.layers = nn.ModuleList(DecoderLayer(size, memory_width) for _ in range(size.layers))
         self.norm = nn.LayerNorm(size.width)
         self.dropout = nn.Dropout(size.dropout)
 
@@ -79,18 +91,22 @@ class Decoder(nn.Module):
         """The cache before the first step. memory [batch, source, memory_width], mask [batch, source]."""
         cache = {"memory_mask": mask[:, None, None, :]}
         for index, layer in enumerate(self.layers):
-            assert isinstance(layer, Layer)
-            for part, seen in zip(("keys", "values"), layer.cross.read(memory), strict=True):
-                cache[f"memory_{part}_{index}"], cache[f"past_{part}_{index}"] = seen, seen[:, :, :0]
+            assert isinstance(layer, DecoderLayer)
+            for part, of_memory in zip(("keys", "values"), layer.cross.keys_and_values(memory), strict=True):
+                cache[f"memory_{part}_{index}"] = of_memory
+                cache[f"past_{part}_{index}"] = of_memory[:, :, :0]  # the same shape, with no steps yet
         return cache
 
     def forward(self, inputs: Tensor, cache: Batch) -> tuple[Tensor, Batch]:
         """Read `inputs` [batch, steps, width] after what `cache` holds. Returns states and the longer cache."""
         _, steps, width = inputs.shape
-        states = self.dropout(inputs + sinusoids(cache["past_keys_0"].size(2), steps, width, inputs.device))
+        past_steps = cache["past_keys_0"].size(2)
+        states = self.dropout(inputs + sinusoids(past_steps, steps, width, inputs.device))
         cache = dict(cache)
         for index, layer in enumerate(self.layers):
-            past, memory = ((cache[f"{n}_keys_{index}"], cache[f"{n}_values_{index}"]) for n in ("past", "memory"))
-            states, seen = layer(states, past, memory, cache["memory_mask"])
-            cache[f"past_keys_{index}"], cache[f"past_values_{index}"] = seen
+            past = (cache[f"past_keys_{index}"], cache[f"past_values_{index}"])
+            memory = (cache[f"memory_keys_{index}"], cache[f"memory_values_{index}"])
+            states, (keys, values) = layer(states, past, memory, cache["memory_mask"])
+            cache[f"past_keys_{index}"] = keys
+            cache[f"past_values_{index}"] = values
         return self.norm(states), cache

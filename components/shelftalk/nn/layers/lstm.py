@@ -11,4 +11,5 @@ def run_lstm(lstm: nn.LSTM, inputs: Tensor, mask: Tensor) -> tuple[Tensor, tuple
     # Always in float32: on a CPU with only AVX2, torch's LSTM fails in mixed precision.
     with torch.autocast(inputs.device.type, enabled=False):
         outputs, last = lstm(packed)
-    return pad_packed_sequence(outputs, batch_first=True, total_length=inputs.size(1))[0], last
+    padded, _ = pad_packed_sequence(outputs, batch_first=True, total_length=inputs.size(1))
+    return padded, last

@@ -9,24 +9,26 @@ from torch import Tensor, nn
 
 from shelftalk.nn.network import Network
 from shelftalk.nn.tensors import Batch, mask_of, pad
-from shelftalk.nn.training.batches import by_length
+from shelftalk.nn.training.batches import map_in_batches
 
-UNKNOWN = -1  # a target that no loss counts
+UNLABELLED = -1  # a target that no loss counts
 _EXAMPLES_PER_BATCH = 64
+_LEAST_SPREAD = 1e-6
+_MOST_DEVIATIONS = 4  # a feature is clipped so many standard deviations from its mean
 
 
 @dataclass(frozen=True)
-class Text:
+class ClassifierExample:
     ids: list[int]
     marks: list[int]  # for each id, a class that the encoder may be told
     features: list[float]
-    targets: list[int]  # 0, 1 or UNKNOWN; the first is the main one
+    targets: list[int]  # 0, 1 or UNLABELLED; the first is the main one
 
     def __len__(self) -> int:
         return len(self.ids)
 
 
-def collate(examples: Sequence[Text]) -> Batch:
+def collate(examples: Sequence[ClassifierExample]) -> Batch:
     return {
         "ids": pad([example.ids for example in examples]),
         "mask": mask_of([example.ids for example in examples]),
@@ -37,8 +39,9 @@ def collate(examples: Sequence[Text]) -> Batch:
 
 
 class Classifier(Network):
+    # Of each feature in training.
     mean: Tensor
-    spread: Tensor
+    spread: Tensor  # the standard deviation
 
     def __init__(self, encoded: int, features: int, hidden: int, targets: int, dropout: float) -> None:
         super().__init__()
@@ -51,33 +54,34 @@ class Classifier(Network):
     def encode(self, batch: Batch) -> Tensor:
         """[rows, encoded]"""
 
-    def standardize_by(self, examples: Sequence[Text]) -> None:
+    def standardize_by(self, examples: Sequence[ClassifierExample]) -> None:
         if len(self.mean):
             spread, self.mean = torch.std_mean(collate(examples)["features"], dim=0, correction=0)
             # A feature that never varied has taught nothing, so it must not sway a later input.
-            self.spread = spread.masked_fill(spread < 1e-6, torch.inf)
+            self.spread = spread.masked_fill(spread < _LEAST_SPREAD, torch.inf)
 
     def forward(self, batch: Batch) -> Tensor:
-        features = ((batch["features"] - self.mean) / self.spread).clamp(-4, 4)
+        features = ((batch["features"] - self.mean) / self.spread).clamp(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
         log_odds: Tensor = self.head(torch.cat([self.dropout(self.encode(batch)), features], dim=-1))
         return log_odds.float()
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
-        log_odds, targets = self(batch), batch["targets"]
+        log_odds = self(batch)
+        targets = batch["targets"]
         each = nn.functional.binary_cross_entropy_with_logits(log_odds, targets.float(), reduction="none")
-        loss = (each * (targets != UNKNOWN)).sum(-1).mean()
-        return {"loss": loss, "batch_accuracy": ((log_odds[:, 0] > 0) == targets[:, 0]).float().mean()}
+        loss = (each * (targets != UNLABELLED)).sum(-1).mean()
+        is_right = (log_odds[:, 0] > 0) == targets[:, 0]
+        return {"loss": loss, "batch_accuracy": is_right.float().mean()}
 
     @torch.inference_mode()
-    def log_odds(self, examples: Sequence[Text]) -> Tensor:
+    def log_odds(self, examples: Sequence[ClassifierExample]) -> Tensor:
         """[examples, targets]"""
-        found = torch.zeros(len(examples), len(examples[0].targets), dtype=torch.double)
-        for members in by_length(examples, _EXAMPLES_PER_BATCH):
-            found[members] = self(collate([examples[at] for at in members])).double()
-        return found
+        rows = map_in_batches(lambda some: self(collate(some)).tolist(), examples, _EXAMPLES_PER_BATCH)
+        return torch.tensor(rows, dtype=torch.double)
 
 
 def pool(states: Tensor, mask: Tensor) -> Tensor:
     """[rows, 2 * width]: the mean, and the maximum, as one bad word is enough to spoil a title."""
     mean = (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
-    return torch.cat([mean, states.masked_fill(~mask[..., None], -torch.inf).amax(1)], dim=-1)
+    maximum = states.masked_fill(~mask[..., None], -torch.inf).amax(1)
+    return torch.cat([mean, maximum], dim=-1)

@@ -17,4 +17,5 @@ class Pair:
 
 def collate(examples: Sequence[Pair]) -> Batch:
     sources = [example.source for example in examples]
-    return {"source": pad(sources), "mask": mask_of(sources), "target": pad([e.target for e in examples], IGNORE)}
+    targets = [example.target for example in examples]
+    return {"source": pad(sources), "mask": mask_of(sources), "target": pad(targets, IGNORE)}

@@ -25,7 +25,7 @@ class RecurrentSize(Settings):
     dropout: float = Field(default=0, ge=0, lt=1)
 
 
-class Attention(nn.Module):
+class AdditiveAttention(nn.Module):
     """e_i = v . tanh(W_h h_i + W_s s + w_c c_i + b), where the term with the coverage c is optional."""
 
     def __init__(self, width: int, covers: bool) -> None:
@@ -53,20 +53,23 @@ def mix(gate: Tensor, generated: Tensor, attention: Tensor, source: Tensor) -> T
 
 
 class Recurrent(Network):
-    start_token, end_token = START, END
+    start_token = START
+    end_token = END
 
     def __init__(self, words: int, size: RecurrentSize, copies: bool, coverage_weight: float | None = None) -> None:
         super().__init__()
-        width, self.coverage_weight = size.width, coverage_weight
+        width = size.width
+        self.coverage_weight = coverage_weight
         self.embedding = nn.Embedding(words, size.embedding)
         nn.init.normal_(self.embedding.weight, std=0.1)
         self.dropout = nn.Dropout(size.dropout)
         self.encoder = nn.LSTM(size.embedding, width, batch_first=True, bidirectional=True)
-        self.first_state, self.first_cell = nn.Linear(2 * width, width), nn.Linear(2 * width, width)
+        self.first_state = nn.Linear(2 * width, width)
+        self.first_cell = nn.Linear(2 * width, width)
         # The last context joins the next input, or a run of unknown words could not be told apart.
         self.feed = nn.Linear(size.embedding + 2 * width, size.embedding)
         self.decoder = nn.LSTMCell(size.embedding, width)
-        self.attention = Attention(width, covers=coverage_weight is not None)
+        self.attention = AdditiveAttention(width, covers=coverage_weight is not None)
         self.out = nn.Sequential(nn.Linear(3 * width, width), self.dropout, nn.Linear(width, words))
         self.gate = nn.Linear(3 * width + size.embedding, 1) if copies else None
 
@@ -75,7 +78,8 @@ class Recurrent(Network):
         return nn.functional.dropout(embedded, self.dropout.p, self.training)
 
     def start(self, batch: Batch) -> Batch:
-        source, mask = batch["source"], batch["mask"]
+        source = batch["source"]
+        mask = batch["mask"]
         memory, (state, cell) = run_lstm(self.encoder, self._embed(source), mask)
         return {
             "source": source,
@@ -90,7 +94,10 @@ class Recurrent(Network):
 
     def read(self, tokens: Tensor, before: Batch) -> tuple[Tensor, Tensor, Batch]:
         """For each row and step, every word's probability and the attention; and the state after them."""
-        state, cell, context, coverage = (before[name] for name in ("state", "cell", "context", "coverage"))
+        state = before["state"]
+        cell = before["cell"]
+        context = before["context"]
+        coverage = before["coverage"]
         steps = []
         for embedded in self._embed(tokens).unbind(1):
             fed = self.feed(torch.cat([embedded, context], dim=-1))
@@ -104,11 +111,8 @@ class Recurrent(Network):
         if self.gate:
             gate = self.gate(torch.cat([contexts, states, inputs], dim=-1)).float()
             probabilities = mix(gate, probabilities, attentions, before["source"])
-        return (
-            probabilities,
-            attentions,
-            before | {"state": state, "cell": cell, "context": context, "coverage": coverage},
-        )
+        after = before | {"state": state, "cell": cell, "context": context, "coverage": coverage}
+        return probabilities, attentions, after
 
     def step(self, tokens: Tensor, state: Batch) -> tuple[Tensor, Batch]:
         """It never writes the unknown word, which nobody can say."""
@@ -120,15 +124,15 @@ class Recurrent(Network):
         previous = preceding(target, START)
         probabilities, attentions, _ = self.read(previous, self.start(batch))
         real = target != IGNORE
-        wanted = probabilities.gather(2, target.clamp(min=0)[..., None]).squeeze(-1)[real]
-        found = {
-            "loss": -wanted.clamp(min=_LEAST_PROBABILITY).log().mean(),
+        of_target = probabilities.gather(2, target.clamp(min=0)[..., None]).squeeze(-1)[real]
+        losses = {
+            "loss": -of_target.clamp(min=_LEAST_PROBABILITY).log().mean(),
             "word_accuracy": accuracy(probabilities, target),
         }
         if self.coverage_weight is not None:
-            found["coverage_loss"] = coverage_loss(attentions)[real].mean()
-            found["loss"] = found["loss"] + self.coverage_weight * found["coverage_loss"]
-        return found
+            losses["coverage_loss"] = coverage_loss(attentions)[real].mean()
+            losses["loss"] = losses["loss"] + self.coverage_weight * losses["coverage_loss"]
+        return losses
 
 
 def coverage_loss(attentions: Tensor) -> Tensor:

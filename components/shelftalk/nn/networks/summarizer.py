@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from transformers import BertModel
 
-from shelftalk.nn.layers.decoder import Decoder
+from shelftalk.nn.layers.decoder import TransformerDecoder
 from shelftalk.nn.network import Network
 from shelftalk.nn.settings import DecoderSize
 from shelftalk.nn.tensors import IGNORE, Batch, accuracy, preceding
@@ -14,18 +14,28 @@ from shelftalk.nn.tensors import IGNORE, Batch, accuracy, preceding
 
 class Summarizer(Network):
     def __init__(
-        self, encoder: BertModel, known: Tensor, size: DecoderSize, start_token: int, end_token: int, smoothing: float
+        self,
+        encoder: BertModel,
+        embeddings: Tensor,
+        size: DecoderSize,
+        start_token: int,
+        end_token: int,
+        smoothing: float,
     ) -> None:
-        """The decoder's embeddings start as a copy of `known`."""
+        """The decoder's embeddings start as a copy of `embeddings`."""
         super().__init__()
-        self.encoder, self.start_token, self.end_token, self.smoothing = encoder, start_token, end_token, smoothing
-        self.embeddings = nn.Embedding.from_pretrained(known.detach().clone(), freeze=False)
-        self.output_bias = nn.Parameter(torch.zeros(known.size(0)))
+        self.encoder = encoder
+        self.start_token = start_token
+        self.end_token = end_token
+        self.smoothing = smoothing
+        pieces, embedding_width = embeddings.shape
+        self.embeddings = nn.Embedding.from_pretrained(embeddings.detach().clone(), freeze=False)
+        self.output_bias = nn.Parameter(torch.zeros(pieces))
         # The paper's decoder is as wide as its encoder. Any other pair needs a bridge to share the embeddings.
-        same = size.width == known.size(1)
-        self.bridge_in = nn.Identity() if same else nn.Linear(known.size(1), size.width, bias=False)
-        self.bridge_out = nn.Identity() if same else nn.Linear(size.width, known.size(1), bias=False)
-        self.decoder = Decoder(size, encoder.config.hidden_size)
+        same = size.width == embedding_width
+        self.bridge_in = nn.Identity() if same else nn.Linear(embedding_width, size.width, bias=False)
+        self.bridge_out = nn.Identity() if same else nn.Linear(size.width, embedding_width, bias=False)
+        self.decoder = TransformerDecoder(size, encoder.config.hidden_size)
 
     def start(self, batch: Batch) -> Batch:
         memory = self.encoder(input_ids=batch["source"], attention_mask=batch["mask"]).last_hidden_state
@@ -50,5 +60,6 @@ class Summarizer(Network):
         # The vocabulary is the widest layer by far, so padding is kept from it.
         real = target != IGNORE
         scores = self._scores(states[real])
-        loss = nn.functional.cross_entropy(scores, target[real], label_smoothing=self.smoothing * self.training)
+        smoothing = self.smoothing if self.training else 0.0
+        loss = nn.functional.cross_entropy(scores, target[real], label_smoothing=smoothing)
         return {"loss": loss, "piece_accuracy": accuracy(scores, target[real])}

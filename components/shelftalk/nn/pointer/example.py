@@ -10,8 +10,10 @@ import numpy as np
 
 from shelftalk.nn.decoding.search import Hypothesis
 
-START, END = 0, 1  # the first two entries of the closed list
+SPECIAL_WORDS = ("<start>", "<end>")  # every closed list begins with these
+START, END = range(len(SPECIAL_WORDS))
 NO_CHOICE = START  # where routes that lead nowhere end; it is never written
+NO_WORD = -1  # the word of [CLS], of [SEP] and of padding
 IGNORE = -100  # a target that no loss counts; torch's default ignore_index
 
 Arrays = dict[str, np.ndarray]
@@ -20,15 +22,19 @@ Arrays = dict[str, np.ndarray]
 @dataclass(frozen=True)
 class PointerExample:
     pieces: list[int]  # the encoder's input
-    word_of_piece: list[int]  # -1 for [CLS] and [SEP]
-    features: list[tuple[int, ...]]  # for each word
-    as_is: list[int]  # for each word, its choice
-    as_other: list[int]  # and that of its plural, or of its singular
-    choices: list[str]
+    word_of_piece: list[int]  # for each piece, the place of its word
+    features: list[tuple[int, ...]]  # for each word, the ids of what is known about it
+    as_is: list[int]  # for each word, the choice that writes it
+    as_other: list[int]  # and the one that writes its plural, or its singular
+    choices: list[str]  # all that may be written: the closed list, and then the words
     target: list[int]  # choices, ending in END; empty when predicting
 
     def __len__(self) -> int:
         return len(self.pieces)
+
+    def word_forms(self) -> list[set[int]]:
+        """For each word, the choices that write it."""
+        return [set(forms) for forms in zip(self.as_is, self.as_other, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -64,40 +70,54 @@ StyledHypothesis = tuple[Hypothesis, list[list[int]]]  # for each of its tokens 
 
 
 def padded(examples: Sequence[PointerExample], pieces: int, words: int) -> Arrays:
-    def pad(rows: Iterable[Iterable[int]], real: np.ndarray, value: int) -> np.ndarray:
-        table = np.full(real.shape, value, np.int64)
-        table[real] = np.fromiter(chain.from_iterable(rows), np.int64)
-        return table
-
-    is_piece = np.arange(pieces) < np.array([[len(example)] for example in examples])
-    is_word = np.arange(words) < np.array([[len(example.features)] for example in examples])
-    is_feature = is_word[..., None].repeat(len(examples[0].features[0]), axis=2)
+    """What the encoder reads, with each example padded to so many pieces and words."""
+    is_piece = _mask([len(example.pieces) for example in examples], pieces)
+    is_word = _mask([len(example.features) for example in examples], words)
+    features_per_word = len(examples[0].features[0])
+    is_feature = is_word[..., None].repeat(features_per_word, axis=2)
     return {
-        "pieces": pad((example.pieces for example in examples), is_piece, 0),
+        "pieces": _pad((example.pieces for example in examples), is_piece, 0),
         "piece_mask": is_piece,
-        "word_of_piece": pad((example.word_of_piece for example in examples), is_piece, -1),
-        "features": pad(chain.from_iterable(example.features for example in examples), is_feature, 0),
-        "as_is": pad((example.as_is for example in examples), is_word, NO_CHOICE),
-        "as_other": pad((example.as_other for example in examples), is_word, NO_CHOICE),
+        "word_of_piece": _pad((example.word_of_piece for example in examples), is_piece, NO_WORD),
+        "features": _pad(chain.from_iterable(example.features for example in examples), is_feature, 0),
+        "as_is": _pad((example.as_is for example in examples), is_word, NO_CHOICE),
+        "as_other": _pad((example.as_other for example in examples), is_word, NO_CHOICE),
     }
 
 
 def padded_plans(examples: Sequence[PlannedExample], words: int) -> Arrays:
     """What a covering pointer's decoder starts from. Every example is encoded already."""
-    arrays: Arrays = {name: np.zeros((len(examples), words), np.int64) for name in ("as_is", "as_other", "plan")}
+    is_word = _mask([len(example.plan) for example in examples], words)
     encodings = [example.encoded for example in examples if example.encoded is not None]
-    arrays["encoded"] = np.zeros((len(examples), words, encodings[0].shape[1]), np.float32)
-    arrays["word_mask"] = np.arange(words) < np.array([[len(example.plan)] for example in examples])
-    arrays["keep_order"] = np.array([[example.keep_order] for example in examples], np.float32)
-    for row, example in enumerate(examples):
-        for name in ("as_is", "as_other", "plan", "encoded"):
-            arrays[name][row, : len(example.plan)] = getattr(example, name)
-    return arrays
+    encoded = np.zeros((len(examples), words, encodings[0].shape[1]), np.float32)
+    for row, encoding in enumerate(encodings):
+        encoded[row, : len(encoding)] = encoding
+    return {
+        "as_is": _pad((example.as_is for example in examples), is_word, NO_CHOICE),
+        "as_other": _pad((example.as_other for example in examples), is_word, NO_CHOICE),
+        "plan": _pad((example.plan for example in examples), is_word, Plan.FREE),
+        "encoded": encoded,
+        "word_mask": is_word,
+        "keep_order": np.array([[example.keep_order] for example in examples], np.float32),
+    }
+
+
+def _mask(lengths: Sequence[int], width: int) -> np.ndarray:
+    """[rows, width], True for the first `length` places of each row."""
+    return np.arange(width) < np.array(lengths)[:, None]
+
+
+def _pad(rows: Iterable[Iterable[int]], mask: np.ndarray, value: int) -> np.ndarray:
+    """The rows' numbers where `mask` is True, and `value` elsewhere."""
+    table = np.full(mask.shape, value, np.int64)
+    table[mask] = np.fromiter(chain.from_iterable(rows), np.int64)
+    return table
 
 
 def assessments(examples: Sequence[PointerExample], encoded: np.ndarray, chances: np.ndarray) -> list[Assessment]:
     """From a batch's outputs. `chances` is [rows, words, plans]."""
-    kept, bought = 1 - chances[..., Plan.FREE], chances[..., Plan.SAY_AS_AMOUNT]
+    kept = 1 - chances[..., Plan.FREE]
+    bought = chances[..., Plan.SAY_AS_AMOUNT]
     counts = [len(example.features) for example in examples]
     return [
         Assessment(encoded[row, :count], kept[row, :count].tolist(), bought[row, :count].tolist())

@@ -7,6 +7,7 @@ probabilities add up.
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -14,29 +15,48 @@ from transformers import BertModel
 
 from shelftalk.nn.decoding.generator import generate
 from shelftalk.nn.decoding.search import Hypothesis
-from shelftalk.nn.layers.decoder import Decoder
+from shelftalk.nn.layers.decoder import TransformerDecoder
 from shelftalk.nn.network import Network
 from shelftalk.nn.pointer.example import END, NO_CHOICE, START, PointerExample, padded
-from shelftalk.nn.settings import DecoderSize, Search
+from shelftalk.nn.pointer.spec import PointerSpec
+from shelftalk.nn.settings import Search
 from shelftalk.nn.tensors import IGNORE, Batch, accuracy, pad, preceding
 
 FEATURES = 64  # room for the ids of word features
-_UNLIMITED = 1_000
+LEAST_PROBABILITY = 1e-12  # keeps a logarithm finite
+WRITTEN_TOLERANCE = 0.01  # shares such as three thirds need not add up to 1 exactly
+_UNLIMITED = 1_000  # uses of a word of the closed list
+# Most of a title is copied in runs, and each word once. So the decoder weighs hints about each word of the input.
+# These are their weights before training, in the order of `Pointer._hints`.
+_FIRST_HINT_WEIGHTS = {"follows the last word": 2.0, "follows it with one between": 0.5, "is written": -2.0}
+
+
+class Decoded(NamedTuple):
+    """The decoder's outputs after each of some tokens."""
+
+    probabilities: Tensor  # [rows, steps, choices]: of the next token
+    written: Tensor  # [rows, steps, words]: how often each word is written so far
+    vectors: Tensor  # [rows, steps, 2 * width]: the decoder's input beside its output
+    state: Batch  # after the last step
 
 
 def collate(examples: Sequence[PointerExample]) -> Batch:
-    arrays = padded(examples, max(map(len, examples)), max(len(example.features) for example in examples))
-    target = pad([example.target for example in examples], IGNORE)
-    return {name: torch.from_numpy(array) for name, array in arrays.items()} | {"target": target}
+    pieces = max(len(example.pieces) for example in examples)
+    words = max(len(example.features) for example in examples)
+    batch = {name: torch.from_numpy(array) for name, array in padded(examples, pieces, words).items()}
+    return batch | {"target": pad([example.target for example in examples], IGNORE)}
 
 
 class Pointer(Network):
-    start_token, end_token = START, END
+    start_token = START
+    end_token = END
 
-    def __init__(self, encoder: BertModel, size: DecoderSize, closed_words: int, smoothing: float) -> None:
+    def __init__(self, encoder: BertModel, spec: PointerSpec) -> None:
         super().__init__()
-        hidden, width = encoder.config.hidden_size, size.width
-        self.encoder, self.smoothing = encoder, smoothing
+        hidden = encoder.config.hidden_size
+        width = spec.decoder.width
+        self.encoder = encoder
+        self.smoothing = spec.label_smoothing
         # A shop's few thousand labels would move the words they hold away from all the words they do not.
         encoder.get_input_embeddings().requires_grad_(False)
         self.features = nn.Embedding(FEATURES, hidden)
@@ -44,17 +64,15 @@ class Pointer(Network):
         self.to_words = nn.Sequential(nn.Linear(hidden, width), nn.LayerNorm(width))
         self.word_features = nn.Embedding(FEATURES, width)
         nn.init.normal_(self.word_features.weight, std=0.2)
-        self.closed = nn.Embedding(closed_words, width)
-        self.neighbors = nn.Linear(3 * width, width)
-        self.decoder = Decoder(size, width)
-        self.keys = nn.Linear(width, width)
+        self.closed = nn.Embedding(spec.closed_words, width)
+        self.neighbors = nn.Linear(3 * width, width)  # mixes a word with the one before and the one after
+        self.decoder = TransformerDecoder(spec.decoder, width)
+        self.keys = nn.Linear(width, width)  # to point at a word as it is
         self.queries = nn.Linear(width, width)
-        self.other_keys = nn.Linear(width, width)
-        self.pick = nn.Linear(width, closed_words)
-        # Most of a title is copied in runs and once, so the decoder weighs three hints for each word: it follows
-        # the last word written, it follows that with one word between, it was written already.
-        self.hints = nn.Linear(width, 3)
-        self.hints.bias.data = torch.tensor([2.0, 0.5, -2.0])
+        self.other_keys = nn.Linear(width, width)  # to point at it in the other number
+        self.pick = nn.Linear(width, spec.closed_words)
+        self.hints = nn.Linear(width, len(_FIRST_HINT_WEIGHTS))
+        self.hints.bias.data = torch.tensor(list(_FIRST_HINT_WEIGHTS.values()))
 
     def generate(self, examples: Sequence[PointerExample], settings: Search) -> list[list[Hypothesis]]:
         return generate(self, examples, collate, settings)
@@ -63,100 +81,115 @@ class Pointer(Network):
         return self._begin(*self._encode(batch), batch)
 
     def _begin(self, words: Tensor, word_mask: Tensor, batch: Batch) -> Batch:
+        """The state before the first token, from the encoded words."""
         rows, count, width = words.shape
         closed = torch.arange(self.closed.num_embeddings, device=words.device).expand(rows, -1)
         routes = torch.cat([closed, batch["as_is"], batch["as_other"]], dim=1)
+
         choices = closed.size(1) + 2 * count
-        copies = torch.zeros(rows, choices, device=words.device)
-        uses = torch.maximum(*(copies.scatter_add(1, batch[form], word_mask.float()) for form in ("as_is", "as_other")))
+        zeros = torch.zeros(rows, choices, device=words.device)
+        times_as_is = zeros.scatter_add(1, batch["as_is"], word_mask.float())
+        times_as_other = zeros.scatter_add(1, batch["as_other"], word_mask.float())
+        uses = torch.maximum(times_as_is, times_as_other)
         uses[:, : closed.size(1)] = _UNLIMITED
         uses[:, NO_CHOICE] = 0
+
         edge = words.new_zeros(rows, 1, width)
-        around = torch.cat([torch.cat([edge, words[:, :-1]], 1), words, torch.cat([words[:, 1:], edge], 1)], dim=-1)
-        words = words + self.neighbors(around)
+        before = torch.cat([edge, words[:, :-1]], dim=1)
+        after = torch.cat([words[:, 1:], edge], dim=1)
+        words = words + self.neighbors(torch.cat([before, words, after], dim=-1))
         return self.decoder.start(words, word_mask) | {
             "words": words,
             "keys": torch.cat([self.keys(words), self.other_keys(words)], dim=1),
-            "routes": routes,
-            "uses": uses,
+            "routes": routes,  # [rows, routes]: the choice that each leads to
+            "uses": uses,  # [rows, choices]: how often each may be written
             "written": words.new_zeros(rows, 1, count, dtype=torch.float),
         }
 
     def _encode(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """[rows, words, width], each word the mean of its pieces, and which words are real."""
         places = torch.arange(batch["features"].size(1), device=batch["pieces"].device)
-        member = (batch["word_of_piece"].unsqueeze(1) == places[:, None]).float()  # [rows, words, pieces]
+        in_word = (batch["word_of_piece"].unsqueeze(1) == places[:, None]).float()  # [rows, words, pieces]
         embedded = self.encoder.get_input_embeddings()(batch["pieces"])
-        embedded = embedded + member.transpose(1, 2) @ self.features(batch["features"]).sum(2)
+        embedded = embedded + in_word.transpose(1, 2) @ self.features(batch["features"]).sum(2)
         pieces = self.encoder(inputs_embeds=embedded, attention_mask=batch["piece_mask"])[0]
-        sizes = member.sum(-1, keepdim=True)
-        words = self.to_words((member / sizes.clamp(min=1)) @ pieces) + self.word_features(batch["features"]).sum(2)
+        sizes = in_word.sum(-1, keepdim=True)
+        means = (in_word / sizes.clamp(min=1)) @ pieces
+        words = self.to_words(means) + self.word_features(batch["features"]).sum(2)
         return words * (sizes > 0), sizes.squeeze(-1) > 0
 
     def step(self, tokens: Tensor, state: Batch) -> tuple[Tensor, Batch]:
-        probabilities, written, _, state = self._read(tokens, state)
-        return probabilities.log().masked_fill(self._ruled_out(probabilities, written, state), -math.inf), state
+        decoded = self._decode(tokens, state)
+        return decoded.probabilities.log().masked_fill(self._ruled_out(decoded), -math.inf), decoded.state
 
-    def _ruled_out(self, probabilities: Tensor, written: Tensor, state: Batch) -> Tensor:
-        """A word can be copied only as often as the input has it, in either number."""
+    def _ruled_out(self, decoded: Decoded) -> Tensor:
+        """[rows, steps, choices]. A word can be copied only as often as the input has it, in either number."""
         closed = self.closed.num_embeddings
-        used = written.new_zeros(probabilities.shape)
-        for route in state["routes"][:, closed:].chunk(2, dim=1):
-            used = torch.maximum(
-                used, torch.zeros_like(used).scatter_add(2, route[:, None].expand_as(written), written)
-            )
-        return used > state["uses"][:, None] - 0.01
+        written = decoded.written
+        used = written.new_zeros(decoded.probabilities.shape)
+        for routes in decoded.state["routes"][:, closed:].chunk(2, dim=1):  # as it is, and in the other number
+            in_this_number = torch.zeros_like(used).scatter_add(2, routes[:, None].expand_as(written), written)
+            used = torch.maximum(used, in_this_number)
+        return used > decoded.state["uses"][:, None] - WRITTEN_TOLERANCE
 
-    def _read(self, tokens: Tensor, state: Batch) -> tuple[Tensor, Tensor, Tensor, Batch]:
-        """For each row and step: every choice's probability, how far each word is written, and the decoder's input
-        beside its output."""
-        closed, routes = self.closed.num_embeddings, state["routes"]
-        hits = (routes[:, None, closed:] == tokens[..., None]) & (tokens[..., None] != NO_CHOICE)
-        at = self._sources(torch.logical_or(*hits.chunk(2, dim=-1)).float(), state)
-        share = at / at.sum(-1, keepdim=True).clamp(min=1)
-        inputs = share @ state["words"] + self.closed(tokens.clamp(max=closed - 1)) * (tokens < closed)[..., None]
-        written = state["written"] + share.cumsum(1)
-        states, state = self.decoder(self._with_progress(inputs, written, state), state)
-        hints = torch.stack(self._hints(at, written, state), dim=-1)
-        bonus = (hints * self._hint_weights(states, state).unsqueeze(2)).sum(-1).repeat(1, 1, 2)
-        pointing = self.queries(states) @ state["keys"].transpose(1, 2) / math.sqrt(states.size(-1)) + bonus
-        scores = torch.cat([self.pick(states), pointing], dim=-1).float()
+    def _decode(self, tokens: Tensor, state: Batch) -> Decoded:
+        closed = self.closed.num_embeddings
+        routes = state["routes"]
+
+        # The decoder reads a token as the words that it was copied from, and as its entry in the closed list.
+        leads_to_token = (routes[:, None, closed:] == tokens[..., None]) & (tokens[..., None] != NO_CHOICE)
+        as_is, as_other = leads_to_token.chunk(2, dim=-1)
+        sources = self._sources(torch.logical_or(as_is, as_other).float(), state)
+        shares = sources / sources.sum(-1, keepdim=True).clamp(min=1)
+        of_words = shares @ state["words"]
+        of_closed_list = self.closed(tokens.clamp(max=closed - 1)) * (tokens < closed)[..., None]
+        inputs = of_words + of_closed_list
+        written = state["written"] + shares.cumsum(1)
+        outputs, state = self.decoder(self._with_progress(inputs, written, state), state)
+
+        hints = torch.stack(self._hints(sources, written, state), dim=-1)
+        bonus = (hints * self._hint_weights(outputs, state).unsqueeze(2)).sum(-1)
+        bonus = bonus.repeat(1, 1, 2)  # the same in both numbers
+        pointing = self.queries(outputs) @ state["keys"].transpose(1, 2) / math.sqrt(outputs.size(-1)) + bonus
+        scores = torch.cat([self.pick(outputs), pointing], dim=-1).float()
         by_route = scores.masked_fill(routes[:, None] == NO_CHOICE, -math.inf).softmax(-1)
         by_choice = torch.zeros_like(by_route).scatter_add(2, routes[:, None].expand_as(by_route), by_route)
-        return by_choice, written, torch.cat([inputs, states], dim=-1), state | {"written": written[:, -1:]}
+        return Decoded(by_choice, written, torch.cat([inputs, outputs], dim=-1), state | {"written": written[:, -1:]})
 
     def _sources(self, matching: Tensor, state: Batch) -> Tensor:
         """[rows, steps, words]: the words that each token may have come from."""
         return matching
 
     def _with_progress(self, inputs: Tensor, written: Tensor, state: Batch) -> Tensor:
+        """The decoder's inputs. A subclass may add to them."""
         return inputs
 
-    def _hint_weights(self, states: Tensor, state: Batch) -> Tensor:
-        weights: Tensor = self.hints(states)
+    def _hint_weights(self, outputs: Tensor, state: Batch) -> Tensor:
+        weights: Tensor = self.hints(outputs)
         return weights
 
-    def _hints(self, at: Tensor, written: Tensor, state: Batch) -> list[Tensor]:
-        """Each is [rows, steps, words]. `at` marks the word that the step has just read."""
-        return [_shift(at, 1), _shift(at, 2), written.clamp(max=1)]
+    def _hints(self, sources: Tensor, written: Tensor, state: Batch) -> list[Tensor]:
+        """Each is [rows, steps, words]. `sources` marks the word that the step has just read."""
+        return [_shift(sources, 1), _shift(sources, 2), written.clamp(max=1)]
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
-        return self.follow(batch)[0]
-
-    def follow(self, batch: Batch, state: Batch | None = None) -> tuple[dict[str, Tensor], Tensor]:
-        """The losses for the batch's targets, and [rows, steps, 2 * width] of what precedes each target."""
         target = batch["target"]
-        previous = preceding(target, START)
-        state = state or self.start(batch)
-        probabilities, _, read, _ = self._read(previous, state)
-        log_probabilities = probabilities.clamp(min=1e-12).log()
+        return self._word_losses(self._decode_target(target, self.start(batch)), target)
+
+    def _decode_target(self, target: Tensor, state: Batch) -> Decoded:
+        """Teacher forcing: each step reads the target before its own."""
+        return self._decode(preceding(target, START), state)
+
+    def _word_losses(self, decoded: Decoded, target: Tensor) -> dict[str, Tensor]:
+        log_probabilities = decoded.probabilities.clamp(min=LEAST_PROBABILITY).log()
         loss = nn.functional.nll_loss(log_probabilities.transpose(1, 2), target)
         if self.training and self.smoothing:
-            possible = (state["uses"] > 0)[:, None]
-            spread = -(log_probabilities * possible).sum(-1) / possible.sum(-1)
-            loss = (1 - self.smoothing) * loss + self.smoothing * spread[target != IGNORE].mean()
-        return {"loss": loss, "word_accuracy": accuracy(log_probabilities, target)}, read
+            possible = (decoded.state["uses"] > 0)[:, None]
+            uniform_loss = -(log_probabilities * possible).sum(-1) / possible.sum(-1)
+            loss = (1 - self.smoothing) * loss + self.smoothing * uniform_loss[target != IGNORE].mean()
+        return {"loss": loss, "word_accuracy": accuracy(log_probabilities, target)}
 
 
-def _shift(at: Tensor, distance: int) -> Tensor:
-    return nn.functional.pad(at, (distance, 0))[..., : at.size(-1)]
+def _shift(marks: Tensor, distance: int) -> Tensor:
+    """Moves each mark to a later word."""
+    return nn.functional.pad(marks, (distance, 0))[..., : marks.size(-1)]

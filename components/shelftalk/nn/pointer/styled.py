@@ -8,56 +8,67 @@ from torch import Tensor, nn
 from transformers import BertModel
 
 from shelftalk.nn.pointer import network as pointer
-from shelftalk.nn.pointer.example import END, START, StyledExample, StyledHypothesis
-from shelftalk.nn.settings import DecoderSize, Search
-from shelftalk.nn.tensors import IGNORE, Batch, pad, preceding
-from shelftalk.nn.training.batches import by_length
+from shelftalk.nn.pointer.example import END, StyledExample, StyledHypothesis
+from shelftalk.nn.pointer.spec import PointerSpec
+from shelftalk.nn.settings import Search
+from shelftalk.nn.tensors import IGNORE, Batch
+from shelftalk.nn.training.batches import map_in_batches
 
 
 def collate(examples: Sequence[StyledExample]) -> Batch:
     batch = pointer.collate(examples)
     if examples[0].styles:
-        sets = range(len(examples[0].styles[0]))
-        batch["styles"] = torch.stack([pad([[s[n] for s in e.styles] for e in examples], IGNORE) for n in sets], -1)
+        styles = [torch.tensor(example.styles) for example in examples]
+        batch["styles"] = nn.utils.rnn.pad_sequence(styles, batch_first=True, padding_value=IGNORE)
     return batch
 
 
 class StyledPointer(pointer.Pointer):
-    def __init__(
-        self, encoder: BertModel, size: DecoderSize, closed_words: int, smoothing: float, classes: Sequence[int]
-    ) -> None:
-        super().__init__(encoder, size, closed_words, smoothing)
-        self.classes = list(classes)
-        self.stylist = nn.Sequential(
-            nn.Linear(6 * size.width, 2 * size.width), nn.GELU(), nn.Linear(2 * size.width, sum(classes))
-        )
+    def __init__(self, encoder: BertModel, spec: PointerSpec) -> None:
+        super().__init__(encoder, spec)
+        self.classes = list(spec.style_classes)
+        width = 2 * spec.decoder.width  # of `Decoded.vectors`
+        self.stylist = nn.Sequential(nn.Linear(3 * width, width), nn.GELU(), nn.Linear(width, sum(self.classes)))
 
-    def _style_scores(self, read: Tensor, target: Tensor) -> Sequence[Tensor]:
-        """A word's style depends on the word before it, on itself and on the word after it."""
-        read = nn.functional.pad(read * (target != IGNORE)[..., None], (0, 0, 0, 2))
-        scores: Tensor = self.stylist(torch.cat([read[:, :-2], read[:, 1:-1], read[:, 2:]], dim=-1))
+    def _style_scores(self, decoded: pointer.Decoded, target: Tensor) -> Sequence[Tensor]:
+        """For each set, [rows, targets, classes]. A word's style depends on itself and on its two neighbors."""
+        vectors = decoded.vectors * (target != IGNORE)[..., None]
+        # The step that writes a word has read the one before it. So the word itself is read one step later.
+        vectors = nn.functional.pad(vectors, (0, 0, 0, 2))
+        word_before = vectors[:, :-2]
+        word_itself = vectors[:, 1:-1]
+        word_after = vectors[:, 2:]
+        scores: Tensor = self.stylist(torch.cat([word_before, word_itself, word_after], dim=-1))
         return torch.split(scores.float(), self.classes, dim=-1)
 
     def losses(self, batch: Batch) -> dict[str, Tensor]:
-        losses, read = self.follow(batch)
-        pairs = zip(self._style_scores(read, batch["target"]), batch["styles"].unbind(-1), strict=True)
-        total = sum(nn.functional.cross_entropy(s.transpose(1, 2), wanted, reduction="sum") for s, wanted in pairs)
-        style_loss = total / (batch["target"] != IGNORE).sum()
+        target = batch["target"]
+        decoded = self._decode_target(target, self.start(batch))
+        losses = self._word_losses(decoded, target)
+        of_each_set = [
+            nn.functional.cross_entropy(scores.transpose(1, 2), classes, reduction="sum")
+            for scores, classes in zip(self._style_scores(decoded, target), batch["styles"].unbind(-1), strict=True)
+        ]
+        style_loss = sum(of_each_set) / (target != IGNORE).sum()
         return losses | {"loss": losses["loss"] + style_loss, "style_loss": style_loss}
 
     def styles(self, target: Tensor, state: Batch) -> Tensor:
         """[rows, targets, sets]: the likeliest classes."""
-        scores = self._style_scores(self._read(preceding(target, START), state)[2], target)
-        return torch.stack([each.argmax(-1) for each in scores], dim=-1)
+        scores = self._style_scores(self._decode_target(target, state), target)
+        return torch.stack([of_set.argmax(-1) for of_set in scores], dim=-1)
 
     @torch.inference_mode()
     def generate_styled(self, examples: Sequence[StyledExample], settings: Search) -> list[list[StyledHypothesis]]:
-        found = self.generate(examples, settings)
-        pairs = zip(examples, found, strict=True)
-        written = [replace(example, target=[*each.tokens, END]) for example, beam in pairs for each in beam]
-        classes: dict[int, list[list[int]]] = {}
-        for members in by_length(written, settings.examples_per_batch):
-            batch = collate([written[at] for at in members])
-            classes.update(zip(members, self.styles(batch["target"], self.start(batch)).tolist(), strict=True))
-        in_order = (classes[at] for at in range(len(written)))
-        return [[(each, next(in_order)) for each in beam] for beam in found]
+        """Finds the words first, and then their styles."""
+        beams = self.generate(examples, settings)
+        written = [
+            replace(example, target=[*hypothesis.tokens, END])
+            for example, beam in zip(examples, beams, strict=True)
+            for hypothesis in beam
+        ]
+        styles = iter(map_in_batches(self._style_batch, written, settings.examples_per_batch))
+        return [[(hypothesis, next(styles)) for hypothesis in beam] for beam in beams]
+
+    def _style_batch(self, examples: Sequence[StyledExample]) -> list[list[list[int]]]:
+        batch = collate(examples)
+        return self.styles(batch["target"], self.start(batch)).tolist()

@@ -4,7 +4,10 @@ import ctypes
 import gc
 import platform
 
-_TRIM_THRESHOLD, _MMAP_MAX = -1, -4  # from malloc.h
+# The names of two of mallopt's settings, from malloc.h.
+_TRIM_THRESHOLD = -1
+_MMAP_MAX = -4
+_GIGABYTE = 2**30
 
 
 def keep_freed_memory() -> None:
@@ -15,7 +18,7 @@ def keep_freed_memory() -> None:
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
         libc.mallopt(_MMAP_MAX, 0)
-        libc.mallopt(_TRIM_THRESHOLD, 2**30)
+        libc.mallopt(_TRIM_THRESHOLD, _GIGABYTE)
 
 
 def release_memory() -> None:

@@ -1,6 +1,6 @@
-"""Training on several devices. This process is the first, and alone logs and saves; helpers run the same work.
+"""Training on several devices. This process has rank 0, and alone logs and saves. Workers run the same work.
 
-Lightning would start its helpers by running the whole command again, with its flow and its MLflow runs.
+Lightning would start its workers by running the whole command again, with its flow and its MLflow runs.
 """
 
 import contextlib
@@ -16,7 +16,7 @@ from datetime import timedelta
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import lightning
 import torch
@@ -32,84 +32,105 @@ from shelftalk.nn.training.setup import TrainingSetup
 
 Result = TypeVar("Result")
 AnySetup = TypeVar("AnySetup", bound=TrainingSetup)
-_PATIENCE = timedelta(minutes=10)  # with a process that does not answer
-_SECONDS_TO_FAIL = 5
+_TIMEOUT = timedelta(minutes=10)  # for a process that does not answer
+_SECONDS_TO_REPORT = 5  # that a worker has to send its error
+_LOOPBACK_INTERFACE = 1
 
 
-def place() -> tuple[int, int]:
-    """This process's rank, and how many there are."""
-    return (distributed.get_rank(), distributed.get_world_size()) if distributed.is_initialized() else (0, 1)
+class _ProcessGroup(NamedTuple):
+    backend: str
+    rendezvous: str  # the URI of a file, through which the processes find each other
+    size: int
+
+
+def rank() -> int:
+    return distributed.get_rank() if distributed.is_initialized() else 0
+
+
+def world_size() -> int:
+    return distributed.get_world_size() if distributed.is_initialized() else 1
 
 
 def in_processes(work: Callable[[AnySetup], Result], setup: AnySetup) -> Result:
     """Runs `work` once for each device, and returns this process's result."""
     release_memory()
-    hardware = setup.hardware
-    trainer = _trainer(**hardware.model_dump())
-    count = trainer.num_devices
-    if count == 1:
+    trainer = _trainer(**setup.hardware.model_dump())
+    if trainer.num_devices == 1:
         return work(setup)
-    if not hardware.strategy.startswith(("auto", "ddp_find")) and hardware.strategy != "ddp":
+    strategy = setup.hardware.strategy
+    if not strategy.startswith(("auto", "ddp_find")) and strategy != "ddp":
         raise InputError("setting hardware.strategy: use auto, ddp or ddp_find_unused_parameters_true")
-    os.environ.setdefault("GLOO_SOCKET_IFNAME", socket.if_indextoname(1))  # loopback
+    os.environ.setdefault("GLOO_SOCKET_IFNAME", socket.if_indextoname(_LOOPBACK_INTERFACE))
     backend = "cpu:gloo,cuda:nccl" if trainer.strategy.root_device.type == "cuda" else "gloo"
-    silent = partial(work, replace(setup, logger=NoLogger()))
+    silent_work = partial(work, replace(setup, logger=NoLogger()))
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
-        meeting = Path(folder, "meeting").as_uri()
-        helpers = [stack.enter_context(_helper(silent, backend, meeting, rank, count)) for rank in range(1, count)]
+        group = _ProcessGroup(backend, Path(folder, "rendezvous").as_uri(), trainer.num_devices)
+        workers = [stack.enter_context(_start_worker(silent_work, group, number)) for number in range(1, group.size)]
         try:
-            return _take_part(partial(work, setup), backend, meeting, 0, count)
+            return _run_in_group(partial(work, setup), group, own_rank=0)
         except RuntimeError:
-            # A lost connection says nothing. The helper that left knows the cause.
-            for helper in helpers:
-                with contextlib.suppress(EOFError):
-                    if helper.poll(_SECONDS_TO_FAIL) and not isinstance(cause := helper.recv(), RuntimeError):
-                        raise cause from None
+            # A lost connection says nothing. The worker that left knows the cause.
+            if cause := _first_cause(workers):
+                raise cause from None
             raise
 
 
 def make_trainer(hardware: Hardware, **options: Any) -> lightning.Trainer:
     """Outside `in_processes`, as in a search's trials, it takes one device."""
+    of_hardware = hardware.model_dump()
     if distributed.is_initialized():
-        return _trainer(**hardware.model_dump(), plugins=[_AlreadyStarted()], **options)
-    several = _trainer(**hardware.model_dump()).num_devices > 1
-    return _trainer(**hardware.model_dump() | {"strategy": "auto"} | ({"devices": 1} if several else {}), **options)
+        return _trainer(**of_hardware, plugins=[_AlreadyStarted()], **options)
+    if _trainer(**of_hardware).num_devices > 1:
+        of_hardware["devices"] = 1
+    of_hardware["strategy"] = "auto"
+    return _trainer(**of_hardware, **options)
 
 
 @contextlib.contextmanager
-def _helper(work: Callable[[], object], backend: str, meeting: str, rank: int, count: int) -> Iterator[Connection]:
-    """A process that has started, and the line on which it sends its error."""
+def _start_worker(work: Callable[[], object], group: _ProcessGroup, own_rank: int) -> Iterator[Connection]:
+    """Gives the pipe on which the worker sends its error."""
     context = multiprocessing.get_context("spawn")
-    ours, theirs = context.Pipe(duplex=False)
-    process = context.Process(target=_help, args=(work, backend, meeting, rank, count, theirs), daemon=True)
+    receiver, sender = context.Pipe(duplex=False)
+    process = context.Process(target=_worker_main, args=(work, group, own_rank, sender), daemon=True)
     process.start()
-    theirs.close()
+    sender.close()
     try:
         try:
-            ours.recv()
+            receiver.recv()
         except EOFError:
-            raise RuntimeError(f"training process {rank} could not start") from None
-        yield ours
+            raise RuntimeError(f"training process {own_rank} could not start") from None
+        yield receiver
     finally:
         process.kill()  # it stores nothing
         process.join()
 
 
-def _help(work: Callable[[], object], backend: str, meeting: str, rank: int, count: int, line: Connection) -> None:
-    line.send("ready")
+def _worker_main(work: Callable[[], object], group: _ProcessGroup, own_rank: int, sender: Connection) -> None:
+    sender.send("ready")
     # The first process tells the progress, and answers Ctrl-C.
     with contextlib.redirect_stderr(io.StringIO()), contextlib.suppress(KeyboardInterrupt):
         try:
-            _take_part(work, backend, meeting, rank, count)
+            _run_in_group(work, group, own_rank)
         except Exception as error:
-            line.send(error)
+            sender.send(error)
 
 
-def _take_part(work: Callable[[], Result], backend: str, meeting: str, rank: int, count: int) -> Result:
+def _first_cause(workers: list[Connection]) -> Exception | None:
+    """A worker's error. A RuntimeError does not count: it may be only that worker's own lost connection."""
+    for worker in workers:
+        with contextlib.suppress(EOFError):
+            if worker.poll(_SECONDS_TO_REPORT):
+                error: Exception = worker.recv()
+                if not isinstance(error, RuntimeError):
+                    return error
+    return None
+
+
+def _run_in_group(work: Callable[[], Result], group: _ProcessGroup, own_rank: int) -> Result:
     threads = torch.get_num_threads()
-    distributed.init_process_group(backend, meeting, _PATIENCE, count, rank)
+    distributed.init_process_group(group.backend, group.rendezvous, _TIMEOUT, group.size, own_rank)
     try:
-        torch.set_num_threads(max(1, threads // count))
+        torch.set_num_threads(max(1, threads // group.size))
         return work()
     finally:
         torch.set_num_threads(threads)
@@ -117,12 +138,14 @@ def _take_part(work: Callable[[], Result], backend: str, meeting: str, rank: int
 
 
 class _AlreadyStarted(LightningEnvironment):
+    """Tells Lightning to start no processes."""
+
     @property
     def creates_processes_externally(self) -> bool:
         return True
 
     def local_rank(self) -> int:
-        return place()[0]
+        return rank()
 
 
 def _fastest_precision(accelerator: str) -> str:

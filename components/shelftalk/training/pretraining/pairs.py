@@ -12,7 +12,11 @@ from shelftalk.nn.tensors import IGNORE, Batch, mask_of, pad
 from shelftalk.training.pretraining.settings import Pretraining
 
 Document = list[list[int]]  # sentences of word pieces
-IS_NEXT, IS_RANDOM = 0, 1  # as BERT's own head has them
+# How the second span relates to the first, as BERT's own head has it.
+IS_NEXT = 0
+IS_RANDOM = 1
+_SPECIAL_PIECES = 3  # [CLS] first [SEP] second [SEP]
+_FATE_WEIGHTS = (8, 1, 1)  # BERT's: a chosen piece becomes [MASK], becomes a random piece, or stays
 _SENTENCE_END = re.compile(r"\n|(?<=[.!?])\s+(?=[A-Z])|\s*•\s*")
 
 
@@ -39,17 +43,19 @@ def collate(pairs: Sequence[MaskedPair]) -> Batch:
 
 class PairMaker:
     def __init__(self, tokenizer: Tokenizer, mask_token: int, settings: Pretraining) -> None:
-        self._tokenizer, self._mask, self._settings = tokenizer, mask_token, settings
-        self._first, self._separator = tokenizer.encode("").ids
-        self._vocabulary = tokenizer.get_vocab_size()
-        self._room = settings.max_tokens - 3
+        self._tokenizer = tokenizer
+        self._settings = settings
+        self._mask = mask_token
+        self._cls, self._sep = tokenizer.encode("").ids
+        self._vocabulary_size = tokenizer.get_vocab_size()
+        self._room = settings.max_tokens - _SPECIAL_PIECES
 
     def documents(self, texts: Sequence[str]) -> list[Document]:
         documents = []
         for text in texts:
             encoded = self._tokenizer.encode_batch(_SENTENCE_END.split(text), add_special_tokens=False)
             documents.append([sentence.ids for sentence in encoded if sentence.ids])
-        return [document for document in documents if sum(map(len, document)) > 1]
+        return [document for document in documents if _length(document) > 1]
 
     def pairs(self, documents: Sequence[Document], rng: random.Random) -> list[MaskedPair]:
         pairs = []
@@ -57,10 +63,8 @@ class PairMaker:
             for first, second in self._spans(document, rng):
                 relation = rng.choice((IS_NEXT, IS_RANDOM))
                 if relation == IS_RANDOM:
-                    other = documents[(at + rng.randrange(1, len(documents))) % len(documents)]
                     # No longer than the true one, or length alone would tell them apart.
-                    start = rng.randrange(len(other) > 1, len(other))
-                    second = [piece for sentence in other[start:] for piece in sentence][: len(second)]
+                    second = _span_of_another(documents, at, rng)[: len(second)]
                 pairs.append(self._masked(first, second, relation, rng))
         return pairs
 
@@ -68,21 +72,45 @@ class PairMaker:
         """Runs of sentences that fill a sequence, each cut in two between sentences, or else in the middle."""
         runs: list[Document] = [[]]
         for sentence in document:
-            if runs[-1] and sum(map(len, runs[-1])) + len(sentence) > self._room:
+            if runs[-1] and _length(runs[-1]) + len(sentence) > self._room:
                 runs.append([])
             runs[-1].append(sentence[: self._room])
         for run in runs:
-            pieces = [piece for sentence in run for piece in sentence]
-            cut = sum(map(len, run[: rng.randrange(1, len(run))])) if len(run) > 1 else len(pieces) // 2
+            pieces = _joined(run)
+            if len(run) > 1:
+                sentences_in_first = rng.randrange(1, len(run))
+                cut = _length(run[:sentences_in_first])
+            else:
+                cut = len(pieces) // 2
             if cut:
                 yield pieces[:cut], pieces[cut:]
 
     def _masked(self, first: list[int], second: list[int], relation: int, rng: random.Random) -> MaskedPair:
-        pieces = [self._first, *first, self._separator, *second, self._separator]
-        places = [at for at in range(1, len(pieces) - 1) if at != len(first) + 1]
+        first_segment = [self._cls, *first, self._sep]
+        second_segment = [*second, self._sep]
+        pieces = first_segment + second_segment
+        segments = [0] * len(first_segment) + [1] * len(second_segment)
+        special_places = (0, len(first_segment) - 1, len(pieces) - 1)
+        places = [at for at in range(len(pieces)) if at not in special_places]
         count = min(self._settings.max_masked, max(1, round(self._settings.mask_share * len(places))))
         hidden = [IGNORE] * len(pieces)
         for at in rng.sample(places, count):
             hidden[at] = pieces[at]
-            [pieces[at]] = rng.choices((self._mask, rng.randrange(self._vocabulary), pieces[at]), weights=(8, 1, 1))
-        return MaskedPair(pieces, [0] * (len(first) + 2) + [1] * (len(second) + 1), hidden, relation)
+            fates = (self._mask, rng.randrange(self._vocabulary_size), pieces[at])
+            pieces[at] = rng.choices(fates, _FATE_WEIGHTS)[0]
+        return MaskedPair(pieces, segments, hidden, relation)
+
+
+def _span_of_another(documents: Sequence[Document], own: int, rng: random.Random) -> list[int]:
+    """From a random sentence of another document to its end. Like a true second span, it avoids the first sentence."""
+    other = documents[(own + rng.randrange(1, len(documents))) % len(documents)]
+    earliest = 1 if len(other) > 1 else 0
+    return _joined(other[rng.randrange(earliest, len(other)) :])
+
+
+def _joined(sentences: Document) -> list[int]:
+    return [piece for sentence in sentences for piece in sentence]
+
+
+def _length(sentences: Document) -> int:
+    return sum(map(len, sentences))

@@ -12,8 +12,8 @@ from torch import Tensor, nn
 from shelftalk.core.system import Job, Range
 from shelftalk.data.rows import Row
 from shelftalk.nn.layers.lstm import run_lstm
-from shelftalk.nn.network import Group
-from shelftalk.nn.networks.classifier import Classifier, Text, collate, pool
+from shelftalk.nn.network import WEIGHT_DECAY, ParameterGroup
+from shelftalk.nn.networks.classifier import Classifier, ClassifierExample, collate, pool
 from shelftalk.nn.settings import Training
 from shelftalk.nn.tensors import Batch
 from shelftalk.nn.training.batches import Data
@@ -36,9 +36,10 @@ class BilstmSettings(JudgeSettings):
     fewest_uses: PositiveInt = 3  # a rarer word counts as its shape
 
 
-class Reader(Classifier):
+class BilstmClassifier(Classifier):
     def __init__(self, words: int, features: int, settings: BilstmSettings) -> None:
-        super().__init__(4 * settings.width, features, settings.hidden, 1, settings.dropout)
+        encoded = 4 * settings.width  # two directions, each with its mean and its maximum
+        super().__init__(encoded, features, settings.hidden, targets=1, dropout=settings.dropout)
         self.embedding = nn.Embedding(words, settings.embedding)
         nn.init.normal_(self.embedding.weight, std=0.1)
         self.lstm = nn.LSTM(settings.embedding, settings.width, batch_first=True, bidirectional=True)
@@ -61,8 +62,9 @@ class Bilstm(Judge):
     }
 
     def __init__(self, words: Sequence[str], features: Sequence[str], settings: BilstmSettings) -> None:
-        self.vocabulary, self.features = Vocabulary(words), list(features)
-        self.network = Reader(len(words), len(features), settings)
+        self.vocabulary = Vocabulary(words)
+        self.features = list(features)
+        self.network = BilstmClassifier(len(words), len(features), settings)
 
     @classmethod
     def learn(cls, job: Job, settings: BilstmSettings) -> Self:
@@ -73,18 +75,20 @@ class Bilstm(Judge):
         judge = cls(vocabulary.words, NAMES if cls.reads_features else [], settings)
         examples = judge._examples(job.train)
         judge.network.standardize_by(examples)
-        data = Data(lambda _: examples, len(examples), judge._examples(job.val), collate)
+        data = Data.fixed(examples, judge._examples(job.val), collate)
         schedule = triangle(settings.rate, data.steps(settings.training))
-        groups = [Group("all", list(judge.network.parameters()), schedule, weight_decay=0.01)]
+        groups = [ParameterGroup("all", list(judge.network.parameters()), schedule, WEIGHT_DECAY)]
         train(judge.network, groups, data, settings.training, job)
         judge.network.ready()
         return judge
 
-    def _examples(self, items: Sequence[Row]) -> list[Text]:
-        return [
-            Text(self.vocabulary.ids(item["title"]), [], features, [int(item.get("good") == "1")])
-            for item, features in zip(items, feature_table(items, self.features).tolist(), strict=True)
-        ]
+    def _examples(self, items: Sequence[Row]) -> list[ClassifierExample]:
+        examples = []
+        for item, features in zip(items, feature_table(items, self.features).tolist(), strict=True):
+            ids = self.vocabulary.ids(item["title"])
+            good = item.get("good") == "1"
+            examples.append(ClassifierExample(ids, marks=[], features=features, targets=[int(good)]))
+        return examples
 
     def score(self, items: Sequence[Row]) -> LogOdds:
         return LogOdds(self.network.log_odds(self._examples(items))[:, 0].numpy())

@@ -19,7 +19,7 @@ from shelftalk.core.system import Job
 from shelftalk.data.listings.product import Listings
 from shelftalk.data.rows import Row
 from shelftalk.nn.encoder.loading import load_blueprint, load_encoder, save_blueprint
-from shelftalk.nn.networks.classifier import UNKNOWN, Classifier, Text, collate, pool
+from shelftalk.nn.networks.classifier import UNLABELLED, Classifier, ClassifierExample, collate, pool
 from shelftalk.nn.settings import Training
 from shelftalk.nn.tensors import Batch
 from shelftalk.nn.training.batches import Data
@@ -27,10 +27,14 @@ from shelftalk.tasks.quality.features import NAMES, feature_table
 from shelftalk.tasks.quality.issues import ISSUES
 from shelftalk.tasks.quality.systems.explaining import ExplainingJudge
 from shelftalk.tasks.quality.systems.judge import JudgeSettings, LogOdds
-from shelftalk.tasks.quality.systems.marks import MARKS, marked_words
+from shelftalk.tasks.quality.systems.marks import MARKS, NO_MARK, marked_words
 
 _FEATURES = "features.json"
 _PIECES_PER_WORD = 6
+_CACHED_WORDS = 100_000
+# The network's targets: whether the title is good, and then each issue.
+_GOOD = 0
+_ISSUES = slice(1, None)
 
 
 class EbertJudgeSettings(JudgeSettings):
@@ -57,7 +61,8 @@ class MarkedBert(Classifier):
 
     def encode(self, batch: Batch) -> Tensor:
         embedded = self.encoder.get_input_embeddings()(batch["ids"]) + self.marks(batch["marks"])
-        return pool(self.encoder(inputs_embeds=embedded, attention_mask=batch["mask"]).last_hidden_state, batch["mask"])
+        states = self.encoder(inputs_embeds=embedded, attention_mask=batch["mask"]).last_hidden_state
+        return pool(states, batch["mask"])
 
 
 class EbertJudge(ExplainingJudge):
@@ -67,47 +72,58 @@ class EbertJudge(ExplainingJudge):
     def __init__(
         self, encoder: BertModel, tokenizer: Tokenizer, features: Sequence[str], settings: EbertJudgeSettings
     ) -> None:
-        self.tokenizer, self.features = tokenizer, list(features)
+        self.tokenizer = tokenizer
+        self.features = list(features)
         self.network = MarkedBert(encoder, len(features), settings)
-        self._room = min(settings.max_pieces, encoder.config.max_position_embeddings) - 2
-        self._pieces = lru_cache(maxsize=100_000)(lambda word: tokenizer.encode(word, add_special_tokens=False).ids)
+        self._cls, self._sep = tokenizer.encode("").ids
+        self._room = min(settings.max_pieces, encoder.config.max_position_embeddings) - 2  # beside those two
+        self._pieces = lru_cache(maxsize=_CACHED_WORDS)(self._split)
 
     @classmethod
     def learn(cls, job: Job, settings: EbertJudgeSettings) -> Self:
-        from shelftalk.nn.training.loop import fine_tune  # Lightning is slow to import, and predicting does not need it
+        from shelftalk.nn.training.loop import PeakRates, fine_tune  # Lightning is slow to import
 
         torch.manual_seed(job.seed)
         judge = cls(*load_encoder(job.encoder, settings.dropout), NAMES, settings)
         together = judge._examples(job.train)
         alone = judge._examples([{**item, "listings": Listings([item])} for item in job.train])
         judge.network.standardize_by(together)
-        judge.network.taught = torch.tensor([example.targets[1:] for example in together]).eq(1).any(0)
+        issues = torch.tensor([example.targets[_ISSUES] for example in together])
+        judge.network.taught = (issues == 1).any(dim=0)
 
-        def draw_epoch(rng: random.Random) -> list[Text]:
-            return [pair[rng.random() < settings.alone] for pair in zip(together, alone, strict=True)]
+        def draw_epoch(rng: random.Random) -> list[ClassifierExample]:
+            return [alone[at] if rng.random() < settings.alone else together[at] for at in range(len(together))]
 
         data = Data(draw_epoch, len(together), judge._examples(job.val), collate)
-        rates = (settings.encoder_rate, settings.head_rate)
+        rates = PeakRates(settings.encoder_rate, settings.head_rate)
         fine_tune(judge.network, judge.network.encoder, rates, data, settings.training, job)
         return judge
 
-    def _examples(self, items: Sequence[Row]) -> list[Text]:
-        first, last = self.tokenizer.encode("").ids
-        examples = []
-        for item, features in zip(items, feature_table(items, self.features).tolist(), strict=True):
-            words = marked_words(item["title"], item["listings"])
-            pieces = [(piece, mark) for word, mark in words for piece in self._pieces(word)[:_PIECES_PER_WORD]]
-            if len(pieces) > self._room:  # sellers add their own words at both ends
-                pieces = pieces[: self._room // 2] + pieces[-self._room // 2 :]
-            ids, marks = zip((first, 0), *pieces, (last, 0), strict=True)
-            examples.append(Text(list(ids), list(marks), features, _targets(item)))
-        return examples
+    def _split(self, word: str) -> list[int]:
+        pieces: list[int] = self.tokenizer.encode(word, add_special_tokens=False).ids
+        return pieces[:_PIECES_PER_WORD]
+
+    def _examples(self, items: Sequence[Row]) -> list[ClassifierExample]:
+        table = feature_table(items, self.features).tolist()
+        return [self._example(item, features) for item, features in zip(items, table, strict=True)]
+
+    def _example(self, item: Row, features: list[float]) -> ClassifierExample:
+        words = marked_words(item["title"], item["listings"])
+        marked = [(piece, mark) for word, mark in words for piece in self._pieces(word)]
+        if len(marked) > self._room:  # the middle goes, because sellers add their own words at both ends
+            first_half = self._room // 2
+            second_half = self._room - first_half
+            marked = marked[:first_half] + marked[-second_half:]
+        ids = [self._cls, *(piece for piece, _ in marked), self._sep]
+        marks = [NO_MARK, *(mark for _, mark in marked), NO_MARK]
+        return ClassifierExample(ids, marks, features, _targets(item))
 
     def score(self, items: Sequence[Row]) -> LogOdds:
         log_odds = self.network.log_odds(self._examples(items)).numpy()
-        if not self.network.taught.any():
-            return LogOdds(log_odds[:, 0])
-        return LogOdds(log_odds[:, 0], np.where(self.network.taught.numpy(), log_odds[:, 1:], -np.inf))
+        taught = self.network.taught.numpy()
+        if not taught.any():
+            return LogOdds(log_odds[:, _GOOD])
+        return LogOdds(log_odds[:, _GOOD], np.where(taught, log_odds[:, _ISSUES], -np.inf))
 
     def write(self, folder: Path) -> None:
         save_blueprint(self.network.encoder, self.tokenizer, folder)
@@ -122,6 +138,8 @@ class EbertJudge(ExplainingJudge):
 
 
 def _targets(item: Row) -> list[int]:
-    good, named = item.get("good") == "1", named_issues(item.get("issues", "")) & ISSUES.keys()
-    # A bad title with no issue named has one all the same.
-    return [int(good), *(int(issue in named) if good or named else UNKNOWN for issue in ISSUES)]
+    good = item.get("good") == "1"
+    named = named_issues(item.get("issues", "")) & ISSUES.keys()
+    if not good and not named:  # it has an issue all the same, and nobody has said which
+        return [0] + [UNLABELLED] * len(ISSUES)
+    return [int(good)] + [int(issue in named) for issue in ISSUES]

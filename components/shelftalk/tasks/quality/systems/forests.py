@@ -18,6 +18,7 @@ from shelftalk.tasks.quality.systems.words import Vocabulary
 
 _COLUMNS = "columns.json"
 _ROWS_AT_ONCE = 512  # as a dense table
+_SMOOTHING = 0.01  # keeps the log-odds finite where all trees agree
 
 
 class ForestSettings(JudgeSettings):
@@ -47,7 +48,8 @@ class Forest(Judge):
     trees: Trees
 
     def __init__(self, words: Sequence[str], features: Sequence[str]) -> None:
-        self.vocabulary, self.features = Vocabulary(words), list(features)
+        self.vocabulary = Vocabulary(words)
+        self.features = list(features)
 
     @classmethod
     def learn(cls, job: Job, settings: ForestSettings) -> Self:
@@ -65,26 +67,33 @@ class Forest(Judge):
             class_weight="balanced" if settings.balanced else None,
             n_jobs=-1,
             random_state=job.seed,
-        ).fit(table if cls.reads_words else table.toarray(), labels(job.train))
+        )
+        forest.fit(table if cls.reads_words else table.toarray(), labels(job.train))
         judge.trees = Trees.of(forest)
         names = [*(f"word: {word}" for word in judge.vocabulary.words), *judge.features]
         job.logger.log_ranking("importances", dict(zip(names, forest.feature_importances_, strict=True)))
         return judge
 
     def _table(self, items: Sequence[Row]) -> Any:
-        parts = [sparse.csr_matrix(feature_table(items, self.features))] if self.features else []
+        """A sparse row for each item: its words' counts, and then its features."""
+        parts = []
         if self.vocabulary.words:
-            cells = np.array(
-                [(at, word) for at, item in enumerate(items) for word in self.vocabulary.ids(item["title"])]
-            )
-            shape = (len(items), len(self.vocabulary.words))
-            parts.insert(0, sparse.csr_matrix((np.ones(len(cells)), cells.T), shape))
+            parts.append(self._word_counts(items))
+        if self.features:
+            parts.append(sparse.csr_matrix(feature_table(items, self.features)))
         return sparse.hstack(parts, format="csr", dtype=np.float32)
 
+    def _word_counts(self, items: Sequence[Row]) -> Any:
+        cells = [(row, word) for row, item in enumerate(items) for word in self.vocabulary.ids(item["title"])]
+        rows, columns = np.array(cells).T
+        shape = (len(items), len(self.vocabulary.words))
+        return sparse.csr_matrix((np.ones(len(cells)), (rows, columns)), shape)
+
     def score(self, items: Sequence[Row]) -> LogOdds:
-        table, starts = self._table(items), range(0, len(items), _ROWS_AT_ONCE)
-        shares = np.concatenate([self.trees.predict(table[at : at + _ROWS_AT_ONCE].toarray()) for at in starts])
-        return LogOdds(np.log((shares + 0.01) / (1.01 - shares)))
+        table = self._table(items)
+        chunks = (table[start : start + _ROWS_AT_ONCE] for start in range(0, len(items), _ROWS_AT_ONCE))
+        shares = np.concatenate([self.trees.predict(chunk.toarray()) for chunk in chunks])
+        return LogOdds(np.log((shares + _SMOOTHING) / (1 + _SMOOTHING - shares)))
 
     def write(self, folder: Path) -> None:
         (folder / _COLUMNS).write_text(json.dumps({"words": self.vocabulary.words, "features": self.features}))

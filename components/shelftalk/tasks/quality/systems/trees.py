@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
 _FILE = "trees.safetensors"
-_LEAF = -1
-_SIDES = ("children_left", "children_right")
+_LEAF = -1  # the child of a node that has none
 
 
 @dataclass(frozen=True)
@@ -25,26 +24,39 @@ class Trees:
 
     @classmethod
     def of(cls, forest: Any) -> Self:
+        """From a RandomForestClassifier. Its trees' nodes are numbered through, one tree after the other."""
         trees = [estimator.tree_ for estimator in forest.estimators_]
-        roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])
+        sizes = [tree.node_count for tree in trees]
+        roots = np.cumsum([0, *sizes[:-1]])
+        root_of_node = np.repeat(roots, sizes)
 
         def joined(name: str) -> Any:
             return np.concatenate([getattr(tree, name) for tree in trees])
 
-        offsets = np.repeat(roots, [tree.node_count for tree in trees])
-        left, right = (np.where(side == _LEAF, _LEAF, side + offsets) for side in map(joined, _SIDES))
-        good = joined("value")[:, 0] @ forest.classes_.astype(float)
-        whole: list[Any] = [array.astype(np.int32) for array in (roots, left, right, joined("feature"))]
-        return cls(*[*whole, joined("threshold"), good.astype(np.float32)])
+        def renumbered(children: Any) -> Any:
+            return np.where(children == _LEAF, _LEAF, children + root_of_node)
+
+        class_shares = joined("value")[:, 0]  # [nodes, classes]
+        return cls(
+            roots=roots.astype(np.int32),
+            left=renumbered(joined("children_left")).astype(np.int32),
+            right=renumbered(joined("children_right")).astype(np.int32),
+            column=joined("feature").astype(np.int32),
+            limit=joined("threshold"),
+            good=(class_shares @ forest.classes_.astype(float)).astype(np.float32),
+        )
 
     def predict(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
         """For each row, the mean share of good titles in its leaves."""
+        # Each row walks down each tree, and all walks take their steps together.
         nodes = np.tile(self.roots, len(table))
-        walking = np.arange(len(nodes))
-        while len(walking := walking[self.left[nodes[walking]] != _LEAF]):
-            at = nodes[walking]
-            goes_left = table[walking // len(self.roots), self.column[at]] <= self.limit[at]
-            nodes[walking] = np.where(goes_left, self.left[at], self.right[at])
+        unfinished = np.flatnonzero(self.left[nodes] != _LEAF)
+        while len(unfinished):
+            at = nodes[unfinished]
+            rows = unfinished // len(self.roots)
+            goes_left = table[rows, self.column[at]] <= self.limit[at]
+            nodes[unfinished] = np.where(goes_left, self.left[at], self.right[at])
+            unfinished = unfinished[self.left[nodes[unfinished]] != _LEAF]
         shares: NDArray[np.float64] = self.good[nodes].reshape(len(table), -1).mean(axis=1, dtype=float)
         return shares
 

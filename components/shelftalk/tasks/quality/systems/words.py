@@ -8,13 +8,18 @@ from shelftalk.data.listings.tokens import tokens
 from shelftalk.text.clean import fold
 
 UNKNOWN = "<unknown>"
+_UNKNOWN_ID = 0
+_MOST_DIGITS = 8  # in the shape of a number
+_LONGEST_SHAPE = 4  # of any other word
 
 
 def _shape(word: str) -> str:
     """Most rare words are model numbers and barcodes, which their shape tells apart: <a0a>, <00000000>."""
     if word.isdigit():
-        return f"<{'0' * min(len(word), 8)}>"
-    return "<{}>".format(re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", word))[:4])
+        return f"<{'0' * min(len(word), _MOST_DIGITS)}>"
+    shape = re.sub(r"[^\W\d]+", "a", word)
+    shape = re.sub(r"\d+", "0", shape)
+    return f"<{shape[:_LONGEST_SHAPE]}>"
 
 
 class Vocabulary:
@@ -24,9 +29,14 @@ class Vocabulary:
 
     @classmethod
     def learn(cls, titles: Iterable[str], fewest: int) -> "Vocabulary":
+        """The words that `fewest` titles have, and the shapes of the others."""
         counts = Counter(word for title in titles for word in set(tokens(fold(title))))
-        known = Counter(word if count >= fewest else _shape(word) for word, count in counts.items())
+        known = {word if count >= fewest else _shape(word) for word, count in counts.items()}
         return cls([UNKNOWN, *sorted(known)])
 
     def ids(self, title: str) -> list[int]:
-        return [self._ids.get(word) or self._ids.get(_shape(word), 0) for word in tokens(fold(title))] or [0]
+        """Never empty."""
+        return [self._id(word) for word in tokens(fold(title))] or [_UNKNOWN_ID]
+
+    def _id(self, word: str) -> int:
+        return self._ids.get(word) or self._ids.get(_shape(word), _UNKNOWN_ID)

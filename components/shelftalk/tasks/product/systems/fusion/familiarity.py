@@ -14,10 +14,14 @@ _MOST_UNKNOWN = 0.3  # of the dropped words
 
 
 def familiar_words(products: Iterable[Listings]) -> frozenset[str]:
-    words = [{atom for title in each.titles for atom in atoms(title) if atom.isalpha()} for each in products]
-    least = min(_FEWEST_PRODUCTS, _SHARE_IN_A_SMALL_SHOP * len(words))
-    met = Counter(word for product in words for word in product)
-    return frozenset(word for word, count in met.items() if count >= least)
+    words_of_each = [_words(listings) for listings in products]
+    least = min(_FEWEST_PRODUCTS, _SHARE_IN_A_SMALL_SHOP * len(words_of_each))
+    products_with = Counter(word for words in words_of_each for word in words)
+    return frozenset(word for word, count in products_with.items() if count >= least)
+
+
+def _words(listings: Listings) -> set[str]:
+    return {atom for title in listings.titles for atom in atoms(title) if atom.isalpha()}
 
 
 def drops_unknown_words(title: str, evidence: Agreement, familiar: Set[str]) -> bool:

@@ -13,6 +13,7 @@ from shelftalk.tasks.product.systems.fusion.styles import Styled
 from shelftalk.text.clean import fold
 
 _HABIT = 5  # uses of a pair of words. Curators make slips too.
+_MOSTLY = 0.8  # of a word's uses
 
 
 class Phrasing(Settings):
@@ -20,37 +21,35 @@ class Phrasing(Settings):
 
     closed: frozenset[str]
     units: frozenset[str]  # those that mostly touch the number before them
-    neighbors: frozenset[tuple[str, str]]
+    neighbors: frozenset[tuple[str, str]]  # the pairs of words that curators write often
 
     @classmethod
     def learn(cls, titles: Sequence[str], closed: Iterable[str]) -> Self:
         known = frozenset(word for word in closed if len(word) > 1)  # a single letter is part of a model number
-        found = [(text, atom) for text in map(fold, titles) for atom in ATOM.finditer(text) if atom[0] in known]
-        uses = Counter(atom[0] for _, atom in found)
-        touching = Counter(atom[0] for text, atom in found if text[: atom.start()][-1:].isdigit())
+        uses: Counter[str] = Counter()
+        touching: Counter[str] = Counter()
+        for title in map(fold, titles):
+            for atom in ATOM.finditer(title):
+                uses[atom[0]] += 1
+                if title[: atom.start()][-1:].isdigit():
+                    touching[atom[0]] += 1
         pairs = Counter(pair for title in titles for pair in _pairs(atoms(title), known))
         return cls(
             closed=known,
-            units=frozenset(word for word in uses if touching[word] > 0.8 * uses[word]),
+            units=frozenset(word for word in known if touching[word] > _MOSTLY * uses[word]),
             neighbors=frozenset(pair for pair, count in pairs.items() if count >= _HABIT),
         )
 
     @cached_property
     def set_phrases(self) -> frozenset[tuple[str, str]]:
         """The pairs whose second word curators put after no other."""
-        before = Counter(second for _, second in self.neighbors)
-        return frozenset(pair for pair in self.neighbors if before[pair[1]] == 1 and self.closed.issuperset(pair))
+        words_before = Counter(second for _, second in self.neighbors)
+        of_closed_words = [pair for pair in self.neighbors if self.closed.issuperset(pair)]
+        return frozenset((first, second) for first, second in of_closed_words if words_before[second] == 1)
 
     def mend(self, styled: Sequence[Styled], listings: Listings) -> list[Styled]:
-        kept: list[Styled] = []
-        for each in styled:
-            before = kept[-1].atom if kept else ""
-            if each.atom not in self.units:
-                kept.append(each)
-            elif " " not in each.gap:  # the fact check sees it as part of the word before
-                kept.append(each._replace(gap="") if before.isdigit() and each.gap == "." else each)
-            elif listings.count(f"{before} {each.atom}"):
-                kept.append(each)
+        """Takes out the units that have no number, and then the added words that are left stranded."""
+        kept = self._without_lone_units(styled, listings)
         if len(kept) == len(styled):
             return kept
         while stranded := self._stranded(kept, listings):
@@ -58,18 +57,34 @@ class Phrasing(Settings):
             kept = min(shorter, key=lambda rest: len(self._stranded(rest, listings)))
         return kept
 
+    def _without_lone_units(self, styled: Sequence[Styled], listings: Listings) -> list[Styled]:
+        kept: list[Styled] = []
+        for each in styled:
+            before = kept[-1].atom if kept else ""
+            if each.atom not in self.units:
+                kept.append(each)
+            elif each.gap == "." and before.isdigit():  # "2.GHz" has lost its decimals
+                kept.append(each._replace(gap=""))
+            # With no space before it, the fact check sees it as part of the word before.
+            elif " " not in each.gap or listings.count(f"{before} {each.atom}"):
+                kept.append(each)
+        return kept
+
     def _stranded(self, styled: Sequence[Styled], listings: Listings) -> list[int]:
         """The places of added words that have a neighbor which curators do not give them."""
         words = [each.atom for each in styled if each.atom]
-        seen = [pair in self.neighbors for pair in _pairs(words, self.closed)]
-        return [
-            at
-            for at, word in enumerate(words)
-            if word in self.closed and not listings.count(word) and not (seen[at] and seen[at + 1])
-        ]
+        is_usual = [pair in self.neighbors for pair in _pairs(words, self.closed)]
+        added = [at for at, word in enumerate(words) if word in self.closed and not listings.count(word)]
+        return [at for at in added if not (is_usual[at] and is_usual[at + 1])]
 
 
 def _pairs(words: Sequence[str], closed: frozenset[str]) -> list[tuple[str, str]]:
-    """With both ends of the title. Outside the closed list, all numbers are alike, and so are all words."""
-    kinds = (word if word in closed else "<number>" if word.isdigit() else "<word>" for word in words)
-    return list(pairwise(["<start>", *kinds, "<end>"]))
+    """The neighbors in a title, with both its ends."""
+    return list(pairwise(["<start>", *(_kind(word, closed) for word in words), "<end>"]))
+
+
+def _kind(word: str, closed: frozenset[str]) -> str:
+    """Outside the closed list, all numbers are alike, and so are all words."""
+    if word in closed:
+        return word
+    return "<number>" if word.isdigit() else "<word>"

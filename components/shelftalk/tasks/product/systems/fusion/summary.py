@@ -1,19 +1,32 @@
 """Any number of listings as one short text: each word once, with how far the listings agree on it."""
 
 import math
-from collections import Counter, defaultdict
-from itertools import accumulate, pairwise
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from shelftalk.data.listings.product import Listings, runs
-from shelftalk.data.listings.tokens import ATOM, atoms, key
-from shelftalk.text.clean import fold, one_line
+from shelftalk.data.listings.tokens import atoms, key
+from shelftalk.tasks.product.systems.fusion.features import (
+    CLASS_COUNTS,
+    AtomFeatures,
+    Position,
+    agreement_level,
+    gaps_between_atoms,
+    shape_of,
+)
+from shelftalk.tasks.product.systems.fusion.styles import commonest_spellings
+from shelftalk.text.clean import one_line
 
 _TITLES_READ = 30
-_FIRST_IDS = (0, *accumulate((5, 5, 5, 8, 4, 8, 3, 4)))  # of each feature, after the values of those before it
+# A word's importance is the share of listings that have it, corrected by these.
+_BELONGING_WEIGHT = 0.5
+_COST_PER_PLACE = 0.02
+_COST_PER_RANK = 0.01
 
 
 class Atom(NamedTuple):
+    """A run of letters, or of digits."""
+
     text: str
     word: int  # the place of its word
     features: tuple[int, ...]
@@ -26,58 +39,63 @@ class Summary(NamedTuple):
     spellings: dict[str, str]  # for each atom, as the listings mostly write it
 
 
+class _NewWord(NamedTuple):
+    """A word where the titles have it for the first time."""
+
+    text: str
+    atoms: list[str]
+    atom_before: str  # in its title; empty for the first word
+    position: Position
+    place: int  # in its title
+    title_rank: int
+    belonging: float  # how much its title has of the words that most listings share, from 0 to 1
+
+
 def summary_of(listings: Listings) -> Summary:
     """The title that agrees most comes first and whole. Each later one adds only its new words."""
     titles = [one_line(title) for title in listings.by_agreement[:_TITLES_READ]]
-    gaps = _gaps(titles)
+    gaps = gaps_between_atoms(titles)
+    words = list(_new_words(titles, listings))
+    found = []
+    for number, word in enumerate(words):
+        before = word.atom_before
+        for at, atom in enumerate(word.atoms):
+            pair_count = listings.count(f"{before} {atom}") if before else 0
+            features = AtomFeatures(
+                atom_agreement=agreement_level(listings.count(atom), listings),
+                word_agreement=agreement_level(listings.count(word.text), listings),
+                pair_agreement=agreement_level(pair_count, listings),
+                shape=shape_of(atom),
+                position=Position.INSIDE_A_WORD if at else word.position,
+                gaps=gaps[before, atom],
+                title_rank=min(word.title_rank, CLASS_COUNTS.title_rank - 1),
+                listing_count=min(len(listings), CLASS_COUNTS.listing_count) - 1,
+                belonging=math.ceil(3 * word.belonging),
+            )
+            found.append(Atom(atom, number, features.ids()))
+            before = atom
+    importance = [_importance(word, listings) for word in words]
+    return Summary(listings, found, importance, commonest_spellings(titles))
+
+
+def _new_words(titles: list[str], listings: Listings) -> Iterator[_NewWord]:
     shared = {key(word) for word in listings.shared_words}
-    size = min(len(listings), 4) - 1
-    found: list[Atom] = []
-    importance: list[float] = []
-    seen: set[str] = set()
+    seen: set[tuple[str, ...]] = set()
     for rank, title in enumerate(titles):
         belonging = len(shared & runs(title)) / len(shared) if shared else 1
-        before, skipped = "", False
-        for place, word in enumerate(word for word in title.split() if key(word)):
+        atom_before = ""
+        position = Position.OPENS_THE_TITLE
+        for place, word in enumerate(filter(key, title.split())):
             parts = atoms(word)
-            if (name := " ".join(parts)) in seen:
-                before, skipped = parts[-1], True
-                continue
-            seen.add(name)
-            share = listings.count(word) / len(listings)
-            for inner, atom in enumerate(parts):
-                features = (
-                    _level(listings.count(atom), listings),
-                    _level(listings.count(word), listings),
-                    _level(listings.count(f"{before} {atom}") if before else 0, listings),
-                    min(len(atom), 4) - 1 + 4 * atom.isdigit(),
-                    3 if inner else 0 if not place else 2 if skipped else 1,
-                    sum(gaps[before, atom]),
-                    min(rank, 2),
-                    size,
-                    math.ceil(3 * belonging),
-                )
-                found.append(Atom(atom, len(importance), tuple(map(sum, zip(features, _FIRST_IDS, strict=True)))))
-                before = atom
-            importance.append(share + 0.5 * belonging - 0.02 * place - 0.01 * rank)
-            skipped = False
-    return Summary(listings, found, importance, _spellings(titles))
+            if tuple(parts) in seen:
+                position = Position.AFTER_A_SKIPPED_WORD
+            else:
+                seen.add(tuple(parts))
+                yield _NewWord(word, parts, atom_before, position, place, rank, belonging)
+                position = Position.AFTER_A_NEW_WORD
+            atom_before = parts[-1]
 
 
-def _level(count: int, listings: Listings) -> int:
-    """Of agreement, from 0 to 4."""
-    return 4 if count == len(listings) else 0 if count < 2 else math.ceil(3 * count / len(listings))
-
-
-def _gaps(titles: list[str]) -> dict[tuple[str, str], set[int]]:
-    """What sellers put between two atoms: nothing (1), a space (2) or a sign (4)."""
-    gaps = defaultdict(set)
-    for title in map(fold, titles):
-        for first, second in pairwise(ATOM.finditer(title)):
-            gaps[first[0], second[0]].add({"": 1, " ": 2}.get(title[first.end() : second.start()], 4))
-    return gaps
-
-
-def _spellings(titles: list[str]) -> dict[str, str]:
-    counts = Counter(atom for title in titles for atom in ATOM.findall(title))
-    return {fold(atom): atom for atom, _ in reversed(counts.most_common())}
+def _importance(word: _NewWord, listings: Listings) -> float:
+    share = listings.count(word.text) / len(listings)
+    return share + _BELONGING_WEIGHT * word.belonging - _COST_PER_PLACE * word.place - _COST_PER_RANK * word.title_rank

@@ -4,4 +4,5 @@ from shelftalk.tasks.voice.systems.paper.ebert import Ebert
 
 
 class Bert(Ebert):
-    uses_bert, uses_ebert = True, False
+    uses_bert = True
+    uses_ebert = False

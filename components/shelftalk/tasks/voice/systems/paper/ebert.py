@@ -16,8 +16,9 @@ from shelftalk.core.results import Candidate, Candidates
 from shelftalk.core.system import Job, System
 from shelftalk.data.rows import Row
 from shelftalk.nn.decoding.generator import generate
+from shelftalk.nn.decoding.search import Hypothesis
 from shelftalk.nn.encoder.loading import load_blueprint, load_encoder, save_blueprint
-from shelftalk.nn.network import Group
+from shelftalk.nn.network import ParameterGroup
 from shelftalk.nn.networks.pairs import Pair, collate
 from shelftalk.nn.networks.summarizer import Summarizer
 from shelftalk.nn.settings import DecoderSize, Search, Training
@@ -51,7 +52,8 @@ class Ebert(System[Candidates]):
     uses_ebert = True
 
     def __init__(self, encoder: BertModel, tokenizer: Tokenizer, settings: SummarizerSettings) -> None:
-        self.settings, self.tokenizer = settings, tokenizer
+        self.settings = settings
+        self.tokenizer = tokenizer
         self._max_pieces = min(settings.max_pieces, encoder.config.max_position_embeddings)
         start, end = tokenizer.encode("").ids  # [CLS] and [SEP]
         self.network = Summarizer(
@@ -63,14 +65,14 @@ class Ebert(System[Candidates]):
         return load_encoder(job.encoder, settings.encoder_dropout)
 
     def first_embeddings(self, encoder: BertModel) -> Tensor:
-        """Of the decoder."""
+        """What the decoder's embeddings are before training."""
         return encoder.embeddings.word_embeddings.weight
 
-    def groups(self, settings: Any) -> list[Group]:
+    def groups(self, settings: Any) -> list[ParameterGroup]:
         in_encoder, in_decoder = self.network.split_parameters(self.network.encoder)
         return [
-            Group("encoder", in_encoder, noam(settings.encoder_base, settings.encoder_warmup)),
-            Group("decoder", in_decoder, noam(settings.decoder_base, settings.decoder_warmup)),
+            ParameterGroup("encoder", in_encoder, noam(settings.encoder_base, settings.encoder_warmup)),
+            ParameterGroup("decoder", in_decoder, noam(settings.decoder_base, settings.decoder_warmup)),
         ]
 
     @classmethod
@@ -78,12 +80,15 @@ class Ebert(System[Candidates]):
         from shelftalk.nn.training.loop import train  # Lightning is slow to import, and predicting does not need it
 
         torch.manual_seed(job.seed)
-        system = cls(*cls.new_encoder(job, settings), settings)
-        pairs, val = ([system._pair(row, row["voice_title"]) for row in rows] for rows in (job.train, job.val))
-        data = Data(lambda _: pairs, len(pairs), val, collate)
+        encoder, tokenizer = cls.new_encoder(job, settings)
+        system = cls(encoder, tokenizer, settings)
+        data = Data.fixed(system._labelled_pairs(job.train), system._labelled_pairs(job.val), collate)
         train(system.network, system.groups(settings), data, settings.training, job)
         system.network.ready()
         return system
+
+    def _labelled_pairs(self, rows: Sequence[Row]) -> list[Pair]:
+        return [self._pair(row, row["voice_title"]) for row in rows]
 
     def _pair(self, row: Row, label: str = "") -> Pair:
         source = without_middle(self.tokenizer.encode(source_text(row)).ids, self._max_pieces)
@@ -99,14 +104,12 @@ class Ebert(System[Candidates]):
 
     def predict(self, rows: Sequence[Row]) -> list[Candidates]:
         examples = [self._pair(row) for row in rows]
-        found = generate(self.network, examples, collate, self.settings.search, self._has_no_repeat)
-        return [
-            [
-                Candidate(" ".join(self._words(tokens, source_text(row))), math.exp(score))
-                for tokens, score in hypotheses
-            ]
-            for row, hypotheses in zip(rows, found, strict=True)
-        ]
+        beams = generate(self.network, examples, collate, self.settings.search, self._has_no_repeat)
+        return [[self._candidate(each, row) for each in beam] for row, beam in zip(rows, beams, strict=True)]
+
+    def _candidate(self, hypothesis: Hypothesis, row: Row) -> Candidate:
+        words = self._words(hypothesis.tokens, source_text(row))
+        return Candidate(" ".join(words), math.exp(hypothesis.log_probability))
 
     def save(self, folder: Path) -> None:
         save_blueprint(self.network.encoder, self.tokenizer, folder)

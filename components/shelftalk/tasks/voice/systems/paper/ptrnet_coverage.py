@@ -28,5 +28,6 @@ class PtrNetCoverage(PtrNet):
         assert job.start
         torch.manual_seed(job.seed)
         system = cls.like(job.start, settings, job.lexicon)
+        # The weights for coverage are new, so `ptrnet` has none.
         system.network.load_state_dict(system.network.state_dict() | load_file(job.start / WEIGHTS))
         return system.learn(job)

@@ -5,7 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import torch
 from pydantic import Field, PositiveFloat, PositiveInt
@@ -15,12 +15,13 @@ from shelftalk.core.results import Candidate, Candidates
 from shelftalk.core.system import Job, System
 from shelftalk.data.rows import Row
 from shelftalk.nn.decoding.generator import generate
-from shelftalk.nn.network import Group
+from shelftalk.nn.decoding.search import Hypothesis
+from shelftalk.nn.network import ParameterGroup
 from shelftalk.nn.networks.pairs import Pair, collate
 from shelftalk.nn.networks.recurrent import END, SPECIAL, UNKNOWN, Recurrent, RecurrentSize
 from shelftalk.nn.settings import Search, Training
 from shelftalk.nn.training.batches import Data
-from shelftalk.nn.training.schedules import triangle
+from shelftalk.nn.training.schedules import constant, triangle
 from shelftalk.tasks.voice.systems.paper.source import source_text, without_middle
 from shelftalk.tasks.voice.systems.paper.treebank import Treebank
 from shelftalk.text.clean import plain
@@ -42,6 +43,11 @@ class Seq2SeqSettings(RecurrentSettings):
     fewest_uses: PositiveInt = 2  # the products that must have a word
 
 
+class _Encoded(NamedTuple):
+    pair: Pair
+    extra_words: list[str]  # of the source, outside the vocabulary. Their ids follow the vocabulary's.
+
+
 class Seq2Seq(System[Candidates]):
     settings_type: ClassVar[type[Settings]] = Seq2SeqSettings
     copies: ClassVar[bool] = False
@@ -49,53 +55,56 @@ class Seq2Seq(System[Candidates]):
     def __init__(
         self, words: Sequence[str], size: RecurrentSize, settings: RecurrentSettings, lexicon: Lexicon
     ) -> None:
-        self.words, self.size, self.settings, self.treebank = list(words), size, settings, Treebank(lexicon)
+        self.words = list(words)
+        self.size = size
+        self.settings = settings
+        self.treebank = Treebank(lexicon)
         self._ids = {word: at for at, word in enumerate(words)}
-        self.network = Recurrent(len(words), size, self.copies, getattr(settings, "coverage_weight", None))
+        coverage_weight = getattr(settings, "coverage_weight", None)  # only `ptrnet-coverage` has one
+        self.network = Recurrent(len(words), size, self.copies, coverage_weight)
 
     @classmethod
     def fit(cls, job: Job, settings: Any) -> Self:
         torch.manual_seed(job.seed)
-        split = Treebank(job.lexicon).split
-        texts = (f"{source_text(row)} {plain(row['voice_title'])}" for row in job.train)
-        counts = Counter(word for text in texts for word in dict.fromkeys(split(text)))
-        words = [word for word, count in counts.most_common(settings.vocabulary) if count >= settings.fewest_uses]
-        return cls([*SPECIAL, *words], settings.size, settings, job.lexicon).learn(job)
+        return cls(_vocabulary(job, settings), settings.size, settings, job.lexicon).learn(job)
 
     def learn(self, job: Job) -> Self:
         from shelftalk.nn.training.loop import train  # Lightning is slow to import, and predicting does not need it
 
-        pairs, val = ([self._pair(row, row["voice_title"])[0] for row in rows] for rows in (job.train, job.val))
-        data, training, rate = (
-            Data(lambda _: pairs, len(pairs), val, collate),
-            self.settings.training,
-            self.settings.rate,
-        )
-        schedule = (lambda _: rate) if training.optimizer == "adagrad" else triangle(rate, data.steps(training))
-        train(self.network, [Group("all", list(self.network.parameters()), schedule)], data, training, job)
+        data = Data.fixed(self._labelled_pairs(job.train), self._labelled_pairs(job.val), collate)
+        training = self.settings.training
+        rate = self.settings.rate
+        schedule = constant(rate) if training.optimizer == "adagrad" else triangle(rate, data.steps(training))
+        train(self.network, [ParameterGroup("all", list(self.network.parameters()), schedule)], data, training, job)
         self.network.ready()
         return self
 
-    def _pair(self, row: Row, label: str = "") -> tuple[Pair, list[str]]:
-        """With the source's words that are outside the vocabulary."""
+    def _labelled_pairs(self, rows: Sequence[Row]) -> list[Pair]:
+        return [self._pair(row, row["voice_title"]).pair for row in rows]
+
+    def _pair(self, row: Row, label: str = "") -> _Encoded:
         source = without_middle(self.treebank.split(source_text(row)), self.settings.max_words) or [SPECIAL[UNKNOWN]]
-        others = [word for word in dict.fromkeys(source) if word not in self._ids] if self.copies else []
-        other_ids = {word: at for at, word in enumerate(others, start=len(self.words))}
         target = self.treebank.split(plain(label))[: self.settings.search.max_length]
-        source_ids, target_ids = ([self._ids.get(w, other_ids.get(w, UNKNOWN)) for w in ws] for ws in (source, target))
-        return Pair(source_ids, [*target_ids, END] if label else []), others
+        extra_words = [word for word in dict.fromkeys(source) if word not in self._ids] if self.copies else []
+        extra_ids = {word: at for at, word in enumerate(extra_words, start=len(self.words))}
+
+        def ids_of(words: Sequence[str]) -> list[int]:
+            return [self._ids.get(word, extra_ids.get(word, UNKNOWN)) for word in words]
+
+        return _Encoded(Pair(ids_of(source), [*ids_of(target), END] if label else []), extra_words)
 
     def predict(self, rows: Sequence[Row]) -> list[Candidates]:
-        pairs = [self._pair(row) for row in rows]
-        found = generate(self.network, [pair for pair, _ in pairs], collate, self.settings.search)
+        inputs = [self._pair(row) for row in rows]
+        beams = generate(self.network, [given.pair for given in inputs], collate, self.settings.search)
         return [
-            [Candidate(self._text(tokens, others), math.exp(score)) for tokens, score in hypotheses]
-            for (_, others), hypotheses in zip(pairs, found, strict=True)
+            [self._candidate(hypothesis, given.extra_words) for hypothesis in beam]
+            for given, beam in zip(inputs, beams, strict=True)
         ]
 
-    def _text(self, tokens: Sequence[int], others: Sequence[str]) -> str:
+    def _candidate(self, hypothesis: Hypothesis, extra_words: Sequence[str]) -> Candidate:
         known = len(self.words)
-        return self.treebank.join([self.words[at] if at < known else others[at - known] for at in tokens])
+        words = [self.words[at] if at < known else extra_words[at - known] for at in hypothesis.tokens]
+        return Candidate(self.treebank.join(words), math.exp(hypothesis.log_probability))
 
     def save(self, folder: Path) -> None:
         (folder / _BLUEPRINT).write_text(json.dumps({"words": self.words, "size": self.size.model_dump()}))
@@ -112,3 +121,13 @@ class Seq2Seq(System[Candidates]):
         system = cls.like(folder, settings, lexicon)
         system.network.load_weights(folder).ready()
         return system
+
+
+def _vocabulary(job: Job, settings: Seq2SeqSettings) -> list[str]:
+    treebank = Treebank(job.lexicon)
+    products_with: Counter[str] = Counter()
+    for row in job.train:
+        words = treebank.split(f"{source_text(row)} {plain(row['voice_title'])}")
+        products_with.update(list(dict.fromkeys(words)))  # a set would make the order of ties differ from run to run
+    commonest = products_with.most_common(settings.vocabulary)
+    return [*SPECIAL, *(word for word, count in commonest if count >= settings.fewest_uses)]

@@ -10,11 +10,13 @@ from transformers import BertConfig, BertModel
 
 from shelftalk.core.system import Job
 from shelftalk.nn.encoder.loading import load_encoder
-from shelftalk.nn.network import Group
+from shelftalk.nn.network import ParameterGroup
 from shelftalk.nn.settings import DecoderSize, Training
 from shelftalk.nn.training.schedules import noam
 from shelftalk.tasks.voice.systems.paper.bert import Bert
 from shelftalk.tasks.voice.systems.paper.ebert import SummarizerSettings
+
+_INITIAL_SPREAD = 0.02  # the standard deviation of BERT's own new weights
 
 
 class TransformerSettings(SummarizerSettings):
@@ -30,7 +32,8 @@ class Transformer(Bert):
 
     @classmethod
     def new_encoder(cls, job: Job, settings: TransformerSettings) -> tuple[BertModel, Tokenizer]:
-        (bert, tokenizer), size = load_encoder(job.encoder, 0), settings.encoder
+        bert, tokenizer = load_encoder(job.encoder, dropout=0)
+        size = settings.encoder
         config = BertConfig(
             vocab_size=bert.config.vocab_size,
             hidden_size=size.width,
@@ -43,7 +46,7 @@ class Transformer(Bert):
         return BertModel(config, add_pooling_layer=False), tokenizer
 
     def first_embeddings(self, encoder: BertModel) -> Tensor:
-        return 0.02 * torch.randn(encoder.config.vocab_size, self.settings.decoder.width)
+        return _INITIAL_SPREAD * torch.randn(encoder.config.vocab_size, self.settings.decoder.width)
 
-    def groups(self, settings: Any) -> list[Group]:
-        return [Group("all", list(self.network.parameters()), noam(settings.base, settings.warmup))]
+    def groups(self, settings: Any) -> list[ParameterGroup]:
+        return [ParameterGroup("all", list(self.network.parameters()), noam(settings.base, settings.warmup))]

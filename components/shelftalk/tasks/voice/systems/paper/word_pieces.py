@@ -5,7 +5,12 @@ from collections.abc import Sequence
 
 from shelftalk.text.clean import fold
 
-_JOINTS = re.compile(r" ##|(?<=\d) (?=\. \d)|(?<=\d \.) (?=\d)|(?<=\w) (?=['-])|(?<=\w[ ]-) (?=\w)|(?<=\w ') (?=\w)")
+# What the tokenizer has put inside a word.
+_JOINTS = re.compile(
+    r" ##"  # lib ##by
+    r"|(?<=\d) (?=\. \d)|(?<=\d \.) (?=\d)"  # 20 . 5
+    r"|(?<=\w) (?=['-])|(?<=\w[ ]-) (?=\w)|(?<=\w ') (?=\w)"  # k - cup, libby ' s
+)
 _SOURCE_WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*'?")
 
 
@@ -17,8 +22,10 @@ def join_pieces(pieces: Sequence[str], source: str = "") -> list[str]:
     for word in words:
         # "kids' tea" and "kid's tea" are both three pieces around an apostrophe.
         owner, apostrophe, rest = word.partition("'")
-        apart = rest and word not in spelled and owner + apostrophe in spelled
-        restored += [spelled[owner + apostrophe], spelled.get(rest, rest)] if apart else [spelled.get(word, word)]
+        if rest and word not in spelled and owner + apostrophe in spelled:
+            restored += [spelled[owner + apostrophe], spelled.get(rest, rest)]
+        else:
+            restored.append(spelled.get(word, word))
     return restored
 
 

@@ -12,6 +12,7 @@ class Caution(Settings):
     keep_order: float = Field(default=0.0, ge=0)  # added to the score of the word that comes next in the input
 
     def toward(self, other: Self, share: float) -> Self:
+        """That share of the way to `other`. Chances differ by factors, so theirs is a geometric mean."""
         drop_below = self.drop_below * (other.drop_below / self.drop_below) ** share
         keep_order = self.keep_order + (other.keep_order - self.keep_order) * share
         return type(self)(drop_below=drop_below, keep_order=keep_order)

@@ -1,13 +1,12 @@
 """Products and their labels, as the pointer network sees them."""
 
-from collections.abc import Sequence
-from functools import lru_cache
-from itertools import chain
+from collections.abc import Mapping, Sequence
 
 from tokenizers import Tokenizer
 
-from shelftalk.nn.pointer.example import END, NO_CHOICE, PointerExample
-from shelftalk.tasks.voice.systems.pointer.inputs import Word
+from shelftalk.nn.pointer.example import END, NO_CHOICE, SPECIAL_WORDS, PointerExample
+from shelftalk.nn.pointer.pieces import PieceSplitter
+from shelftalk.tasks.voice.systems.pointer.inputs import InputWord
 from shelftalk.text.clean import loose_words, plain, squash
 from shelftalk.text.grammar import plural
 from shelftalk.text.lexicon import Lexicon
@@ -19,51 +18,51 @@ _NOUN_KINDS = (Kind.WORD, Kind.UNIT, Kind.CONTAINER)
 
 
 def closed_list(lexicon: Lexicon) -> list[str]:
+    """The words that a title may have although its input lacks them."""
     units = [name for name, unit in lexicon.units.items() if unit.kind != "measure"]
-    return list(dict.fromkeys(["<start>", "<end>", *lexicon.function_words, *units, "packs", "pair"]))
+    return list(dict.fromkeys([*SPECIAL_WORDS, *lexicon.function_words, *units, "packs", "pair"]))
 
 
 class ExampleMaker:
     def __init__(self, tokenizer: Tokenizer, closed: list[str], max_pieces: int) -> None:
-        self.tokenizer, self.closed, self._max_pieces = tokenizer, closed, max_pieces
-        self._closed_ids = {word: choice for choice, word in enumerate(closed)}
-        self._first, self._last = tokenizer.encode("").ids
-        self._pieces = lru_cache(maxsize=100_000)(self._split)
+        self.closed = closed
+        self._closed_choices = {word: choice for choice, word in enumerate(closed)}
+        self._splitter = PieceSplitter(tokenizer, max_pieces, _PIECES_PER_WORD)
 
-    def _split(self, word: str) -> list[int]:
-        pieces: list[int] = self.tokenizer.encode(word, add_special_tokens=False).ids
-        return pieces[:_PIECES_PER_WORD] or [self._last]
-
-    def fit_encoder(self, words: Sequence[Word]) -> list[Word]:
+    def fit_encoder(self, words: Sequence[InputWord]) -> list[InputWord]:
         """The words to read. A long title gives up words from its end, but its facts last: amounts come late."""
-        room, kept = self._max_pieces - 2, []
-        for at in sorted(range(len(words)), key=lambda at: not words[at].is_fact):
-            room -= len(self._pieces(words[at].token.text))
+        facts_first = sorted(range(len(words)), key=lambda at: not words[at].is_fact)
+        room = self._splitter.room
+        kept = []
+        for at in facts_first:
+            room -= len(self._splitter.split(words[at].token.text))
             if room < 0:
                 break
             kept.append(at)
         return [words[at] for at in sorted(kept)]
 
-    def make(self, words: Sequence[Word], lexicon: Lexicon, label: str = "") -> PointerExample:
+    def make(self, words: Sequence[InputWord], lexicon: Lexicon, label: str = "") -> PointerExample:
         """`words` fit the encoder."""
         tokens = [word.token for word in words]
-        split = [self._pieces(text) for text, _ in tokens]
-        ids = dict(self._closed_ids)
-        as_is = [NO_CHOICE if kind == Kind.BREAK else ids.setdefault(text, len(ids)) for text, kind in tokens]
-        as_other = [
-            ids.setdefault(form, len(ids))
-            if kind in _NOUN_KINDS and (form := lexicon.other_number(text)) != text
-            else NO_CHOICE
-            for text, kind in tokens
-        ]
+        choices = dict(self._closed_choices)
+
+        def choice_of(text: str) -> int:
+            return choices.setdefault(text, len(choices))
+
+        as_is = [NO_CHOICE if token.kind == Kind.BREAK else choice_of(token.text) for token in tokens]
+        as_other = []
+        for token in tokens:
+            other = lexicon.other_number(token.text) if token.kind in _NOUN_KINDS else token.text
+            as_other.append(NO_CHOICE if other == token.text else choice_of(other))
+        pieces, word_of_piece = self._splitter.encode([token.text for token in tokens])
         return PointerExample(
-            pieces=[self._first, *chain.from_iterable(split), self._last],
-            word_of_piece=[-1, *[at for at, pieces in enumerate(split) for _ in pieces], -1],
+            pieces=pieces,
+            word_of_piece=word_of_piece,
             features=[word.features for word in words],
             as_is=as_is,
             as_other=as_other,
-            choices=list(ids),
-            target=[*align(label, list(ids)), END] if label else [],
+            choices=list(choices),
+            target=[*align(label, list(choices)), END] if label else [],
         )
 
 
@@ -73,17 +72,32 @@ def align(label: str, choices: Sequence[str]) -> list[int]:
     # "an" is left to `with_article`, which goes by the next word's sound.
     if words[:1] == ["an"]:
         words[0] = "a"
-    by_text = {text: choice for choice, text in enumerate(choices)}
-    as_labelled = {squash(word): word for word in plain(label).lower().split()}
-    by_key: dict[str, int] = {}
-    for choice, text in list(enumerate(choices))[END + 1 :]:
-        # Of "men's" and "mens", the one that the label has.
-        by_key.setdefault(key := squash(text), by_text.get(as_labelled.get(key, text), choice))
-    target, at = [], 0
-    while at < len(words):
-        ends = range(min(at + _LONGEST_TOKEN, len(words)), at, -1)
-        keys = [(squash(" ".join(words[at:end])), end) for end in ends] + [(plural(words[at]), at + 1)]
-        key, at = next(((key, end) for key, end in keys if key in by_key), ("", at + 1))
-        if key:
-            target.append(by_key[key])
+    by_key = _choices_by_key(label, choices)
+    target = []
+    while words:
+        choice, length = _longest_match(words, by_key)
+        if choice is not None:
+            target.append(choice)
+        words = words[length:]
     return target
+
+
+def _choices_by_key(label: str, choices: Sequence[str]) -> dict[str, int]:
+    """By their squashed text. Of two that share it, as "men's" and "mens" do, the one that the label has."""
+    by_text = {text: choice for choice, text in enumerate(choices)}
+    in_the_label = {squash(word): word for word in plain(label).lower().split()}
+    by_key: dict[str, int] = {}
+    for choice in range(len(SPECIAL_WORDS), len(choices)):
+        key = squash(choices[choice])
+        preferred = in_the_label.get(key, choices[choice])
+        by_key.setdefault(key, by_text.get(preferred, choice))
+    return by_key
+
+
+def _longest_match(words: Sequence[str], by_key: Mapping[str, int]) -> tuple[int | None, int]:
+    """The choice that `words` begin with, if there is one, and how many of them to pass."""
+    for length in range(min(_LONGEST_TOKEN, len(words)), 0, -1):
+        key = squash(" ".join(words[:length]))
+        if key in by_key:
+            return by_key[key], length
+    return by_key.get(plural(words[0])), 1

@@ -2,7 +2,6 @@
 
 import math
 import random
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from shelftalk.common.errors import InputError
@@ -12,34 +11,38 @@ from shelftalk.data.rows import Row
 from shelftalk.nn.pointer.example import PlannedExample
 from shelftalk.tasks.voice.checks.fact_check import faults
 from shelftalk.tasks.voice.systems.pointer.examples import ExampleMaker
-from shelftalk.tasks.voice.systems.pointer.inputs import Word, all_words
+from shelftalk.tasks.voice.systems.pointer.inputs import InputWord, all_words
 from shelftalk.tasks.voice.systems.pointer.plans import labelled, with_distinct_forms, with_extra_words
 from shelftalk.tasks.voice.systems.pointer.variation import Chances, Variation
 from shelftalk.text.amounts import amounts_bought
 from shelftalk.text.reader import reader_of
 
 # A few labels of the shop's own are repeated up to this share of the bundled ones, so that its style is learned.
-_OWN_SHARE, _MOST_REPEATS = 0.25, 12
+_OWN_SHARE = 0.25
+_MOST_REPEATS = 12
+_LISTED_COLUMNS = ("id", "title", "brand", "container", "size", "voice_title")  # of a label that is left out
 
 
 class _Labelled(NamedTuple):
     row: Row
     bundled: bool
-    words: list[Word]
+    words: list[InputWord]
     example: PlannedExample
     faults: list[str]
 
 
 class TrainingSet:
     def __init__(self, job: Job, maker: ExampleMaker, vary: Chances, extra_words: float) -> None:
-        self._maker, self._extra_words = maker, extra_words
+        self._maker = maker
+        self._extra_words = extra_words
         self._reader = reader_of(job.lexicon)
         own = self._own(job)
         # The mark lets the model tell the bundled style from the shop's. With no labels there is only one.
         bundled = [self._make(row, bundled=bool(own)) for row in job.bundled]
         bundled = [each for each in bundled if not each.faults]
         repeats = math.ceil(_OWN_SHARE * len(bundled) / max(len(own), 1))
-        self._items = own * min(max(repeats, 1), _MOST_REPEATS) + bundled
+        repeats = min(max(repeats, 1), _MOST_REPEATS)
+        self._items = own * repeats + bundled
         self._variation = Variation([each.row for each in own + bundled], vary, job.lexicon)
         self.val = [self._make(row, bundled=False).example for row in job.val]
 
@@ -73,16 +76,20 @@ class TrainingSet:
         return [self._draw(item, rng) for item in self._items]
 
     def _draw(self, item: _Labelled, rng: random.Random) -> PlannedExample:
-        row = self._variation.vary(item.row, rng)
-        if row != item.row:
-            varied = self._make(row, bundled=item.bundled)
-            item = item if varied.faults else varied
+        item = self._varied(item, rng)
         if rng.random() < self._extra_words:
             return with_extra_words(item.example, item.words, rng)
         return item.example
 
+    def _varied(self, item: _Labelled, rng: random.Random) -> _Labelled:
+        """The item itself, if its variation would fail the fact check."""
+        row = self._variation.vary(item.row, rng)
+        if row == item.row:
+            return item
+        varied = self._make(row, bundled=item.bundled)
+        return item if varied.faults else varied
+
 
 def _as_listed(item: _Labelled) -> dict[str, str]:
-    columns: Sequence[str] = ("id", "title", "brand", "container", "size", "voice_title")
     reason = "; ".join(f"it {fault}" for fault in item.faults)
-    return {column: item.row.get(column, "") for column in columns} | {"reason": reason}
+    return {column: item.row.get(column, "") for column in _LISTED_COLUMNS} | {"reason": reason}

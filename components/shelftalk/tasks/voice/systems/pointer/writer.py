@@ -14,7 +14,7 @@ from shelftalk.tasks.voice.checks.fact_check import MAX_WORDS, faults
 from shelftalk.tasks.voice.systems.confidence import Risks
 from shelftalk.tasks.voice.systems.pointer.cover import Cover
 from shelftalk.tasks.voice.systems.pointer.examples import ExampleMaker
-from shelftalk.tasks.voice.systems.pointer.inputs import Word, all_words, likeliest_words
+from shelftalk.tasks.voice.systems.pointer.inputs import InputWord, all_words, likeliest_words
 from shelftalk.tasks.voice.systems.pointer.plans import chances_to_keep, make_plan, with_distinct_forms
 from shelftalk.text.amounts import amounts_bought
 from shelftalk.text.grammar import article
@@ -22,10 +22,10 @@ from shelftalk.text.reader import Parse, Reader
 from shelftalk.text.spans import Kind
 
 _LINKING_WORDS = 4  # that a plan leaves room for
-_LEAST_RISK = 1e-3
+_LEAST_RISK = 1e-3  # keeps a logarithm finite
 
 
-class Draft(NamedTuple):
+class WrittenTitle(NamedTuple):
     text: str
     probability: float
     risks: Risks  # empty without a plan
@@ -33,10 +33,10 @@ class Draft(NamedTuple):
 
 class _Input(NamedTuple):
     parse: Parse
-    words: list[Word]
+    words: list[InputWord]
     example: PointerExample
-    kept: Sequence[float] = ()
-    bought: Sequence[float] = ()
+    kept: Sequence[float] = ()  # with a plan, each word's chance to be said
+    bought: Sequence[float] = ()  # and to be said as the amount
 
 
 @dataclass(frozen=True)
@@ -46,15 +46,15 @@ class Writer:
     reader: Reader
     cover: Cover | None
     search: Search
-    sure: float
+    sure: float  # the probability from which a greedy title stands
 
-    def write(self, rows: Sequence[Row]) -> list[list[Draft]]:
+    def write(self, rows: Sequence[Row]) -> list[list[WrittenTitle]]:
         """Greedily, and with the beam only where that gives an unlikely or faulty title."""
         inputs = self.inputs(rows)
         found = self._decode(inputs, self.search.model_copy(update={"beam": 1}))
         unsure = [at for at, given in enumerate(inputs) if not self._stands(found[at], given.parse)]
-        for at, drafts in zip(unsure, self._decode([inputs[at] for at in unsure], self.search), strict=True):
-            found[at] = drafts
+        for at, titles in zip(unsure, self._decode([inputs[at] for at in unsure], self.search), strict=True):
+            found[at] = titles
         return found
 
     def inputs(self, rows: Sequence[Row]) -> list[_Input]:
@@ -68,47 +68,57 @@ class Writer:
         words = self.maker.fit_encoder(all_words(parse) if self.cover else likeliest_words(parse))
         return _Input(parse, words, self.maker.make(words, parse.lexicon))
 
-    def _stands(self, greedy: list[Draft], parse: Parse) -> bool:
+    def _stands(self, greedy: list[WrittenTitle], parse: Parse) -> bool:
         return any(each.probability >= self.sure and not faults(each.text, parse, self.reader) for each in greedy)
 
-    def _decode(self, inputs: Sequence[_Input], search: Search) -> list[list[Draft]]:
+    def _decode(self, inputs: Sequence[_Input], search: Search) -> list[list[WrittenTitle]]:
         found = self.network.generate([given.example for given in inputs], search)
-        return [[self._draft(given, each) for each in beam] for given, beam in zip(inputs, found, strict=True)]
+        return [[self._title(given, each) for each in beam] for given, beam in zip(inputs, found, strict=True)]
 
-    def _draft(self, given: _Input, hypothesis: Hypothesis) -> Draft:
+    def _title(self, given: _Input, hypothesis: Hypothesis) -> WrittenTitle:
         text = with_article([given.example.choices[token] for token in hypothesis.tokens], given.parse)
         risks = self._risks(given, hypothesis, text) if self.cover else {}
-        return Draft(text, math.exp(hypothesis.log_probability), risks)
+        return WrittenTitle(text, math.exp(hypothesis.log_probability), risks)
 
     def _risks(self, given: _Input, hypothesis: Hypothesis, text: str) -> Risks:
         said = self.reader.read_spoken(text, given.parse)
         claimed = {amount.number for amount in amounts_bought(said.tokens, said.amounts, said.lexicon)}
-        written = set(hypothesis.tokens)
-        dropped = 0.0
-        bought = dict.fromkeys(claimed, 0.0)
-        for at, word in enumerate(given.words):
-            if written.isdisjoint((given.example.as_is[at], given.example.as_other[at])):
-                dropped += given.kept[at]
-            if word.token.kind == Kind.NUMBER and word.token.text in claimed:
-                bought[word.token.text] += given.bought[at]
         return {
-            "dropped": math.log(dropped + _LEAST_RISK),
-            "amount": 1 - min([1.0, *bought.values()]),
+            "dropped": math.log(_expected_losses(given, hypothesis.tokens) + _LEAST_RISK),
+            "amount": _chance_of_a_wrong_amount(given, claimed),
             "order": math.log1p(-hypothesis.log_probability + _LEAST_RISK),
             "cuts": _cuts(given, hypothesis.tokens),
             "length": math.log(len(given.words)),
         }
 
 
+def _expected_losses(given: _Input, written: Sequence[int]) -> float:
+    """How many of the words that the title leaves out a right title would say."""
+    losses = 0.0
+    for forms, chance in zip(given.example.word_forms(), given.kept, strict=True):
+        if forms.isdisjoint(written):
+            losses += chance
+    return losses
+
+
+def _chance_of_a_wrong_amount(given: _Input, claimed: set[str]) -> float:
+    """For the least likely of the numbers that the title says as the amount bought."""
+    chances = dict.fromkeys(claimed, 0.0)
+    for word, chance in zip(given.words, given.bought, strict=True):
+        if word.token.kind == Kind.NUMBER and word.token.text in claimed:
+            chances[word.token.text] += chance
+    return 1 - min([1.0, *chances.values()])
+
+
 def _cuts(given: _Input, written: Sequence[int]) -> int:
     """How many neighbors of the input are both said, but no longer side by side."""
-    forms = [set(pair) for pair in zip(given.example.as_is, given.example.as_other, strict=True)]
-    said = [not each.isdisjoint(written) for each in forms]
-    return sum(
-        not any(first in forms[at] and second in forms[at + 1] for first, second in pairwise(written))
-        for at in range(len(forms) - 1)
-        if said[at] and said[at + 1]
-    )
+    cuts = 0
+    for left, right in pairwise(given.example.word_forms()):
+        if left.isdisjoint(written) or right.isdisjoint(written):
+            continue
+        if not any(first in left and second in right for first, second in pairwise(written)):
+            cuts += 1
+    return cuts
 
 
 def _planned(given: _Input, assessment: Assessment, cover: Cover) -> _Input:
@@ -122,7 +132,9 @@ def _planned(given: _Input, assessment: Assessment, cover: Cover) -> _Input:
 
 def with_article(words: list[str], parse: Parse) -> str:
     """Join the words. A leading article follows the next word's sound, unless it opens a name: "a and w"."""
-    opens_name = f" {' '.join(words[:2])} " in f" {' '.join(token.text for token in parse.tokens)} "
+    opening = " ".join(words[:2])
+    source = " ".join(token.text for token in parse.tokens)
+    opens_name = f" {opening} " in f" {source} "
     if len(words) > 1 and words[0] in ("a", "an") and not opens_name:
         return " ".join([article(words[1]), *words[1:]])
     return " ".join(words)

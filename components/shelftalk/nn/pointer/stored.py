@@ -1,0 +1,49 @@
+"""A pointer network that is loaded from a model's folder. It runs on ONNX Runtime, and imports no torch."""
+
+import os
+import shutil
+from pathlib import Path
+from typing import Any, Protocol
+
+from tokenizers import Tokenizer
+
+from shelftalk.nn.encoder.stored import read_max_positions, read_tokenizer
+from shelftalk.nn.export.runtime import ExportedCoveringPointer, ExportedPointer, ExportedStyledPointer
+from shelftalk.nn.pointer.spec import PointerKind, PointerSpec
+
+_EXPORTED = {
+    PointerKind.BASIC: ExportedPointer,
+    PointerKind.COVERING: ExportedCoveringPointer,
+    PointerKind.STYLED: ExportedStyledPointer,
+}
+
+
+class ReadyPointer(Protocol):
+    """A network that can predict and be saved: a `StoredPointer`, or a `TrainedPointer`."""
+
+    network: Any  # of the spec's kind, in torch or exported
+    tokenizer: Tokenizer
+    max_positions: int  # the most pieces that its encoder can read
+
+    def save(self, folder: Path) -> None: ...
+
+
+class StoredPointer:
+    def __init__(self, folder: Path, spec: PointerSpec) -> None:
+        self._folder = folder
+        self.network = _load_network(folder, spec)
+        self.tokenizer = read_tokenizer(folder)
+        self.max_positions = read_max_positions(folder)
+
+    def save(self, folder: Path) -> None:
+        if not folder.samefile(self._folder):
+            shutil.copytree(self._folder, folder, dirs_exist_ok=True)
+
+
+def _load_network(folder: Path, spec: PointerSpec) -> Any:
+    """The exported one on any machine, because torch writes a few titles differently. That is there to compare with."""
+    if not os.environ.get("SHELFTALK_PLAIN"):
+        return _EXPORTED[spec.kind](folder)
+    from shelftalk.nn.pointer.building import load_in_torch  # torch takes seconds to import
+
+    return load_in_torch(folder, spec)
