@@ -7,7 +7,7 @@ from shelftalk.nn.network import Network
 from shelftalk.nn.settings import Training
 from shelftalk.nn.tensors import IGNORE, pad
 from shelftalk.nn.training.batches import Data
-from shelftalk.nn.training.loop import fine_tune
+from shelftalk.nn.training.loop import PeakRates, fine_tune
 from tests.benchmarks.speed.peers import FLAN, source_of
 
 _RATE = 1e-3
@@ -45,7 +45,7 @@ def train(job, epochs, folder):
     )
     training = Training(epochs=epochs, validate_every=-(-len(examples) // 32), keep="best", clip_gradients=1.0)
     data = Data(lambda _: examples, len(examples), val, _collate)
-    fine_tune(network, network.t5.encoder, (_RATE, _RATE), data, training, job)
+    fine_tune(network, network.t5.encoder, PeakRates(_RATE, _RATE), data, training, job)
     for part in (network.t5, tokenizer):
         part.save_pretrained(folder / "transformers")
 
