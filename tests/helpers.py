@@ -3,15 +3,21 @@ import socket
 import time
 from collections import defaultdict
 from contextlib import ExitStack
+from functools import cache
 
 from shelftalk.core.system import Job
+from shelftalk.data.bundled import bundled_products
+from shelftalk.data.listings.synthetic import synthetic_listings
 from shelftalk.data.read import Source
 from shelftalk.data.rows import CATALOG
 from shelftalk.data.settings import FileSettings
+from shelftalk.data.split import group
 from shelftalk.nn.settings import Hardware
+from shelftalk.tasks.quality.task import QUALITY
 from shelftalk.text.lexicon import default_lexicon
 
 TINY_DECODER = {"layers": 2, "width": 32, "heads": 2, "feed_forward": 64, "dropout": 0}
+_VAL_PRODUCTS = 20
 
 
 class Curves(defaultdict):
@@ -31,17 +37,44 @@ class Curves(defaultdict):
         self[name] = list(rows)
 
 
-def job(train, encoder, seed=0, precision="32-true", bundled=()):
+def job(train, encoder, seed=0, precision="32-true", bundled=(), val=None):
+    """Without `val`, it validates on a few other products, and never on one that it learns from."""
     return Job(
         Hardware(precision=precision),
         seed,
         Curves(),
         train=train,
-        val=train or bundled,
+        val=_other_products([*train, *bundled]) if val is None else val,
         bundled=bundled,
         lexicon=default_lexicon(),
         encoder=encoder,
     )
+
+
+def _other_products(examples):
+    taken = groups(examples)
+    if not any("listings" in example for example in examples):
+        return bundled_products(taken, _VAL_PRODUCTS).val
+    # A judge's example has its product's listings and title too, so these serve both tasks that read listings.
+    return QUALITY.examples(other_listings(taken, _VAL_PRODUCTS))
+
+
+def other_listings(taken, products):
+    """Synthetic, of so many products whose groups are not `taken`."""
+    free = [row for row in _spare_listings() if group(row) not in taken]
+    chosen = list(dict.fromkeys(map(group, free)))[:products]
+    assert len(chosen) == products
+    return [row for row in free if group(row) in chosen]
+
+
+@cache
+def _spare_listings():
+    return synthetic_listings([], 250, seed=1)
+
+
+def groups(rows):
+    """What tells one product from another. A product's pack sizes are one group, and so are its listings."""
+    return {group(row) for row in rows}
 
 
 def listings(*titles, product="p", **fields):

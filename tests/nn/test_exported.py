@@ -19,7 +19,7 @@ from shelftalk.core.model import Model
 from shelftalk.inference.processes import ProcessExecutor, on_the_cores
 from shelftalk.inference.streaming import stream
 from shelftalk.nn.export.int8 import quantize
-from shelftalk.nn.export.runtime import ExportedCoveringPointer
+from shelftalk.nn.export.runtime import STEP_FILE, ExportedCoveringPointer
 from shelftalk.nn.pointer.covering import CoveringPointer, collate_encoded
 from shelftalk.tasks.table import TASKS
 from shelftalk.tasks.voice.systems.pointer.system import EbertPointer, PointerSettings
@@ -28,8 +28,10 @@ from tests.helpers import TINY_DECODER, job, messy_title
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory, tiny_bert, sample, lexicon):
-    settings = PointerSettings.parse({"decoder": TINY_DECODER, "training": {"steps": 120}, "decoder_rate": 5e-3})
-    system, folder = EbertPointer.fit(job(sample[:200], tiny_bert), settings), tmp_path_factory.mktemp("model")
+    decoder = TINY_DECODER | {"width": 64}  # narrower layers are left in float32
+    settings = PointerSettings.parse({"decoder": decoder, "training": {"steps": 120}, "decoder_rate": 5e-3})
+    system = EbertPointer.fit(job(sample[:200], tiny_bert), settings)
+    folder = tmp_path_factory.mktemp("model")
     Model(TASKS["voice"], "ebert-pointer", system, settings, lexicon).save(folder)
     return folder
 
@@ -48,6 +50,10 @@ def rows(sample):
     return sample[200:280] + odd
 
 
+def has_int8_weights(path):
+    return TensorProto.INT8 in {each.t.data_type for node in onnx.load(path).graph.node for each in node.attribute}
+
+
 @pytest.mark.filterwarnings("ignore")
 def test_an_int8_layer_is_close_to_the_product_and_clips_what_is_out_of_range(tmp_path):
     torch.manual_seed(0)
@@ -55,7 +61,7 @@ def test_an_int8_layer_is_close_to_the_product_and_clips_what_is_out_of_range(tm
     layer.requires_grad_(False).weight *= torch.logspace(-2, 2, 32)[:, None]
     quantize(network, lambda: network(given))
     torch.onnx.export(network, (given,), path := tmp_path / "layer.onnx", dynamo=False, input_names=["x"])
-    assert TensorProto.INT8 in {each.t.data_type for node in onnx.load(path).graph.node for each in node.attribute}
+    assert has_int8_weights(path)
     for rows in (given, 5 * given):
         [found], seen = onnxruntime.InferenceSession(path).run(None, {"x": rows.numpy()}), rows.clamp(-1, 2)
         sizes = np.outer(seen.norm(dim=1), layer.weight.norm(dim=1))
@@ -80,6 +86,16 @@ def test_it_gives_its_titles_the_probability_that_the_plain_network_does(folder,
             0
         ][0]
         assert score == pytest.approx(scores.gather(1, path[1:, None]).sum().item(), abs=0.1, rel=0.03)
+
+
+def test_in_int8_it_writes_nearly_all_of_the_plain_networks_titles(folder, fast, sample, monkeypatch):
+    assert has_int8_weights(folder / STEP_FILE)
+    monkeypatch.setenv("SHELFTALK_PLAIN", "1")
+    plain = Model.load(folder, TASKS, probe=False)
+    rows = sample[200:400]
+    pairs = zip(plain.system.predict(rows), fast.system.predict(rows), strict=True)
+    differing = [(exact[0].text, quick[0].text) for exact, quick in pairs if exact[0].text != quick[0].text]
+    assert len(differing) <= 0.03 * len(rows)
 
 
 def test_a_title_does_not_depend_on_its_batch_to_the_last_bit(fast, rows):

@@ -1,7 +1,10 @@
 import random
+import re
 import shutil
 from dataclasses import replace
+from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 import pytest
 
@@ -20,7 +23,7 @@ from shelftalk.tasks.product.task import PRODUCT
 from shelftalk.tasks.quality.task import QUALITY
 from shelftalk.tasks.table import TASKS
 from shelftalk.training.evaluation.report import evaluate_model
-from tests.helpers import TINY_DECODER, job, listings, messy_title
+from tests.helpers import TINY_DECODER, groups, job, listings, messy_title, other_listings
 
 FUSION = {
     "training": {"epochs": 40, "examples_per_batch": 16},
@@ -29,6 +32,13 @@ FUSION = {
     "decoder_rate": 5e-3,
     "max_pieces": 100,
 }
+INT8_ERROR = 0.05  # in a title's probability
+
+
+class Models(NamedTuple):
+    trained: Model
+    loaded: Model
+    folder: Path
 
 
 def test_an_invented_number_gives_way_and_is_counted(lexicon):
@@ -157,35 +167,69 @@ def test_select_picks_among_listings_without_their_talk(judge, lexicon):
     assert sorted(each.text for each in found) == ["Acme K7 Kettle", "Acme K7 Steel Kettle"]
 
 
-@pytest.mark.parametrize("name", ["stack", "select", "stack-rescored", "ebert-fusion"])
-def test_a_system_beats_the_average_listing_and_copes_with_any_product(
-    name, offers, judge, tiny_bert, lexicon, tmp_path, monkeypatch
-):
-    kind, products = PRODUCT.system(name), PRODUCT.examples(offers)
+@pytest.fixture(scope="module", params=["stack", "select", "stack-rescored", "ebert-fusion"])
+def models(request, offers, judge, tiny_bert, lexicon, tmp_path_factory):
+    """One system: as it was trained, and as it is loaded from its folder."""
+    name = request.param
+    kind = PRODUCT.system(name)
+    folder = tmp_path_factory.mktemp(name)
     settings = kind.settings_type.parse(FUSION if name == "ebert-fusion" else {})
-    work = replace(job(products[:110], tiny_bert), judge=shutil.copytree(judge, tmp_path / "judge"))
+    work = job(PRODUCT.examples(offers)[:110], tiny_bert)
+    work = replace(work, judge=shutil.copytree(judge, folder / "judge"))
     trained = Model(PRODUCT, name, kind.fit(work, settings), settings, lexicon)
-    trained.save(tmp_path / "model")
-    shutil.rmtree(tmp_path / "judge")  # the model has its own
-    model = Model.load(tmp_path / "model", TASKS)
-    found = evaluate_model(model, products[110:]).metrics
-    listed = [[sentence_bleu(title, p["product_title"]) for title in p["listings"].titles] for p in products[110:]]
+    trained.save(folder / "model")
+    shutil.rmtree(folder / "judge")  # the model has its own
+    return Models(trained, Model.load(folder / "model", TASKS), folder / "model")
+
+
+@pytest.fixture(scope="module")
+def unseen(offers):
+    """Products that no system and no judge here has learned from."""
+    return PRODUCT.examples(other_listings(groups(offers), 100))
+
+
+def test_a_system_beats_the_average_listing(models, unseen):
+    found = evaluate_model(models.loaded, unseen).metrics
+    listed = [[sentence_bleu(title, item["product_title"]) for title in item["listings"].titles] for item in unseen]
     assert found["sbleu"] > fmean(map(fmean, listed)) + 5
     assert found["unlisted_word"] == 0
-    if name == "ebert-fusion":
+    if models.loaded.system_name == "ebert-fusion":
         assert found["sbleu_cased"] > 0.9 * found["sbleu"]
 
-    def titles(system, rows):
-        return {row["product_id"]: row["product_title"] for row in system.predict(rows)}
+
+def test_a_system_is_the_same_after_saving_and_in_any_order(models, offers, monkeypatch):
+    def titles(model, rows):
+        return {row["product_id"]: row["product_title"] for row in model.predict(rows)}
 
     monkeypatch.setenv("SHELFTALK_PLAIN", "1")
-    plain = titles(Model.load(tmp_path / "model", TASKS, probe=False), offers[-200:][::-1])
-    assert plain == titles(trained, offers[-200:])
-    alike = len(plain.items() & titles(model, offers[-200:]).items()) / len(plain)
-    assert alike >= (0.85 if name == "ebert-fusion" else 1)  # int8 decides a tiny network's close calls otherwise
-    if name == "ebert-fusion":
-        assert isinstance(model.system.network, ExportedStyledPointer)
-        assert model.system.predict(products[110:]) == [model.system.predict([p])[0] for p in products[110:]]
+    plain = Model.load(models.folder, TASKS, probe=False)
+    assert titles(plain, offers[-200:][::-1]) == titles(models.trained, offers[-200:])
+
+
+def test_a_stored_version_writes_other_words_only_in_a_near_tie(models, unseen):
+    def letters(candidate):
+        return re.sub(r"\W", "", candidate.text.lower())
+
+    exact = models.trained.system.predict(unseen)
+    stored = models.loaded.system.predict(unseen)
+    if models.loaded.system_name != "ebert-fusion":
+        assert stored == exact
+        return
+    # Only this one is stored in int8.
+    assert isinstance(models.loaded.system.network, ExportedStyledPointer)
+    assert stored == [models.loaded.system.predict([item])[0] for item in unseen]
+    differing = 0
+    for candidates, (written, *_) in zip(exact, stored, strict=True):
+        best = candidates[0]
+        tied = [each for each in candidates if each.confidence > best.confidence - INT8_ERROR]
+        assert letters(written) in map(letters, tied)
+        assert written.confidence == pytest.approx(best.confidence, abs=INT8_ERROR)
+        differing += written.text != best.text
+    assert differing <= 0.03 * len(unseen)  # capitals and signs have their close calls too
+
+
+def test_a_system_copes_with_any_product(models):
+    model = models.loaded
     rng = random.Random(0)
     messy = [row for n in range(60) for row in listings(messy_title(rng), product=str(n // 2))]
     many = listings(*(f"Acme KD-200 Kettle {n % 1000} left" for n in range(5000)), product="many")

@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -58,6 +59,8 @@ def test_cleaning_leaves_no_talk_and_adds_nothing(lexicon):
         product = Listings(listings(title))
         clean = without_talk(title, product, lexicon.terms)
         assert not find_talk(clean, product, lexicon.terms)
+        # The cleaning uses `find_talk` itself, so two plain cases are also looked for without it.
+        assert not re.search(r"(?<!\S)(free shipping|\$ 20)(?!\S)", clean), title
         left = iter(atoms(title))
         assert all(atom in left for atom in atoms(clean))
 

@@ -1,4 +1,7 @@
+import math
 import random
+from copy import copy
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -9,6 +12,8 @@ from shelftalk.common.errors import InputError
 from shelftalk.core.model import Model
 from shelftalk.core.results import Judgement
 from shelftalk.data.listings.product import Listings
+from shelftalk.data.listings.synthetic import synthetic_listings
+from shelftalk.data.split import group
 from shelftalk.tasks.quality.features import NAMES, features
 from shelftalk.tasks.quality.metrics import score, summarize
 from shelftalk.tasks.quality.systems.calibration import Calibration
@@ -18,7 +23,7 @@ from shelftalk.tasks.quality.task import QUALITY
 from shelftalk.tasks.table import TASKS
 from shelftalk.training.evaluation.report import evaluate_model
 from shelftalk.training.settings import default_systems
-from tests.helpers import job, listings, messy_title
+from tests.helpers import groups, job, listings, messy_title
 
 SHORT = {"training": {"epochs": 8, "examples_per_batch": 32}}
 SETTINGS = {
@@ -99,20 +104,41 @@ def test_calibration_mends_overconfidence_and_finds_a_threshold():
     assert good[1][called_good].mean() == pytest.approx(0.9, abs=0.03)
 
 
+class Sides(NamedTuple):
+    train: list
+    val: list  # which sets the calibration and the threshold
+    test: list  # which sets nothing
+
+
 @pytest.fixture(scope="module")
-def sides(offers):
-    held_out = {row["product_id"] for row in offers[::25]}
-    return [QUALITY.examples([row for row in offers if (row["product_id"] in held_out) == side]) for side in (0, 1)]
+def sides(sample, offers):
+    """Of different products. Those of val and test are listed four times over, to measure a precision closely."""
+    draws = [synthetic_listings(sample, 300, seed) for seed in range(4)]
+    others = sorted(groups(draws[0]) - groups(offers))
+
+    def examples_of(products):
+        return [item for rows in draws for item in QUALITY.examples([row for row in rows if group(row) in products])]
+
+    return Sides(QUALITY.examples(offers), examples_of(others[::2]), examples_of(others[1::2]))
 
 
-@pytest.mark.parametrize("name", default_systems(QUALITY))
-def test_a_system_learns_and_is_the_same_after_saving(name, sides, tiny_bert, lexicon, tmp_path):
-    kind, (train, held_out) = QUALITY.system(name), sides
-    settings, work = kind.settings_type.parse(SETTINGS[name]), job(train, tiny_bert)
-    model = Model(QUALITY, name, kind.fit(work, settings), settings, lexicon)
+@pytest.fixture(scope="module", params=default_systems(QUALITY))
+def trained(request, sides, tiny_bert, lexicon):
+    """A model, and what its training logged."""
+    name = request.param
+    kind = QUALITY.system(name)
+    settings = kind.settings_type.parse(SETTINGS[name])
+    work = job(sides.train, tiny_bert, val=sides.val)
+    return Model(QUALITY, name, kind.fit(work, settings), settings, lexicon), work.logger
+
+
+def test_a_system_learns_and_is_the_same_after_saving(trained, sides, tmp_path):
+    model, logged = trained
+    name = model.system_name
+    held_out = sides.test[:200]
     found = evaluate_model(model, held_out).metrics
     assert found["mcc"] == found["f1_good"] == 0 if name == "majority" else found["mcc"] > 20
-    assert ("importances" in work.logger) == name.startswith("rf")
+    assert ("importances" in logged) == name.startswith("rf")
     model.save(tmp_path)
     outputs = Model.load(tmp_path, TASKS).predict(held_out)
     assert outputs == model.predict(held_out)
@@ -128,9 +154,21 @@ def test_a_system_learns_and_is_the_same_after_saving(name, sides, tiny_bert, le
     alone, empty = model.predict([{"title": "Acme " * 199}, {"title": " "}])
     assert 0 <= alone["confidence"] <= 1
     assert (empty["good"], empty["issues"]) == (0, "rejected: empty title")
-    if name == "majority":
+
+
+def test_a_judge_keeps_its_precision_on_products_that_did_not_set_it(trained, sides):
+    model, _ = trained
+    judge = copy(model.system)
+    if model.system_name == "majority":
         with pytest.raises(InputError, match=r"at most 0\.4"):
-            model.system.aim_for(0.9)
-    else:
-        model.system.aim_for(0.97)
-        assert evaluate_model(model, train).metrics["precision_good"] > 96.99
+            judge.aim_for(0.6)
+        return
+    # Under half of the titles are good. By their words alone, these two can raise that share only a little.
+    wanted = 0.6 if model.system_name in ("rf-bow", "bilstm") else 0.85
+    judge.aim_for(wanted)
+    verdicts = judge.predict(sides.test)
+    truly_good = [item["good"] == "1" for item, verdict in zip(sides.test, verdicts, strict=True) if verdict.good]
+    # Two samples of about this size err: the one that set the threshold, and this one. So the variance is doubled.
+    standard_error = math.sqrt(2 * wanted * (1 - wanted) / len(truly_good))
+    assert len(truly_good) > 300  # a judge cannot widen its tolerance by calling few titles good
+    assert np.mean(truly_good) == pytest.approx(wanted, abs=3 * standard_error)

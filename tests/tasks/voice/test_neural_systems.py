@@ -27,7 +27,7 @@ PAIRS = [
     ("Acme Gluten-Free Bar, 6 ct", "box", "a box of 6 acme gluten-free bars"),
 ]
 ROWS = [{"title": t, "brand": "", "container": c, "size": "", "voice_title": v} for t, c, v in PAIRS]
-TRAINING = {"epochs": None, "steps": 200, "examples_per_batch": 16, "validate_every": 200}
+TRAINING = {"epochs": None, "steps": 200, "examples_per_batch": 16, "validate_every": 200, "keep": "last"}
 EXACT = {"decoder": TINY_DECODER, "label_smoothing": 0}
 SUMMARIZER = EXACT | {
     "training": TRAINING | {"steps": 350},
@@ -176,7 +176,8 @@ def test_the_seed_decides_the_weights(name, tiny_bert):
 @pytest.mark.parametrize("name", NETWORKS)
 def test_it_learns_in_mixed_precision(name, tiny_bert):
     model = fit(name, tiny_bert, precision="bf16-mixed", training=TRAINING | {"steps": 100})
-    assert model.predict(ROWS)[0]["voice_title"] == ROWS[0]["voice_title"]
+    [[first_choice, *_]] = model.system.predict(ROWS[:1])  # before any fallback
+    assert first_choice.text == ROWS[0]["voice_title"]
 
 
 def test_ptrnet_copies_words_outside_its_vocabulary(tiny_bert):

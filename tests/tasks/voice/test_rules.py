@@ -1,5 +1,6 @@
 import random
 import re
+import unicodedata
 from pathlib import Path
 from statistics import fmean
 
@@ -7,9 +8,37 @@ import pytest
 
 import shelftalk
 from shelftalk.data.bundled import bundled_products
-from shelftalk.tasks.voice.checks.fact_check import faults
 from shelftalk.tasks.voice.metrics.lost_facts import lost_facts
 from tests.helpers import messy_title, read_csv
+
+SPOKEN_UNITS = {"oz": "ounce", "fl oz": "fluid ounce", "lb": "pound", "kg": "kilogram", "ml": "milliliter"}
+LINKING_WORDS = {"a", "an", "the", "and", "of", "size"}
+# For each word that a messy title may gain, the written signs that allow it.
+SIGNS = {
+    "half": r"1[/\u2044]2|\.5",
+    "percent": "%",
+    "plus": r"\+",
+    "to": "[-/]",
+    "by": "x|per",
+    "with": "w/",
+    "number": "#|no",
+    "count": r"\d|half|ct",
+    "pack": r"\d|half|pk",
+    "package": "pk",
+    "fluid": "fl",
+    "ounce": "oz",
+    "pound": "lb|#",
+    "gram": "g",
+    "liter": "l",
+    "meter": "m",
+    "watt": "w",
+    "inch": 'in|"',
+    "foot": "'",
+    "extra": "x",
+    "large": "l",
+    "sold": "each|per",
+    "individually": "each",
+}
 
 
 @pytest.fixture(scope="module")
@@ -137,18 +166,64 @@ def test_an_unusable_item_gets_a_row_with_a_reason(rules, item, reason):
     assert reason in bad["reason"]
 
 
-def test_any_input_gets_one_row_and_a_title_that_passes_or_says_that_it_fell_back(rules, reader):
+def made_of_known_parts(rng):
+    """An item, and the phrases that its title must say. No code of the product has a say in them."""
+    brand = rng.choice(["Acme", "Nimbo Farms", "Zorb"])
+    claim = rng.choice(["Organic", "Gluten Free", "Unsweetened", "No Salt Added"])
+    food = rng.choice(["Peanut Butter", "Tomato Soup", "Almond Milk", "Rice"])
+    number = rng.choice(["5", "12", "16.9", "0.75", "250"])
+    unit = rng.choice(list(SPOKEN_UNITS))
+    size = number + rng.choice(["", " "]) + unit
+    count = rng.choice(["", "3", "24"])
+    pack = rng.choice(["{} Pack", "{}pk", "(Pack of {})"]).format(count) if count else ""
+    parts = rng.choice(
+        [
+            [f"{brand} {claim} {food}", size, pack],
+            [f"{brand} {food}", claim, size, pack],
+            [f"{claim} {food}", size, pack, brand],
+        ]
+    )
+    title = rng.choice([", ", " - "]).join(filter(None, parts))
+    phrases = [brand, claim, food, f"{number} {SPOKEN_UNITS[unit]}", *([f"{count} pack"] if count else [])]
+    return {"title": title, "brand": brand}, [phrase.lower() for phrase in phrases]
+
+
+def test_a_title_says_each_known_part_of_its_input_once_and_nothing_else(rules):
+    rng = random.Random(0)
+    items, wanted = zip(*(made_of_known_parts(rng) for _ in range(500)), strict=True)
+    for phrases, output in zip(wanted, rules.predict(items), strict=True):
+        rest = output["voice_title"]
+        for phrase in phrases:
+            rest, times = re.subn(rf"(?<!\S){re.escape(phrase)}s?(?!\S)", "", rest)
+            assert times == 1, (phrase, output)
+        assert set(rest.split()) <= {"a", "an", "of"}, output
+        assert output["status"] == "ok", output
+
+
+def invented(title, item):
+    """The title's words and digits that nothing in the item accounts for, by plain search."""
+    written = " ".join(item.get(column, "") for column in ("title", "brand", "container", "size"))
+    written = unicodedata.normalize("NFKC", re.sub("<b>|[™®\u200b]", "", written)).lower()
+    words = set(re.findall("[a-z]+", title)) - LINKING_WORDS
+    allowed = {word for word, signs in SIGNS.items() if re.search(signs, written)}
+    known = " ".join([written, written.replace(",", ""), *allowed])
+    numbers = set(re.findall("[0-9]+", title)) - {"0", "1"}  # ".5" is said "0.5", and "Quart" is "1 quart"
+    return [each for each in words | numbers if each.removesuffix("s") not in known]
+
+
+def test_any_input_gets_one_row_and_a_title_that_invents_nothing(rules):
     rng = random.Random(2)
     items = [
         {"id": str(at), "title": messy_title(rng)}
         | {field: messy_title(rng)[:12] for field in ("brand", "container", "size") if rng.random() < 0.2}
         for at in range(3_000)
     ]
-    for item, output in zip(items, rules.predict(items), strict=True):
+    outputs = rules.predict(items)
+    for item, output in zip(items, outputs, strict=True):
         assert output["id"] == item["id"]
         assert bool(output["voice_title"]) == (output["status"] != "rejected"), item
         assert bool(output["reason"]) == (output["status"] != "ok"), item
         if "not English" not in output["reason"]:  # whose signs stay as they are written
             assert not re.search(r"[,()/&%<>]|  ", output["voice_title"]), item
-        if output["status"] == "ok":
-            assert faults(output["voice_title"], reader.read(item), reader) == [], item
+        assert invented(output["voice_title"], item) == [], (item, output)
+    assert sum(output["status"] == "ok" for output in outputs) > len(items) / 2
