@@ -1,13 +1,16 @@
 import contextlib
 import csv
+import gc
 import os
 import shutil
 import sys
+from functools import partial
 
 import absl.logging
 import pytest
 
 import shelftalk  # noqa: F401  (turns telemetry off before any library is imported)
+from shelftalk.data.bundled import bundled_products
 from shelftalk.data.listings.synthetic import synthetic_listings
 from shelftalk.data.rows import SAMPLE
 from shelftalk.text.lexicon import default_lexicon
@@ -26,6 +29,12 @@ for name in list(os.environ):
         del os.environ[name]
 # When Prefect or uvicorn sets up logging, ROUGE's logger closes the stream that it holds, which would be pytest's.
 absl.logging.get_absl_handler().python_handler.stream = sys.__stderr__
+
+
+def pytest_collection_finish():
+    """Each training ends with a garbage collection, which would walk every imported library for most of a second."""
+    gc.collect()
+    gc.freeze()
 
 
 # The default workspace is ./.shelftalk, and `make run` fills the checkout's. So nothing runs in the checkout.
@@ -65,6 +74,15 @@ def reader(lexicon):
 @pytest.fixture(scope="session")
 def tiny_bert(tmp_path_factory, sample):
     return save_tiny_bert(tmp_path_factory.mktemp("bert"), sample)
+
+
+@pytest.fixture
+def quick_reports(monkeypatch):
+    """For tests that train again and again. It leaves out two things that take seconds and that they do not look at."""
+    monkeypatch.setattr("shelftalk.training.challenger.plot", lambda *_: None)
+    monkeypatch.setattr("shelftalk.registry.tracking.Run.log_figure", lambda *_: None)
+    # A shop with few labels has two versions compared on the bundled products. Here those are 32, not hundreds.
+    monkeypatch.setattr("shelftalk.training.comparison.bundled_products", partial(bundled_products, most=32))
 
 
 @pytest.fixture(scope="module")

@@ -1,26 +1,16 @@
-from mlflow import MlflowClient
-
 from shelftalk.lifecycle.review.database import Reviews
 from shelftalk.lifecycle.review.rounds import open_round
 from shelftalk.storage.workspace import Workspace
 from shelftalk_flows.cli import main
-from tests.helpers import write_csv
+from tests.training.shop import ShopFolder
 
 
-class Shop:
+class Shop(ShopFolder):
+    """It works through the commands, and so through Prefect."""
+
     def __init__(self, folder, rows, encoder):
-        self.folder, self.workspace = folder, folder / "work space"
-        self.catalog = str(write_csv(folder / "catalog.csv", rows))
+        super().__init__(folder, rows)
         self.flags = ["--workspace", str(self.workspace), "--config", "smoke", "--set", f"encoder={encoder}"]
-
-    @property
-    def client(self):
-        return MlflowClient(f"sqlite:///{self.workspace}/mlflow.db", f"sqlite:///{self.workspace}/mlflow.db")
-
-    def runs(self):
-        if not (self.workspace / "mlflow.db").exists():
-            return []
-        return self.client.search_runs([self.client.get_experiment_by_name("shelftalk").experiment_id])[::-1]
 
     def noticing(self, task, sheet):
         """The filled sheet of a rater who finds the planted titles."""
@@ -33,4 +23,4 @@ class Shop:
     def stages_run_by(self, *command):
         before = len(self.runs())
         assert main([*command, *self.flags]) == 0
-        return [run.info.run_name for run in self.runs()[before + 1 :] if not run.info.run_name.startswith("ingest")]
+        return self.stages_since(before)

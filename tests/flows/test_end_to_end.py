@@ -1,4 +1,4 @@
-"""The real flows, Prefect and MLflow, on the smoke profile."""
+"""The real flows, Prefect and MLflow, on the smoke profile. tests/training/ has their decisions."""
 
 import json
 import subprocess
@@ -10,7 +10,7 @@ import pytest
 import shelftalk
 from shelftalk_flows.cli import main
 from tests.flows.shop import Shop
-from tests.helpers import read_csv, write_csv
+from tests.helpers import read_csv
 
 SYSTEMS = ["rules", "ebert", "ebert-pointer"]
 # Runs a command, and ends the process if it looks up any host but this machine.
@@ -104,34 +104,8 @@ def test_generate_evaluate_and_status_use_the_registry(shop, capsys, tmp_path):
     assert json.loads(capsys.readouterr().out)["tasks"]["voice"]["challenger"] == int(shop.challenger.version)
 
 
-def test_only_what_depends_on_a_change_is_redone(shop, sample):
-    def redone(rows, *flags):
-        return shop.stages_run_by("run", "--catalog", str(write_csv(shop.folder / "changed.csv", rows)), *flags)
-
-    def versions():
-        return len(shop.client.search_model_versions())
-
-    rows = sample[:150]
-    assert redone(rows[::-1]) == []
-    assert redone(rows, "--set", "systems.ebert.decoder_base=0.03") == ["ebert"]
-    assert versions() == 4
-    assert redone([row | {"category": "new"} for row in rows]) == SYSTEMS
-    assert versions() == 4  # scored again, but not trained again
-    assert redone(rows, "--set", "pretraining.rate=0.001") == ["pretrain", "ebert", "ebert-pointer"]
-    assert redone([row | {"voice_title": row["voice_title"] + " and"} for row in rows]) == SYSTEMS
-    assert versions() == 8
-
-
-def test_without_descriptions_pretraining_is_skipped(shop, sample, capsys):
-    files = [
-        str(write_csv(shop.folder / f"{side}.csv", [row | {"description": ""} for row in rows]))
-        for side, rows in (("train", sample[:40]), ("val", sample[40:50]))
-    ]
-    train = ["train", "voice", "--data", files[0], "--val", files[1], "--system", "ebert-pointer"]
-    assert shop.stages_run_by(*train) == ["ebert-pointer"]
-    assert "Skipping pretraining: no usable descriptions" in capsys.readouterr().err
-    assert shop.stages_run_by(*train, "--descriptions", shop.catalog) == ["pretrain", "ebert-pointer"]
-    assert "on 100 descriptions" in capsys.readouterr().err  # the other 50 are of the labelled products
+def test_the_same_command_again_redoes_nothing(shop, quick_reports):
+    assert shop.stages_run_by("run", "--catalog", shop.catalog) == []
 
 
 def test_ingest_and_pretrain_alone(shop, capsys):

@@ -6,23 +6,47 @@ import mlflow
 import pandas as pd
 import pytest
 
-from shelftalk.data.split import group
 from shelftalk.tasks.product.task import PRODUCT
-from shelftalk.tasks.quality.systems.forests import Forest
 from shelftalk.tasks.quality.task import QUALITY
-from shelftalk.training.search import stage
-from shelftalk.training.search.study import draw_trials
-from shelftalk.training.search.trials import cross_validate
 from shelftalk_flows.cli import main
+from shelftalk_flows.runtime.temporary_server import start_server
 from tests.flows.shop import Shop
-from tests.helpers import job, read_csv, write_csv
+from tests.helpers import read_csv, wait_for, write_csv
+
+
+def prefect_client():
+    """Of the server that this process's commands use."""
+    from prefect.client.orchestration import SyncPrefectClient  # it reads its settings on import, so after a command
+
+    return SyncPrefectClient(start_server())
+
+
+def latest_flow_run():
+    with prefect_client() as client:
+        return max(client.read_flow_runs(), key=lambda run: run.created)
+
+
+def task_graph(flow_run_id):
+    """For each finished task run's name, the names of those that it waited for."""
+    from prefect.client.schemas.filters import FlowRunFilter
+
+    with prefect_client() as client:
+        runs = client.read_task_runs(flow_run_filter=FlowRunFilter(id={"any_": [flow_run_id]}))
+    names = {run.id: run.name for run in runs}
+    finished = [run for run in runs if run.state.is_completed()]
+    return {run.name: {names.get(earlier.id) for earlier in run.task_inputs.get("wait_for", [])} for run in finished}
 
 
 @pytest.fixture(scope="module")
 def shop(tmp_path_factory, offers, tiny_bert):
     shop = Shop(tmp_path_factory.mktemp("listings"), offers, tiny_bert)
+    # One forest and one BiLSTM are searched, and the others have the same settings to search.
+    for name in ("rf-features", "rf-bow-features", "bilstm-features"):
+        shop.flags += ["--set", f"systems.{name}.trials=0"]
+    shop.flags += ["--set", "folds=2"]
     assert main(["train", "product", "--data", shop.catalog, "--system", "select", *shop.flags]) == 2  # no judge yet
     assert main(["run", "--listings", shop.catalog, *shop.flags]) == 0
+    shop.flow_run_id = latest_flow_run().id
     shop.by_name = {run.info.run_name: run for run in shop.runs()}
     return shop
 
@@ -47,6 +71,25 @@ def test_every_system_is_registered_and_the_best_trial_is_what_was_trained(shop)
     assert shop.by_name["select"].data.params["judge"] == f"{judge.tags['system']}:{judge.version}"
     suffixes = {file.suffix for file in (shop.workspace / "artifacts").rglob("*")}
     assert suffixes <= {"", ".json", ".onnx", ".png", ".py", ".safetensors", ".txt", ".whl", ".yaml"}
+
+
+def test_prefect_shows_each_stage_by_name_with_edges_from_the_plan_to_the_challenger(shop):
+    expected = {"ingest the listings": set()}
+    for task in (QUALITY, PRODUCT):
+        plan = f"plan {task.name}"
+        systems = task.systems.keys() - {"policy"}
+        expected[plan] = {"ingest the listings"}
+        for name in systems:
+            expected[f"train {name}"] = {plan}
+            expected[f"evaluate {name}"] = {f"train {name}"}
+        expected[f"choose the {task.name} challenger"] = {plan, *(f"evaluate {name}" for name in systems)}
+    for name in ("rf-bow", "bilstm"):
+        expected |= {f"{name} trial 1": set(), f"{name} trial 2": set(), f"search {name}": set()}
+        expected[f"train {name}"].add(f"search {name}")
+
+    # Prefect records task runs in the background.
+    wait_for(lambda: len(task_graph(shop.flow_run_id)) >= len(expected), seconds=60)
+    assert task_graph(shop.flow_run_id) == expected
 
 
 def test_the_leaderboard_sets_our_figures_beside_the_papers(shop):
@@ -101,43 +144,7 @@ def test_the_same_review_and_gate_serve_these_tasks(shop, offers, task, tmp_path
         ]
 
 
-def test_an_interrupted_search_neither_repeats_nor_loses_a_trial(shop, monkeypatch):
-    tried, real = [], cross_validate
-
-    def counted(task, kind, settings, *rest):
-        tried.append(settings.split_columns)
-        if len(tried) == 3:
-            raise RuntimeError("stopped")
-        return real(task, kind, settings, *rest)
-
-    monkeypatch.setattr(stage, "cross_validate", counted)
-    command = ["search", "--data", shop.catalog, "--system", "rf-features", "--set", "systems.rf-features.trials=5"]
-    assert [main([*command, "--set", "seed=7", *shop.flags]) for _ in range(3)] == [1, 0, 0]
-    space = {name: values for name, values in QUALITY.system("rf-features").space.items() if name != "trees"}
-    drawn = [trial["split_columns"] for trial in draw_trials(space, 5, seed=7)]
-    assert tried == [*drawn[:3], *drawn[2:]]
-    [search] = [r for r in shop.runs() if r.info.run_name == "search rf-features" and r.data.params["seed"] == "7"]
-    trials = [run for run in shop.runs() if run.data.tags.get("mlflow.parentRunId") == search.info.run_id]
-    assert [(float(run.data.params["split_columns"]), run.info.status) for run in trials] == [
-        (v, "FINISHED") for v in drawn
-    ]
-    assert drawn != [trial["split_columns"] for trial in draw_trials(space, 5, seed=8)]
-
-
-def test_folds_keep_a_products_listings_together(offers):
-    items, held_out, real = QUALITY.examples(offers), [], Forest.predict
-
-    class Watched(Forest):
-        @classmethod
-        def fit(cls, job, settings):
-            judge = super().fit(job, settings)
-            judge.seen = {group(item) for item in job.train}
-            return judge
-
-        def predict(self, rows):
-            assert not self.seen & {group(row) for row in rows}
-            held_out.extend(row["id"] for row in rows)
-            return real(self, rows)
-
-    assert len(cross_validate(QUALITY, Watched, Forest.settings_type(trees=3), job(items, ""), 3).folds) == 3
-    assert sorted(held_out) == sorted(row["id"] for row in offers)
+def test_the_search_command_shows_the_settings_that_were_trained(shop, capsys):
+    assert shop.stages_run_by("search", "--data", shop.catalog, "--system", "rf-bow") == []
+    best = shop.by_name["rf-bow"].data.params["split_columns"]
+    assert ["systems.rf-bow.split_columns", best] in [line.split() for line in capsys.readouterr().out.splitlines()]

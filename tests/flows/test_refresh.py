@@ -1,23 +1,16 @@
-"""`refresh` on a catalog that changes. The ratings are made up."""
+"""`refresh` on a catalog that changes. tests/lifecycle/refresh/ has its decisions."""
 
 import os
 import time
 
 import pytest
 
-from shelftalk.core.question import Answer
-from shelftalk.lifecycle.gate.history import Champions
-from shelftalk.lifecycle.review.ratings import rate
-from shelftalk.lifecycle.review.rounds import open_round
-from shelftalk.storage.workspace import Workspace
-from shelftalk.tasks.voice.systems.pointer.system import EbertPointer
 from shelftalk.tasks.voice.systems.rules.system import Rules
-from shelftalk.tasks.voice.task import VOICE
 from shelftalk_flows.cli import main
 from tests.flows.shop import Shop
 from tests.helpers import read_csv, write_csv
 
-SETTINGS = ("train.voice=[ebert-pointer]", "refresh.triggers.labels=30", "review.voice={products: 20, extension: 0}")
+SETTINGS = ("train.voice=[rules]", "refresh.triggers.labels=30")
 
 
 class LivingShop(Shop):
@@ -34,10 +27,6 @@ class LivingShop(Shop):
         printed = self.capsys.readouterr()
         assert found == code, printed.err
         return printed.err if code else (self.out / "report.txt").read_text()
-
-    @property
-    def champions(self):
-        return Champions(VOICE, Workspace(self.workspace))
 
 
 @pytest.fixture
@@ -85,75 +74,22 @@ def test_only_what_changed_is_titled_and_a_broken_export_changes_nothing(shop, s
     assert 99 in [len(path.read_text().splitlines()) for path in memos]
 
 
-def test_labels_and_then_drift_bring_a_challenger_and_a_round(shop, sample, unlabelled, monkeypatch):
-    assert "No reason to retrain voice: 29 new labels" in shop.refresh(sample[:29] + unlabelled[29:])
-    labelled = sample[:100] + unlabelled[100:]
-    with monkeypatch.context() as patch:
-        patch.setattr(EbertPointer, "save", lambda *_: 1 / 0)
-        assert "ebert-pointer failed" in shop.refresh(labelled, code=1)
-    assert "The next refresh tries again" in (shop.out / "report.txt").read_text()
-    report = shop.refresh(labelled)
-    assert "because of 100 new labels" in report and "Round 1 is open" in report
-    assert shop.champions.registry.aliases() == {"challenger": 1}
+def test_a_retraining_that_fails_fails_the_command_but_the_titles_are_out(shop, sample, monkeypatch):
+    monkeypatch.setattr(Rules, "save", lambda *_: 1 / 0)
+    assert "rules failed" in shop.refresh(sample[:30], code=1)
+    assert len(read_csv(shop.out / "voice.csv")) == 30
 
-    before = len(shop.runs())
-    assert "No reason to retrain" in shop.refresh(labelled)
-    assert [run.info.run_name for run in shop.runs()[before:]] == ["refresh", "ingest catalog.csv"]
 
-    # The export has no labels now, and a rater has begun round 1.
-    with shop.champions.locked() as session:
-        rate(open_round(session, "voice").items[0], "ann", Answer(5, (), ""))
-    brands = [f"Zor{a}{b}" for a in "abcde" for b in "vwxyz"]
-    drifted = [
-        unlabelled[0] | {"id": brand, "brand": brand, "title": f"{brand} Kelp Crisps", "description": ""}
-        for brand in brands
-    ]
-    report = shop.refresh(unlabelled + drifted)
-    assert "drift: 25 of 225 products have unseen words (kelp" in report and "Version 2 gets its round when" in report
-    runs = {run.info.run_name: run.data for run in shop.runs()}
-    assert runs["refresh"].tags["voice_retrained_for"].startswith("drift")
-    assert runs["refresh"].tags["pretrain"] == [r for r in shop.runs() if r.info.run_name == "pretrain"][-1].info.run_id
-    first, second = (run.data.params for run in shop.runs() if "version" in run.data.tags)
-    assert first["train_digest"] == second["train_digest"] and first["encoder_digest"] != second["encoder_digest"]
-
-    assert main(["promote", "voice", "--override", "a test", "--by", "ann", "--model", "1", *shop.flags]) == 0
-    report = shop.refresh(unlabelled + drifted)
-    assert "Titles computed: 225 (the model has changed)" in report and "No reason to retrain" in report
-    assert {row["model"] for row in read_csv(shop.out / "voice.csv")} == {"ebert-pointer:1"}
-    with shop.champions.locked() as session:
-        round_ = open_round(session, "voice")
-        assert round_.versions == {"challenger": 2, "champion": 1}
-        assert sum(product.key in brands for product in round_.products) >= 10
-
+def test_a_flow_ends_by_removing_stages_and_checkpoints_that_nothing_has_used(shop, unlabelled):
     long_ago = time.time() - 15 * 24 * 3600
-    (shop.workspace / "checkpoints" / "stopped").mkdir()
-    for folder in (*shop.workspace.glob("stages/*"), *shop.workspace.glob("checkpoints/*")):
-        os.utime(folder, (long_ago, long_ago))
-    (shop.workspace / "checkpoints" / "recent").mkdir()
-    shop.refresh(unlabelled + drifted)
-    assert [path.name for part in ("stages", "checkpoints") for path in shop.workspace.glob(f"{part}/*")] == ["recent"]
-    for version in shop.champions.registry.versions():
-        assert shop.champions.registry.load(version).predict(drifted[:1]) and version.dataset.sides()["train"]
-
-
-@pytest.mark.filterwarnings("ignore::shelftalk.core.model.ChangedOutputsWarning")
-def test_a_champion_whose_titles_have_changed_is_marked_and_gets_a_round(tmp_path, sample, monkeypatch, capsys):
-    rows = [row | {"voice_title": ""} for row in sample[:40]]
-    shop = LivingShop(tmp_path, rows, "none", capsys)
-    shop.flags += ["--set", "refresh.retrain=false"]
-    for command in (
-        ["train", "voice", "--data", shop.catalog, "--system", "rules"],
-        ["review", "open", "voice"],
-        ["promote", "voice", "--override", "a test", "--by", "ann"],
-    ):
-        assert main([*command, *shop.flags]) == 0
-
-    predict = Rules.predict
-    monkeypatch.setattr(Rules, "predict", lambda self, rows: predict(self, [row | {"container": ""} for row in rows]))
-    assert "Round 2 is open for raters" in shop.refresh(rows)
-    assert {row["model"] for row in read_csv(shop.out / "voice.csv")} == {"rules:1 (changed since review)"}
-    assert main(["status", *shop.flags]) == 0
-    assert "champion 1 (changed since review)" in capsys.readouterr().out
+    for part in ("stages", "checkpoints"):
+        (shop.workspace / part / "recent").mkdir(parents=True)
+        (shop.workspace / part / "old").mkdir()
+        os.utime(shop.workspace / part / "old", (long_ago, long_ago))
+    shop.refresh(unlabelled[:5])
+    assert [path.name for part in ("stages", "checkpoints") for path in shop.workspace.glob(f"{part}/*")] == 2 * [
+        "recent"
+    ]
 
 
 def test_an_export_that_cannot_be_opened_is_reported_where_people_follow_a_report(tmp_path):

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from mlflow import MlflowClient
 
@@ -14,6 +15,8 @@ from tests.lifecycle.review.helpers import served
 
 TEAS = [f"{a}{b}x" for a in ("ba", "do", "fi", "gu") for b in "bcdfgjmnprstvwz"]
 SMALL = ["--set", "review.voice.products=6", "--set", "review.voice.raters=2"]
+# With fewer than 20 validation rows, two versions would be compared on hundreds of bundled products.
+HALF_TO_VALIDATE = "--set split.val=0.5 --set split.test=0"
 
 
 @pytest.fixture
@@ -34,10 +37,10 @@ def shelftalk(tmp_path, monkeypatch, capsys):
 def train(shelftalk, spelling):
     """Each spelling of "grn" gives another version."""
     Path("words.yaml").write_text(f"abbreviations: {{grn: {spelling}}}")
-    return shelftalk("train voice --data catalog.csv --system rules --set words=words.yaml")
+    return shelftalk(f"train voice --data catalog.csv --system rules --set words=words.yaml {HALF_TO_VALIDATE}")
 
 
-def rate(page, url, scores, correction=None):
+def rate_in_the_page(page, url, scores, correction):
     """Two people give each title the score of the spelling that it has. Returns the tea that was corrected."""
     corrected = None
     for name in ("Ann", "Bo"):
@@ -48,7 +51,7 @@ def rate(page, url, scores, correction=None):
         while page.locator("#title").count():
             *_, tea, spelling, _ = words = page.inner_text("#title").split()
             planted = "2" not in words
-            if correction and not corrected and not planted:
+            if not corrected and not planted:
                 page.fill("textarea", correction.format(corrected := tea))
                 page.keyboard.press("Enter")
             with page.expect_navigation():
@@ -57,33 +60,45 @@ def rate(page, url, scores, correction=None):
     return corrected
 
 
+def rate_in_sheets(shelftalk, scores):
+    """The same two people, in a spreadsheet each."""
+    shelftalk("review export voice -o sheet.csv")
+    rows = pd.read_csv("sheet.csv", dtype=str, keep_default_na=False).to_dict("records")
+    for row in rows:
+        words = row["title"].split()
+        row["score"] = scores[words[-2]] if "2" in words else "2"
+    write_csv(Path("sheet.csv"), rows)
+    for name in ("Ann", "Bo"):
+        shelftalk(f"review import voice sheet.csv --rater {name} --not-a-copy")
+
+
 def generate(shelftalk):
     shelftalk("generate voice catalog.csv -o titles.csv")
     return {row["id"]: row for row in read_csv(Path("titles.csv"))}
 
 
-def test_refused_then_promoted_then_rolled_back(shelftalk, browser, tmp_path):
+def test_refused_then_promoted_then_rolled_back(shelftalk, browser, tmp_path, quick_reports):
     assert "review open voice --trial" in train(shelftalk, "grain")
     assert "0 of 22 ratings of 11 titles" in shelftalk("review open voice")
     with served(tmp_path / ".shelftalk") as server, browser.new_page() as page:
-        pinned = rate(page, server.url, {"grain": "2"}, "2 ounces of acme {} tea with grain")
-        assert "FAIL  Mean score: 2.000" in shelftalk("promote voice", code=3)
-        shelftalk("generate voice catalog.csv -o titles.csv", code=2)
+        pinned = rate_in_the_page(page, server.url, {"grain": "2"}, "2 ounces of acme {} tea with grain")
+    assert "FAIL  Mean score: 2.000" in shelftalk("promote voice", code=3)
+    shelftalk("generate voice catalog.csv -o titles.csv", code=2)
 
-        train(shelftalk, "green")
-        shelftalk("review open voice")
-        rate(page, server.url, {"green": "5"})
-        verdict = shelftalk("promote voice --by Cy")
-        assert verdict.startswith("Promoted: rules:2")
-        assert shelftalk("promote voice") == verdict
-        titles = generate(shelftalk)
-        assert titles.pop(pinned)["status"] == "pinned"
-        assert {(row["model"], row["voice_title"].split()[-2]) for row in titles.values()} == {("rules:2", "green")}
+    train(shelftalk, "green")
+    shelftalk("review open voice")
+    rate_in_sheets(shelftalk, {"green": "5"})
+    verdict = shelftalk("promote voice --by Cy")
+    assert verdict.startswith("Promoted: rules:2")
+    assert shelftalk("promote voice") == verdict
+    titles = generate(shelftalk)
+    assert titles.pop(pinned)["status"] == "pinned"
+    assert {(row["model"], row["voice_title"].split()[-2]) for row in titles.values()} == {("rules:2", "green")}
 
-        train(shelftalk, "greener")
-        assert "of 17 titles for 6 products" in shelftalk("review open voice")
-        rate(page, server.url, {"green": "4", "greener": "5"})
-        assert "Against the champion, rules:2: +1.000" in shelftalk("promote voice --by Cy")
+    train(shelftalk, "greener")
+    assert "of 17 titles for 6 products" in shelftalk("review open voice")
+    rate_in_sheets(shelftalk, {"green": "4", "greener": "5"})
+    assert "Against the champion, rules:2: +1.000" in shelftalk("promote voice --by Cy")
     assert {row["model"] for row in generate(shelftalk).values()} == {"rules:3"}
     shelftalk("rollback voice --by Di --reason complaints")
     assert {row["model"] for row in generate(shelftalk).values()} == {"rules:2"}
