@@ -11,7 +11,7 @@ from functools import cache
 
 import numpy as np
 
-from shelftalk.lifecycle.gate.rules import Outcome, conclude, rating_rules
+from shelftalk.lifecycle.gate.rules import RoundOutcome, conclude, rating_rules
 from shelftalk.lifecycle.review.settings import RoundSize
 from shelftalk.tasks.table import TASKS
 
@@ -67,10 +67,10 @@ def judge_round(case, rng, earlier_tries=0):
     scores = draw_round(case, size, rng)
     first_part = {role: each[: size.products] for role, each in scores.items()}
     outcome = conclude(rating_rules(first_part, limits, earlier_tries), can_extend=True)
-    extended = outcome == Outcome.EXTENDED
+    extended = outcome == RoundOutcome.EXTENDED
     if extended:
         outcome = conclude(rating_rules(scores, limits, earlier_tries), can_extend=False)
-    return outcome == Outcome.PROMOTED, extended
+    return outcome == RoundOutcome.PROMOTED, extended
 
 
 def simulate(case, rounds, seed=0):

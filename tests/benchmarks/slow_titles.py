@@ -27,7 +27,7 @@ from shelftalk.tasks.product.task import PRODUCT
 from shelftalk.tasks.quality.features import features
 from shelftalk.tasks.quality.systems.marks import marked_words
 from shelftalk.tasks.voice.systems.pointer.examples import ExampleMaker, closed_list
-from shelftalk.tasks.voice.systems.pointer.system import PointerSettings
+from shelftalk.tasks.voice.systems.pointer.settings import PointerSettings
 from shelftalk.tasks.voice.systems.pointer.writer import Writer
 from shelftalk.tasks.voice.task import VOICE
 from shelftalk.text.language import foreign_language

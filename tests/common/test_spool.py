@@ -28,7 +28,7 @@ def test_values_come_back_in_order():
 def test_scattered_listings_are_gathered_without_being_held():
     rows = (({"product_id": str(n % 500), "title": f"{n} {'x' * 900}", "attributes": ""}, "") for n in range(5_000))
     tracemalloc.start()
-    sizes = {len(each.item["listings"]) for each in QUALITY.unit.gather(rows)}
+    sizes = {len(each.item["listings"]) for each in QUALITY.item_kind.gather(rows)}
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert sizes == {10}

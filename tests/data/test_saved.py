@@ -160,7 +160,7 @@ def test_a_pin_on_the_cells_as_written_is_found(name, at, as_written):
     pins = {source_digest([dict(zip(PRODUCT_COLUMNS, as_written, strict=True))], PRODUCT_COLUMNS): "pinned"}
     voice = TASKS["voice"]
     rows = [row for row, _ in screened(read_rows(SAVED / name), voice.table, voice.inputs)]
-    assert [place for place, row in enumerate(rows) if find_pin(pins, voice.unit.source(row), row)] == [at]
+    assert [place for place, row in enumerate(rows) if find_pin(pins, voice.item_kind.source(row), row)] == [at]
 
 
 def test_rounded_ids_never_merge_products(tmp_path):

@@ -27,7 +27,7 @@ def test_shards_that_are_submitted_ahead_give_the_plain_result_and_repeat_no_sou
         def queue_length(self):
             return 2
 
-    executor = CachingExecutor(TwoAhead(), TitleCache(tmp_path / "cache"), VOICE.unit)
+    executor = CachingExecutor(TwoAhead(), TitleCache(tmp_path / "cache"), VOICE.item_kind)
     outputs = [model.output(each.item, title) for each, title in stream(model, rows, len(rows), executor)]
     assert outputs == model.predict(rows)
     assert events == [10, 5, "wait", 9, "wait", 10, 6, "wait", "wait", "wait"]  # the third shard is all repeats

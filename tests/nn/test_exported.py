@@ -18,11 +18,13 @@ from shelftalk.common.batching import shards_of
 from shelftalk.core.model import Model
 from shelftalk.inference.processes import ProcessExecutor, on_the_cores
 from shelftalk.inference.streaming import stream
+from shelftalk.nn.export.graphs import STEP_FILE
 from shelftalk.nn.export.int8 import quantize
-from shelftalk.nn.export.runtime import STEP_FILE, ExportedCoveringPointer
+from shelftalk.nn.export.runtime import ExportedCoveringPointer
 from shelftalk.nn.pointer.covering import CoveringPointer, collate_encoded
 from shelftalk.tasks.table import TASKS
-from shelftalk.tasks.voice.systems.pointer.system import EbertPointer, PointerSettings
+from shelftalk.tasks.voice.systems.pointer.settings import PointerSettings
+from shelftalk.tasks.voice.systems.pointer.system import EbertPointer
 from tests.helpers import TINY_DECODER, job, messy_title
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import shelftalk
-from shelftalk.nn.training.loop import Learner
+from shelftalk.nn.training.learner import Learner
 from shelftalk.tasks.voice.systems.paper.ptrnet import PtrNet
 from shelftalk.tasks.voice.task import VOICE
 from shelftalk.training.outcome import PartlyFailedError

@@ -51,7 +51,7 @@ class Model:
 
     def gather(self, items: Iterable[Mapping[str, Any]]) -> Iterator[Gathered]:
         """What each output row is made from. It holds all that the row needs of the other items."""
-        return self.task.unit.gather(screened(items, self.task.table, self.task.inputs))
+        return self.task.item_kind.gather(screened(items, self.task.table, self.task.inputs))
 
     def serve(self, items: Sequence[Row]) -> Results:
         """The system's checked results for usable items."""
@@ -60,7 +60,7 @@ class Model:
         return [self.task.serve(item, prediction, self.lexicon) for item, prediction in pairs]
 
     def output(self, item: Row, result: Title | Judgement) -> dict[str, Any]:
-        echoed = {column: item[column] for column in self.task.unit.echoed}
+        echoed = {column: item[column] for column in self.task.item_kind.echoed}
         return {**echoed, **self.task.cells(result), "model": self.name}
 
     def save(self, folder: Path) -> None:
@@ -128,5 +128,5 @@ def _known_result(model: Model, gathered: Gathered) -> Title | Judgement | None:
         return rejected
     if not model.pins:
         return None
-    pinned = find_pin(model.pins, model.task.unit.source(gathered.item), gathered.item)
+    pinned = find_pin(model.pins, model.task.item_kind.source(gathered.item), gathered.item)
     return Title(pinned, 1.0, "pinned", "a person's own title") if pinned else None

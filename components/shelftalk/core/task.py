@@ -16,8 +16,8 @@ from shelftalk.core.metrics import Metrics, Scores
 from shelftalk.core.question import Question
 from shelftalk.core.results import Candidates, Judgement, Title
 from shelftalk.core.system import Prediction, System
+from shelftalk.data.items import ItemKind
 from shelftalk.data.rows import Row, Table
-from shelftalk.data.units import Unit
 from shelftalk.text.lexicon import Lexicon
 
 Result = TypeVar("Result", bound=Title | Judgement, default=Any)
@@ -30,7 +30,7 @@ class Task(ABC, Generic[Prediction, Result]):
     systems: Mapping[str, str]  # name to "module:Class", imported on use because most need torch
     untrained: tuple[str, ...]  # the systems that work with no training, the best first
     word_lists: tuple[str, ...]  # the arguments of `load_lexicon` that make a difference to it
-    unit: Unit  # what one output row stands for
+    item_kind: ItemKind  # what one output row stands for
     label: str  # the column that it learns, and writes
     probes: tuple[Row, ...]  # stored with their outputs in every version
     metrics: Metrics
@@ -65,19 +65,19 @@ class Task(ABC, Generic[Prediction, Result]):
 
     @property
     def table(self) -> Table:
-        return self.unit.table
+        return self.item_kind.table
 
     @property
     def inputs(self) -> tuple[str, ...]:
-        return self.unit.inputs
+        return self.item_kind.inputs
 
     @property
     def outputs(self) -> tuple[str, ...]:
-        return (*self.unit.echoed, *self.cells(self.reject("")), "model")
+        return (*self.item_kind.echoed, *self.cells(self.reject("")), "model")
 
     def items(self, rows: Sequence[Row]) -> list[Row]:
         """The usable ones, of rows that have been screened."""
-        gathered = self.unit.gather((row, "") for row in rows)
+        gathered = self.item_kind.gather((row, "") for row in rows)
         return [each.item for each in sorted(gathered, key=lambda each: each.place) if not each.reason]
 
     def examples(self, rows: Sequence[Row]) -> list[Row]:

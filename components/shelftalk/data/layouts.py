@@ -8,13 +8,13 @@ from shelftalk.data.formats.cells import Cells, column_key
 from shelftalk.data.rows import CATALOG, LISTINGS, Table
 from shelftalk.data.settings import FileSettings
 from shelftalk.data.shops import merchant, shopify, square, wix, woocommerce
-from shelftalk.data.shops.product import Product, each_product
+from shelftalk.data.shops.product import ShopProduct, each_product
 
 Names = Mapping[str, Sequence[str]]  # for each column of ours, its names in files, the likeliest first
 
 
-def _as_written(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[Product]:
-    return each_product(cells, columns, lambda record: Product(pick(record, columns)))
+def _as_written(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[ShopProduct]:
+    return each_product(cells, columns, lambda record: ShopProduct(pick(record, columns)))
 
 
 class Layout(NamedTuple):
@@ -25,7 +25,7 @@ class Layout(NamedTuple):
     signs: tuple[str, ...] = ()  # a file that has all these columns has this layout
     fits: Callable[[Set[str]], bool] | None = None  # a test of the columns' keys, to use in place of `signs`
     names: Names = {}  # in place of the usual ones
-    products: Callable[[Cells, Mapping[str, str], FileSettings], Iterator[Product]] = _as_written
+    products: Callable[[Cells, Mapping[str, str], FileSettings], Iterator[ShopProduct]] = _as_written
     derived: Mapping[str, str] = {}  # for messages: what `products` makes a column from, if the file has none
 
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from shelftalk.common.futures import Deferred, Future
 from shelftalk.core.model import Model, Results
 from shelftalk.core.results import Title
+from shelftalk.data.items import ItemKind
 from shelftalk.data.rows import Row
-from shelftalk.data.units import Unit
 from shelftalk.inference.title_cache import TitleCache
 
 
@@ -37,14 +37,14 @@ class LocalExecutor(Executor):
 class CachingExecutor(Executor):
     """Passes on only the items that are in neither the cache nor an earlier shard. Results are asked for in order."""
 
-    def __init__(self, executor: Executor, cache: TitleCache, unit: Unit) -> None:
+    def __init__(self, executor: Executor, cache: TitleCache, item_kind: ItemKind) -> None:
         self._executor = executor
         self._cache = cache
-        self._unit = unit
+        self._item_kind = item_kind
         self._under_way: set[str] = set()
 
     def submit(self, items: Sequence[Row]) -> Future[Results]:
-        keys = [self._unit.cache_key(item) for item in items]
+        keys = [self._item_kind.cache_key(item) for item in items]
         missing = {key: item for key, item in zip(keys, items, strict=True) if self._is_missing(key)}
         self._under_way.update(missing)
         future = submit_any(self._executor, list(missing.values()))

@@ -21,7 +21,7 @@ class Written:
     """Counts of what an output holds."""
 
     def __init__(self, task: Task) -> None:
-        self._unit = task.unit
+        self._item_kind = task.item_kind
         self.statuses: Counter[str] = Counter()
         self.fallbacks: list[str] = []  # ids
         # Only a confidence that is a chance can be held against a fixed limit.
@@ -30,9 +30,9 @@ class Written:
     def add(self, item: Row, result: Title | Judgement) -> None:
         self.statuses[result.status] += 1
         if result.status == "fallback":
-            self.fallbacks.append(item[self._unit.key])
+            self.fallbacks.append(item[self._item_kind.key])
         if self._doubts and isinstance(result, Title):
-            self._doubts.add(result, tuple(item.get(column) for column in self._unit.inputs))
+            self._doubts.add(result, tuple(item.get(column) for column in self._item_kind.inputs))
 
     @property
     def usable(self) -> int:
@@ -53,7 +53,7 @@ def write_output(
 ) -> Written:
     """`count` is the number of rows. A `cache` is for a task that writes titles."""
     if cache:
-        executor = CachingExecutor(executor, cache, model.task.unit)
+        executor = CachingExecutor(executor, cache, model.task.item_kind)
     written = Written(model.task)
 
     def placed_outputs() -> Iterator[tuple[int, dict[str, Any]]]:

@@ -14,8 +14,6 @@ from shelftalk.text.readings.words import name_words
 from shelftalk.text.scanner import Scanner
 from shelftalk.text.spans import Kind, Span, Token, words
 
-__all__ = ["FIELD_BREAK", "Parse", "Reader", "reader_of"]
-
 FIELD_BREAK = Token(";", Kind.BREAK)  # between the title and another column
 _QUOTED = re.compile(rf'(?<![^\s(])"({LETTER}[^"]*)"')  # these marks are no inches: "Big 5"
 _BETWEEN_BRANDS = re.compile(r" ?[,;|] ?")

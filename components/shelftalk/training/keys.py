@@ -42,7 +42,7 @@ def pretraining_code() -> str:
 
 
 def _serving_modules(task: Task, system: str) -> list[str]:
-    modules = [Model.__module__, task.unit.__module__, task.systems[system].partition(":")[0]]
+    modules = [Model.__module__, task.item_kind.__module__, task.systems[system].partition(":")[0]]
     if isinstance(task, WritingTask):
         modules.append(task.choose.__module__)
     return modules

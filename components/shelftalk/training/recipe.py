@@ -15,7 +15,7 @@ from shelftalk.text.lexicon import Lexicon
 from shelftalk.training.encoders import Encoder
 from shelftalk.training.keys import examples_digest, fitting_code
 from shelftalk.training.plan import TrainingPlan
-from shelftalk.training.search.stage import Found
+from shelftalk.training.search.stage import SearchResult
 from shelftalk.training.settings import TrainingSettings
 from shelftalk.training.sides import BUNDLED, Sides, load_sides
 
@@ -77,7 +77,7 @@ def make_recipe(
     plan: TrainingPlan,
     name: str,
     ebert: Encoder | None,
-    found: Found | None,
+    found: SearchResult | None,
     start: Version | None,
 ) -> Recipe:
     kind = plan.task.system(name)

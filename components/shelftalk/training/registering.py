@@ -18,7 +18,7 @@ from shelftalk.training.encoders import Encoder
 from shelftalk.training.fitting import Fit, fit_model, in_this_process, refuse_collapsed
 from shelftalk.training.plan import TrainingPlan
 from shelftalk.training.recipe import Recipe, make_recipe
-from shelftalk.training.search.stage import Found
+from shelftalk.training.search.stage import SearchResult
 from shelftalk.training.sides import Sides, make_job
 
 
@@ -33,7 +33,7 @@ def train_system(
     plan: TrainingPlan,
     name: str,
     ebert: Encoder | None,
-    found: Found | None,
+    found: SearchResult | None,
     start: Registered | None,
 ) -> Registered:
     """`found` has the settings of a search, and `start` the system that this one `starts_from`."""

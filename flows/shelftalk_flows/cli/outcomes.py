@@ -53,7 +53,7 @@ def _print_outcome(outcome: Outcome, best: Trained) -> None:
 
 
 def _print_example(task: Task, example: Mapping[str, Any]) -> None:
-    given = " | ".join(one_line(example[column]) for column in task.unit.shown if example[column])
+    given = " | ".join(one_line(example[column]) for column in task.item_kind.shown if example[column])
     judgements = {0: f"bad {example.get('issues', '')}", 1: "good"}
     output = judgements.get(example["output"], example["output"])
     print(f"  {given[:_CHARACTERS_SHOWN]}\n    -> {one_line(output)}")

@@ -2,7 +2,7 @@
 
 from prefect import flow, get_run_logger
 
-from shelftalk.lifecycle.gate.promotion import Request
+from shelftalk.lifecycle.gate.promotion import PromotionRequest
 from shelftalk.lifecycle.gate.stages import Decision, check_guards, judge_round
 from shelftalk.tasks.table import TaskName, get_task
 from shelftalk_flows.config import DEFAULT, Setup
@@ -15,7 +15,7 @@ def promote_flow(
 ) -> Decision:
     """Judges a task's open round, and promotes its model if it passes."""
     judged = get_task(task)
-    request = Request(by, override, model)
+    request = PromotionRequest(by, override, model)
     # A lane of its own, so that it does not wait for hours of training.
     with flow_run(f"promote {task}", setup, "gate") as runner:
         limits = runner.config.gate[task]

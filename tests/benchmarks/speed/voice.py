@@ -3,7 +3,7 @@
 from statistics import median
 
 from shelftalk.data.rows import PRODUCT_COLUMNS, SAMPLE
-from shelftalk.tasks.voice.systems.pointer.system import PointerSettings
+from shelftalk.tasks.voice.systems.pointer.settings import PointerSettings
 from shelftalk.tasks.voice.task import VOICE
 from tests.benchmarks.speed import limit, report
 from tests.benchmarks.speed.catalog import different_products

@@ -15,7 +15,7 @@ from shelftalk.data.split import Split
 from shelftalk.lifecycle.gate.guards import measure_guards
 from shelftalk.lifecycle.gate.history import Champions
 from shelftalk.lifecycle.gate.opening import open_review
-from shelftalk.lifecycle.gate.promotion import Request, decide
+from shelftalk.lifecycle.gate.promotion import PromotionRequest, decide
 from shelftalk.lifecycle.gate.rules import RuleState
 from shelftalk.lifecycle.review.ratings import rate
 from shelftalk.lifecycle.review.rounds import open_round
@@ -97,7 +97,7 @@ class Shop(Champions):
 
     def promote(self, override=None, reference=None, **limits):
         limits = Limits(**{"overall_margin": 1, "category_margin": 1} | limits)
-        return decide(self, limits, measure_guards(self, limits), Request("ann", override, reference))
+        return decide(self, limits, measure_guards(self, limits), PromotionRequest("ann", override, reference))
 
     def crown(self, challenger, **options):
         self.open(challenger, **options)

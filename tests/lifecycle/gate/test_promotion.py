@@ -9,7 +9,7 @@ from shelftalk.common.errors import InputError
 from shelftalk.core.limits import Limits
 from shelftalk.core.results import Title
 from shelftalk.lifecycle.gate.guards import measure_guards
-from shelftalk.lifecycle.gate.promotion import Request, decide
+from shelftalk.lifecycle.gate.promotion import PromotionRequest, decide
 from shelftalk.lifecycle.gate.status import describe
 from shelftalk.lifecycle.review.sheets import export_sheet
 from shelftalk.lifecycle.review.tables import Round
@@ -212,7 +212,7 @@ def test_promotions_at_once_leave_one_winner(shop):
     def promote(name):
         own = Shop(VOICE, shop.workspace)
         together.wait()
-        return decide(own, Limits(), guards, Request(name))
+        return decide(own, Limits(), guards, PromotionRequest(name))
 
     with ThreadPoolExecutor(4) as pool:
         verdicts = dict(zip("abcd", pool.map(promote, "abcd"), strict=True))

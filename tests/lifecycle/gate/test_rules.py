@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from shelftalk.core.limits import Limits
-from shelftalk.lifecycle.gate.rules import Outcome, RuleState, category_rule, conclude, rating_rules, share_at_most
+from shelftalk.lifecycle.gate.rules import RoundOutcome, RuleState, category_rule, conclude, rating_rules, share_at_most
 from tests.benchmarks.gate import Case, simulate
 
 PASS, FAIL, THIN, SKIPPED = RuleState
@@ -65,8 +65,8 @@ def test_only_a_large_category_that_is_clearly_worse_fails(leads, state):
 
 def test_thin_evidence_extends_only_a_round_that_could_still_pass():
     thin, failed = rating_rules({"challenger": [5, 5, 5, 4, 2] * 20}, Limits()), share_at_most("", "", 1, 0)
-    assert conclude(thin, can_extend=True) == Outcome.EXTENDED
-    assert conclude(thin, can_extend=False) == conclude([*thin, failed], can_extend=True) == Outcome.REFUSED
+    assert conclude(thin, can_extend=True) == RoundOutcome.EXTENDED
+    assert conclude(thin, can_extend=False) == conclude([*thin, failed], can_extend=True) == RoundOutcome.REFUSED
 
 
 def test_on_synthetic_raters_an_equal_challenger_passes_and_a_worse_one_does_not():

@@ -3,7 +3,7 @@
 from shelftalk.core.question import Answer
 from shelftalk.lifecycle.gate.history import Champions
 from shelftalk.lifecycle.gate.opening import open_review
-from shelftalk.lifecycle.gate.promotion import Request
+from shelftalk.lifecycle.gate.promotion import PromotionRequest
 from shelftalk.lifecycle.gate.stages import check_guards, judge_round
 from shelftalk.lifecycle.refresh.pipeline import refresh
 from shelftalk.lifecycle.review.ratings import rate
@@ -47,6 +47,6 @@ class RefreshingShop(LibraryShop):
         with self.running("promote voice") as runner:
             limits = runner.context.settings.gate["voice"]
             guards = check_guards(runner.context, VOICE, limits)
-            decision = judge_round(runner.context, VOICE, limits, guards, Request("ann", override, reference))
+            decision = judge_round(runner.context, VOICE, limits, guards, PromotionRequest("ann", override, reference))
         assert decision.promoted, decision.verdict
         return decision.verdict

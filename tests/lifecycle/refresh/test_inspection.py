@@ -14,7 +14,7 @@ from shelftalk.data.snapshot import snapshot_rows, take_snapshot
 from shelftalk.data.split import Split
 from shelftalk.lifecycle.refresh.export import Export
 from shelftalk.lifecycle.refresh.inspection import Inspection
-from shelftalk.lifecycle.refresh.reference import Reference
+from shelftalk.lifecycle.refresh.reference import ExportHistory
 from shelftalk.lifecycle.refresh.settings import Refresh
 from shelftalk.tasks.product.task import PRODUCT
 from shelftalk.tasks.voice.task import VOICE
@@ -31,7 +31,7 @@ class Schedule:
         self.folder = folder
         self.task = task
         self.file = folder / "export.csv"
-        self.reference = Reference()
+        self.reference = ExportHistory()
         self.published = None
         self.today = date(2027, 1, 1)
 
@@ -94,7 +94,7 @@ def test_accepting_a_sound_export_forgets_nothing(schedule):
 
 
 def test_a_state_with_only_a_snapshot_is_a_reference_too(schedule):
-    schedule.reference = Reference()
+    schedule.reference = ExportHistory()
     assert not schedule.faults(ROWS[:91])
     assert "had 100" in schedule.faults(ROWS[:85])
 

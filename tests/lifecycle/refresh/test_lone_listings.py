@@ -8,7 +8,7 @@ from shelftalk.data.snapshot import take_snapshot
 from shelftalk.data.split import Split
 from shelftalk.lifecycle.refresh.export import Export
 from shelftalk.lifecycle.refresh.inspection import Inspection
-from shelftalk.lifecycle.refresh.reference import Reference
+from shelftalk.lifecycle.refresh.reference import ExportHistory
 from shelftalk.tasks.product.task import PRODUCT
 from tests.helpers import write_csv
 
@@ -16,7 +16,7 @@ LONE = [{"id": str(n), "title": f"Acme K{n} Kettle"} for n in range(20)]
 
 
 def last_faults(folder, *exports):
-    reference, before = Reference(), None
+    reference, before = ExportHistory(), None
     for at, rows in enumerate(exports):
         export = Export(write_csv(folder / f"{at}.csv", rows), FileSettings(), table=LISTINGS)
         inspection = Inspection(PRODUCT, export, reference, before)

@@ -79,7 +79,7 @@ def test_earlier_labels_stay_until_they_are_replaced(store):
     earlier = store(rows(("1", "Tea", "tea"), ("2", "Rice", "rice"), ("3", "Oats", "oats")))
     export = rows(("1", "Salt", "salt"), ("8", "Rice", "white rice"), ("9", "Oats", "oats"), ("10", "Tea", ""))
     today = labelled_in(store(export), VOICE)
-    pins = {VOICE.unit.source(today[1]): "white rice"}
+    pins = {VOICE.item_kind.source(today[1]): "white rice"}
     assert count_new(VOICE, today, [Dataset(str(earlier))], pins) == (2, 1)
     examples = labelled_in(store(join(VOICE, [today, labelled_in(earlier, VOICE)])), VOICE)
     assert sorted(row["voice_title"] for row in examples) == ["oats", "salt", "tea", "white rice"]

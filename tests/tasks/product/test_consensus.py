@@ -121,8 +121,8 @@ def test_what_describes_the_product_is_no_boilerplate(model, titles):
 def test_boilerplate_is_in_the_key_of_a_cached_title_and_not_in_a_pins():
     rows = [{"id": b, "product_id": b, "title": f"{b} Kettle | Gizmoria", "attributes": ""} for b in BRANDS]
     among_others, alone = PRODUCT.items(rows)[0], PRODUCT.items(rows[:1])[0]
-    assert PRODUCT.unit.source(among_others) == PRODUCT.unit.source(alone)
-    assert PRODUCT.unit.cache_key(among_others) != PRODUCT.unit.cache_key(alone)
+    assert PRODUCT.item_kind.source(among_others) == PRODUCT.item_kind.source(alone)
+    assert PRODUCT.item_kind.cache_key(among_others) != PRODUCT.item_kind.cache_key(alone)
 
 
 def test_no_title_has_a_word_that_its_listings_lack(model):

@@ -12,7 +12,8 @@ from shelftalk.tasks.voice.systems.pointer.cover import Caution, Cover
 from shelftalk.tasks.voice.systems.pointer.examples import align
 from shelftalk.tasks.voice.systems.pointer.inputs import all_words
 from shelftalk.tasks.voice.systems.pointer.plans import chances_to_keep, labelled, make_plan, with_extra_words
-from shelftalk.tasks.voice.systems.pointer.system import EbertPointer, PointerSettings
+from shelftalk.tasks.voice.systems.pointer.settings import PointerSettings
+from shelftalk.tasks.voice.systems.pointer.system import EbertPointer
 from shelftalk.tasks.voice.systems.pointer.writer import with_article
 from shelftalk.text.grammar import plural
 from tests.helpers import TINY_DECODER, job, messy_title

@@ -10,7 +10,7 @@ from shelftalk.data.columns import pick
 from shelftalk.data.formats.cells import Cells, Record, column_key
 from shelftalk.data.settings import FileSettings
 from shelftalk.data.shops.amounts import with_measure, with_multipack
-from shelftalk.data.shops.product import Product, ShopRow, cell, each_product, well_formed_records
+from shelftalk.data.shops.product import ShopProduct, ShopRow, cell, each_product, well_formed_records
 
 STRUCTURED_TITLE = ("structured_title", "structured_title(digital_source_type:content)")
 _STRUCTURED_KEYS = [column_key(name) for name in STRUCTURED_TITLE]
@@ -24,20 +24,20 @@ _SIZE_LETTERS = {"G": " G-cup", "L": " Long"}
 Group = int  # the variants of one product. A hash stands for its id, as there may be millions.
 
 
-def products(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[Product]:
+def products(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[ShopProduct]:
     unused = set(map(column_key, cells.columns)) - set(map(column_key, columns.values()))
     names = [name for name in _OPTIONS if name in unused]
     differing = _differing_options(cells, columns, names) if names else {}
 
-    def read(record: Record) -> Product:
+    def read(record: Record) -> ShopProduct:
         row = _row(record, columns)
         in_group = bool(cell(record, "itemgroupid"))
         if not names:
-            return Product(row, is_variant=in_group)
+            return ShopProduct(row, is_variant=in_group)
         said = set(_ALWAYS_SAID) if in_group else set()
         said.update(differing.get(_group(record, pick(record, columns)), ()))
         options = {name: cell(record, name) for name in names if name in said}
-        return Product(row, options, is_variant=in_group)
+        return ShopProduct(row, options, is_variant=in_group)
 
     return each_product(cells, columns, read)
 

@@ -15,7 +15,7 @@ ShopRow = dict[str, str]
 _INHERITED = ("title", "brand", "container", "category", "description")
 
 
-class Product(NamedTuple):
+class ShopProduct(NamedTuple):
     row: ShopRow
     options: Mapping[str, str] = {}  # such as {"Color": "Red"}, which tell a product's variants apart
     mended: Mapping[str, str] = {}  # cells to use in place of those in `row`, which stays as it was written
@@ -23,12 +23,12 @@ class Product(NamedTuple):
 
 
 def each_product(
-    cells: Cells, columns: Mapping[str, str], read: Callable[[Record], Product | None]
-) -> Iterator[Product]:
+    cells: Cells, columns: Mapping[str, str], read: Callable[[Record], ShopProduct | None]
+) -> Iterator[ShopProduct]:
     """`read` gives None for a record that is no product."""
     for _, record in cells.rows():
         if malformed := malformed_row(cells, record, columns):
-            yield Product(malformed)
+            yield ShopProduct(malformed)
         elif product := read(record):
             yield product
 
@@ -50,7 +50,7 @@ def variant_id(handle: str, values: list[str]) -> str:
     return ":".join(filter(None, [handle, *values])) if handle else ""
 
 
-def as_row(product: Product, settings: FileSettings) -> ShopRow:
+def as_row(product: ShopProduct, settings: FileSettings) -> ShopRow:
     """The product's row, cleaned, and with its options in the title."""
     row = clean_row({**product.row, **product.mended}, product.is_variant)
     if product.options and row.get("title"):

@@ -9,7 +9,7 @@ from shelftalk.data.formats.cells import Cells, Record
 from shelftalk.data.settings import FileSettings
 from shelftalk.data.shops.amounts import with_measure
 from shelftalk.data.shops.product import (
-    Product,
+    ShopProduct,
     ShopRow,
     cell,
     each_product,
@@ -37,7 +37,7 @@ class _Parent(NamedTuple):
     linked: list[bool]  # for each option, whether its values are handles
 
 
-def products(cells: Cells, columns: Mapping[str, str], settings: FileSettings) -> Iterator[Product]:
+def products(cells: Cells, columns: Mapping[str, str], settings: FileSettings) -> Iterator[ShopProduct]:
     parents: dict[str, _Parent] = {}
     for record in well_formed_records(cells):
         handle = cell(record, *_HANDLE)
@@ -51,7 +51,7 @@ def products(cells: Cells, columns: Mapping[str, str], settings: FileSettings) -
 
 def _variant(
     record: Record, columns: Mapping[str, str], parents: Mapping[str, _Parent], settings: FileSettings
-) -> Product | None:
+) -> ShopProduct | None:
     row = pick(record, columns)
     values = [cell(record, f"option{n}value") for n in _OPTIONS]
     if not (row.get("title") or any(values) or cell(record, *_OFFER)):
@@ -76,7 +76,7 @@ def _variant(
     # This title is never shown, as `mended` replaces it. Existing pins are stored under it, with these options.
     if row["title"] and settings.options_in_title:
         row["title"] += "".join(f", {value}" for name, value in options.items() if settings.speaks(name))
-    return Product(row, options, mended, is_variant=bool(options))
+    return ShopProduct(row, options, mended, is_variant=bool(options))
 
 
 def _from_handle(handle: str) -> str:

@@ -8,7 +8,7 @@ from shelftalk.data.columns import pick
 from shelftalk.data.formats.cells import Cells, Record
 from shelftalk.data.settings import FileSettings
 from shelftalk.data.shops.product import (
-    Product,
+    ShopProduct,
     ShopRow,
     cell,
     each_product,
@@ -27,7 +27,7 @@ class _Parent(NamedTuple):
     options: list[str]  # their names
 
 
-def products(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[Product]:
+def products(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[ShopProduct]:
     parents: dict[str, _Parent] = {}
     with_variants = set()
     for record in well_formed_records(cells):
@@ -37,7 +37,7 @@ def products(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Itera
             names = [cell(record, f"productoptionname{n}") for n in _OPTIONS]
             parents.setdefault(cell(record, *_HANDLE), _Parent(pick(record, columns), names))
 
-    def read(record: Record) -> Product | None:
+    def read(record: Record) -> ShopProduct | None:
         handle = cell(record, *_HANDLE)
         if _kind(record) == "media" or (_kind(record) == "product" and handle in with_variants):
             return None
@@ -46,7 +46,7 @@ def products(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Itera
         options = {name: value for name, value in zip(parent.options, values, strict=False) if value}
         row = fill_from_parent(pick(record, columns), parent.row, options)
         row["id"] = row.get("id") or variant_id(handle, values)
-        return Product(row, options, is_variant=bool(options))
+        return ShopProduct(row, options, is_variant=bool(options))
 
     return each_product(cells, columns, read)
 

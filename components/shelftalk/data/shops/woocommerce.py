@@ -8,7 +8,7 @@ from shelftalk.data.columns import pick
 from shelftalk.data.formats.cells import Cells, Record, column_key
 from shelftalk.data.settings import FileSettings
 from shelftalk.data.shops.options import in_words
-from shelftalk.data.shops.product import Product, ShopRow, cell, each_product, fill_from_parent, well_formed_records
+from shelftalk.data.shops.product import ShopProduct, ShopRow, cell, each_product, fill_from_parent, well_formed_records
 
 # In English, German, French, Spanish, Italian and Dutch.
 NAMES = {
@@ -37,7 +37,7 @@ def fits(keys: Set[str]) -> bool:
     return has_parents or any("(" in values for _, values in _attribute_columns(keys))  # "value(s)"
 
 
-def products(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[Product]:
+def products(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[ShopProduct]:
     parents: dict[str, ShopRow] = {}
     for record in well_formed_records(cells):
         if "variable" in cell(record, *_TYPE).lower():
@@ -62,7 +62,7 @@ def _attribute_columns(keys: Set[str]) -> Attributes:
 
 def _product(
     record: Record, columns: Mapping[str, str], parents: Mapping[str, ShopRow], attributes: Attributes
-) -> Product:
+) -> ShopProduct:
     # Several values are the choices that a product's variations have.
     values = {cell(record, name): _items(cell(record, listed)) for name, listed in attributes}
     options = {name: items[0] for name, items in values.items() if len(items) == 1}
@@ -75,7 +75,7 @@ def _product(
     # The attributes of any other product only describe it.
     is_variant = bool(parent) or "variation" in cell(record, *_TYPE).lower()
     mended = {"brand": _brand(row["brand"])}
-    return Product(row, options if is_variant else {}, mended, is_variant)
+    return ShopProduct(row, options if is_variant else {}, mended, is_variant)
 
 
 def _items(listed: str) -> list[str]:

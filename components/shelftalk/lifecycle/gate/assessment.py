@@ -5,7 +5,7 @@ from typing import NamedTuple
 from shelftalk.core.limits import Limits
 from shelftalk.lifecycle.gate.findings import offence_rules
 from shelftalk.lifecycle.gate.guards import Guards
-from shelftalk.lifecycle.gate.rules import Outcome, Rule, RuleState, conclude, confidence_after, rating_rules
+from shelftalk.lifecycle.gate.rules import RoundOutcome, Rule, RuleState, conclude, confidence_after, rating_rules
 from shelftalk.lifecycle.gate.tries import Try, failed_full_round
 from shelftalk.lifecycle.review.rounds import progress
 from shelftalk.lifecycle.review.scores import product_scores
@@ -15,7 +15,7 @@ _COMPLETE = "Round complete"
 
 
 class Assessment(NamedTuple):
-    outcome: Outcome
+    outcome: RoundOutcome
     rules: list[Rule]  # the first says whether the round is complete. If it fails, it is the only one.
 
 
@@ -23,23 +23,23 @@ def assess_round(round_: Round | None, limits: Limits, guards: Guards | None, ch
     """`champion` is the number of the version that is the champion today."""
     if round_ is None:
         rule = Rule(_COMPLETE, RuleState.FAIL, "no round is open for this version", "one, complete")
-        return Assessment(Outcome.WAITING, [rule])
+        return Assessment(RoundOutcome.WAITING, [rule])
     needs = f"{round_.raters} for each title, with today's champion"
 
-    def not_complete(outcome: Outcome, why: str) -> Assessment:
+    def not_complete(outcome: RoundOutcome, why: str) -> Assessment:
         return Assessment(outcome, [Rule(_COMPLETE, RuleState.FAIL, why, needs)])
 
     done = progress(round_)
     if round_.aliases.get("champion") != champion:
-        return not_complete(Outcome.OUTDATED, "the champion has changed since it was opened")
+        return not_complete(RoundOutcome.OUTDATED, "the champion has changed since it was opened")
     if not done.complete:
         # No figures yet: they could sway the raters who are still at work.
-        return not_complete(Outcome.WAITING, f"{done.ratings:,} of {done.needed:,} ratings")
+        return not_complete(RoundOutcome.WAITING, f"{done.ratings:,} of {done.needed:,} ratings")
     if guards is None or guards.round_id != round_.id:
-        return not_complete(Outcome.WAITING, "it was completed only after this check began")
+        return not_complete(RoundOutcome.WAITING, "it was completed only after this check began")
     if guards.changed_titles:
         why = f"the installed code writes {guards.changed_titles:,} of the challenger's titles differently"
-        return not_complete(Outcome.OUTDATED, why)
+        return not_complete(RoundOutcome.OUTDATED, why)
 
     scores = {role: product_scores(round_, role) for role in round_.versions}
     rules = [

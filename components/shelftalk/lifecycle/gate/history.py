@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 from shelftalk.common.errors import InputError
 from shelftalk.core.model import Model
 from shelftalk.core.task import Task
-from shelftalk.lifecycle.gate.rules import Outcome
+from shelftalk.lifecycle.gate.rules import RoundOutcome
 from shelftalk.lifecycle.loading.approval import Approval, find_approval
 from shelftalk.lifecycle.loading.index import TaskIndex
 from shelftalk.lifecycle.review.champion_periods import Action, champion_periods
@@ -138,7 +138,7 @@ class Champions:
             return None
         query = select(Round).where(
             Round.task == self.task.name,
-            Round.outcome == Outcome.REFUSED,
+            Round.outcome == RoundOutcome.REFUSED,
             Round.trial.is_(False),
             Round.closed_at > period.at,
         )

@@ -10,7 +10,7 @@ from shelftalk.core.task import WritingTask
 from shelftalk.data.rows import Row, Rows
 from shelftalk.lifecycle.gate.history import Champions
 from shelftalk.lifecycle.gate.roles import assign_roles
-from shelftalk.lifecycle.gate.rules import Outcome
+from shelftalk.lifecycle.gate.rules import RoundOutcome
 from shelftalk.lifecycle.gate.tries import earlier_tries, failed_full_round
 from shelftalk.lifecycle.loading.approval import Approval
 from shelftalk.lifecycle.loading.references import find_version
@@ -120,7 +120,7 @@ def _store(champions: Champions, round_: Round, replace: bool) -> Opened:
             if not replace and _is_being_rated(current, round_.aliases):
                 return Opened(current, is_new=False)
             lexicon = champions.registry.lexicon(champions.version(round_.versions["challenger"]))
-            close_round(session, current, Outcome.OUTDATED, task, lexicon)
+            close_round(session, current, RoundOutcome.OUTDATED, task, lexicon)
             tell(f"Closed round {current.id} without a verdict. It had {progress(current)}.")
         session.add(round_)
         session.flush()

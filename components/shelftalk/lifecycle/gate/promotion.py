@@ -10,7 +10,7 @@ from shelftalk.core.limits import Limits
 from shelftalk.lifecycle.gate.assessment import assess_round
 from shelftalk.lifecycle.gate.guards import Guards
 from shelftalk.lifecycle.gate.history import Champions
-from shelftalk.lifecycle.gate.rules import Outcome
+from shelftalk.lifecycle.gate.rules import RoundOutcome
 from shelftalk.lifecycle.gate.verdict import Verdict
 from shelftalk.lifecycle.loading.references import find_version
 from shelftalk.lifecycle.review.champion_periods import Action
@@ -22,7 +22,7 @@ from shelftalk.registry.version import Version
 
 
 @dataclass(frozen=True)
-class Request:
+class PromotionRequest:
     """Who asks for a promotion, and whether they override the gate."""
 
     by: str
@@ -36,14 +36,14 @@ class Request:
             raise InputError("--model goes with --override: without one, the gate judges the version of the open round")
 
 
-def decide(champions: Champions, limits: Limits, guards: Guards | None, request: Request) -> Verdict:
+def decide(champions: Champions, limits: Limits, guards: Guards | None, request: PromotionRequest) -> Verdict:
     task = champions.task
     with champions.locked() as session:
         aliases = champions.registry.aliases()
         last = last_round(session, task.name)
         if last and not request.override and _verdict_stands(champions, session, last, aliases):
             version = champions.version(last.versions["challenger"])
-            return Verdict(task, version, aliases, last, Outcome(last.outcome), repeated=True)
+            return Verdict(task, version, aliases, last, RoundOutcome(last.outcome), repeated=True)
 
         version = _candidate(champions, last, aliases, request)
         its_round = last if last and last.versions["challenger"] == version.number else None
@@ -51,9 +51,9 @@ def decide(champions: Champions, limits: Limits, guards: Guards | None, request:
         rivals = _rivals(champions, its_open_round) if its_open_round else {}
         outcome, rules = assess_round(its_open_round, limits, guards, aliases.get("champion"))
         verdict = Verdict(task, version, aliases, its_open_round, outcome, rules, rivals)
-        if request.override and outcome != Outcome.PROMOTED:
+        if request.override and outcome != RoundOutcome.PROMOTED:
             _check_override_changes_something(champions, session, version, its_round)
-            verdict.outcome = Outcome.OVERRIDDEN
+            verdict.outcome = RoundOutcome.OVERRIDDEN
             verdict.override = f"{request.by}: {request.override}"
             # From now on, the version's titles are checked against those of this round.
             round_id = its_round.id if its_round else None
@@ -70,13 +70,13 @@ def _verdict_stands(champions: Champions, session: Session, last: Round, aliases
     if aliases.get("challenger") not in (challenger_then, last.versions["challenger"]):
         return False
     for event in champions.events(session):
-        later_override = event.action == Action.OVERRIDDEN and last.outcome != Outcome.OVERRIDDEN
+        later_override = event.action == Action.OVERRIDDEN and last.outcome != RoundOutcome.OVERRIDDEN
         if event.at > last.closed_at and (event.round_id != last.id or later_override):
             return False
     return True
 
 
-def _candidate(champions: Champions, last: Round | None, aliases: dict[str, int], request: Request) -> Version:
+def _candidate(champions: Champions, last: Round | None, aliases: dict[str, int], request: PromotionRequest) -> Version:
     """The version to decide on: the one that people reviewed, even if a newer one has become the challenger since."""
     if request.reference:
         return find_version(champions.task, request.reference, champions.registry.read())
@@ -112,18 +112,18 @@ def _check_override_changes_something(
     raise InputError(f"{version.name} is the champion already")
 
 
-def _carry_out(champions: Champions, session: Session, verdict: Verdict, request: Request) -> None:
+def _carry_out(champions: Champions, session: Session, verdict: Verdict, request: PromotionRequest) -> None:
     """Extends the round, or else closes it and moves the champion as the verdict says."""
     round_ = verdict.round
-    if round_ is None or verdict.outcome == Outcome.WAITING:
+    if round_ is None or verdict.outcome == RoundOutcome.WAITING:
         return
     verdict.read_ratings()
-    if verdict.outcome == Outcome.EXTENDED:
+    if verdict.outcome == RoundOutcome.EXTENDED:
         round_.extended = True
         return
-    if verdict.outcome == Outcome.PROMOTED:
+    if verdict.outcome == RoundOutcome.PROMOTED:
         _record_promotion(champions, session, round_, request)
-    elif verdict.outcome == Outcome.REFUSED and verdict.version.provisional and verdict.was_champion:
+    elif verdict.outcome == RoundOutcome.REFUSED and verdict.version.provisional and verdict.was_champion:
         verdict.withdrawal = champions.step_back(session, request.by, "provisional, and failed a full round", round_.id)
     lexicon = champions.registry.lexicon(verdict.version)
     verdict.corrections = close_round(session, round_, verdict.outcome, champions.task, lexicon)
@@ -132,7 +132,7 @@ def _carry_out(champions: Champions, session: Session, verdict: Verdict, request
     round_.challenger_at_close = verdict.aliases.get("challenger")
 
 
-def _record_promotion(champions: Champions, session: Session, round_: Round, request: Request) -> None:
+def _record_promotion(champions: Champions, session: Session, round_: Round, request: PromotionRequest) -> None:
     version = round_.versions["challenger"]
     unused = f", and did not need the override: {request.override}" if request.override else ""
     if round_.trial:

@@ -9,7 +9,7 @@ from shelftalk.core.model import Model
 from shelftalk.data.rows import Row
 from shelftalk.lifecycle.gate.history import Champions
 from shelftalk.lifecycle.gate.opening import open_review
-from shelftalk.lifecycle.gate.rules import Outcome
+from shelftalk.lifecycle.gate.rules import RoundOutcome
 from shelftalk.lifecycle.review.rounds import open_round
 from shelftalk.lifecycle.review.settings import RoundSize
 from shelftalk.lifecycle.review.tables import Round
@@ -40,7 +40,7 @@ def review_changed_champion(
 
 def _why_no_new_round(champions: Champions, champion: Model) -> str:
     """Empty if the champion's new titles need a round, and may have it now."""
-    query = select(Round).where(Round.task == champions.task.name, Round.outcome == Outcome.REFUSED)
+    query = select(Round).where(Round.task == champions.task.name, Round.outcome == RoundOutcome.REFUSED)
     with champions.reviews.transaction() as session:
         current = open_round(session, champions.task.name)
         refused = [round_ for round_ in session.scalars(query) if round_.versions["challenger"] == champion.version]

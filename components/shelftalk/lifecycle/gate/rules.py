@@ -25,7 +25,7 @@ class RuleState(StrEnum):
     SKIPPED = "skip"
 
 
-class Outcome(StrEnum):
+class RoundOutcome(StrEnum):
     """What the gate decided about a round."""
 
     PROMOTED = "promoted"
@@ -121,13 +121,13 @@ def category_rule(leads: Mapping[str, Sequence[float]], limits: Limits) -> Rule:
     )
 
 
-def conclude(rules: Sequence[Rule], *, can_extend: bool) -> Outcome:
+def conclude(rules: Sequence[Rule], *, can_extend: bool) -> RoundOutcome:
     states = {rule.state for rule in rules}
     if RuleState.FAIL in states:
-        return Outcome.REFUSED
+        return RoundOutcome.REFUSED
     if RuleState.THIN in states:
-        return Outcome.EXTENDED if can_extend else Outcome.REFUSED
-    return Outcome.PROMOTED
+        return RoundOutcome.EXTENDED if can_extend else RoundOutcome.REFUSED
+    return RoundOutcome.PROMOTED
 
 
 def _at_least(name: str, metric: str, found: Estimate, limit: float, number_format: str) -> Rule:

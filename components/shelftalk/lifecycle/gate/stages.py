@@ -7,7 +7,7 @@ from shelftalk.core.limits import Limits
 from shelftalk.core.task import Task
 from shelftalk.lifecycle.gate.guards import Guards, measure_guards
 from shelftalk.lifecycle.gate.history import Champions
-from shelftalk.lifecycle.gate.promotion import Request, decide
+from shelftalk.lifecycle.gate.promotion import PromotionRequest, decide
 from shelftalk.lifecycle.gate.verdict import Verdict
 from shelftalk.registry.tracking import Run
 from shelftalk.training.context import RunContext
@@ -23,7 +23,9 @@ def check_guards(context: RunContext, task: Task, limits: Limits) -> Guards | No
     return measure_guards(Champions(task, context.workspace), limits)
 
 
-def judge_round(context: RunContext, task: Task, limits: Limits, guards: Guards | None, request: Request) -> Decision:
+def judge_round(
+    context: RunContext, task: Task, limits: Limits, guards: Guards | None, request: PromotionRequest
+) -> Decision:
     verdict = decide(Champions(task, context.workspace), limits, guards, request)
     round_id = verdict.round.id if verdict.round else 0
     context.run.log_text("verdict.txt", verdict.text())

@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from shelftalk.core.model import Model
 from shelftalk.lifecycle.gate.history import Champions
-from shelftalk.lifecycle.gate.rules import Outcome
+from shelftalk.lifecycle.gate.rules import RoundOutcome
 from shelftalk.lifecycle.review.rounds import progress
 from shelftalk.lifecycle.review.tables import Round
 
@@ -22,7 +22,7 @@ def earlier_tries(champions: Champions, model: Model, leave_out: int | None = No
     A round of another version counts too if the model writes the same titles as that version did. So this runs the
     model, and the caller must hold no lock.
     """
-    query = select(Round).where(Round.task == champions.task.name, Round.outcome != Outcome.PROMOTED)
+    query = select(Round).where(Round.task == champions.task.name, Round.outcome != RoundOutcome.PROMOTED)
     with champions.reviews.transaction() as session:
         others = [round_ for round_ in session.scalars(query.order_by(Round.id)) if round_.id != leave_out]
         # One that was replaced before its verdict counts, as whoever replaced it may have seen the sheets.

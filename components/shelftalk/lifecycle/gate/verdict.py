@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from shelftalk.core.task import Task
 from shelftalk.lifecycle.gate.findings import Findings, read_findings
-from shelftalk.lifecycle.gate.rules import RIVAL_RULES, Outcome, Rule, RuleState
+from shelftalk.lifecycle.gate.rules import RIVAL_RULES, RoundOutcome, Rule, RuleState
 from shelftalk.lifecycle.review.corrections import Correction
 from shelftalk.lifecycle.review.rounds import progress
 from shelftalk.lifecycle.review.tables import Event, Round
@@ -19,7 +19,7 @@ class Verdict:
     version: Version
     aliases: dict[str, int]  # before the decision
     round: Round | None
-    outcome: Outcome = Outcome.WAITING
+    outcome: RoundOutcome = RoundOutcome.WAITING
     rules: list[Rule] = field(default_factory=list)
     rivals: dict[str, Version] = field(default_factory=dict)
     override: str = ""  # who overrode the gate, and why
@@ -30,11 +30,11 @@ class Verdict:
 
     @property
     def promoted(self) -> bool:
-        return self.outcome in (Outcome.PROMOTED, Outcome.OVERRIDDEN)
+        return self.outcome in (RoundOutcome.PROMOTED, RoundOutcome.OVERRIDDEN)
 
     @property
     def provisional(self) -> bool:
-        return self.outcome == Outcome.PROMOTED and self.round is not None and self.round.trial
+        return self.outcome == RoundOutcome.PROMOTED and self.round is not None and self.round.trial
 
     @property
     def was_champion(self) -> bool:
@@ -75,20 +75,20 @@ class Verdict:
         name = self.version.name
         model = self.task.model_name
         match self.outcome:
-            case Outcome.PROMOTED:
+            case RoundOutcome.PROMOTED:
                 kind = "provisional champion" if self.provisional else "champion"
                 return f"Promoted: {name} is the {kind} of {model}."
-            case Outcome.OVERRIDDEN:
+            case RoundOutcome.OVERRIDDEN:
                 return f"Overridden: {name} is the champion of {model}, by the word of {self.override}"
-            case Outcome.REFUSED:
+            case RoundOutcome.REFUSED:
                 if any(rule.state == RuleState.FAIL for rule in self.rules):
                     return f"Not promoted: {name} failed the gate."
                 return f"Not promoted: the evidence on {name} is too thin, and the round cannot be extended further."
-            case Outcome.EXTENDED:
+            case RoundOutcome.EXTENDED:
                 return f"Not promoted yet: the evidence on {name} is too thin, so the round is extended."
-            case Outcome.OUTDATED:
+            case RoundOutcome.OUTDATED:
                 return f"Not promoted: the round of {name} is out of date, and is now closed."
-            case Outcome.WAITING:
+            case RoundOutcome.WAITING:
                 return f"Not promoted: {name} has no complete round to be judged by."
 
     def _round_line(self) -> list[str]:
@@ -116,9 +116,9 @@ class Verdict:
 
         if self.promoted:
             steps += self._steps_after_promotion()
-        elif self.outcome == Outcome.REFUSED:
+        elif self.outcome == RoundOutcome.REFUSED:
             steps += self._steps_after_refusal()
-        elif self.round and self.outcome != Outcome.OUTDATED:
+        elif self.round and self.outcome != RoundOutcome.OUTDATED:
             steps += self._steps_to_complete(self.round)
         elif self.was_champion and self.version.review == "full":
             steps.append("Nothing: it is the champion already.")
@@ -135,7 +135,7 @@ class Verdict:
         steps = ["Commands now use it by default."]
         if self.aliases.get("champion") is not None and not self.was_champion:
             steps.append(f"`shelftalk rollback {task}` undoes this.")
-        if self.outcome == Outcome.OVERRIDDEN or self.provisional:
+        if self.outcome == RoundOutcome.OVERRIDDEN or self.provisional:
             steps.append(f"Confirm it with a full round: `shelftalk review open {task} --model champion`.")
         return steps
 

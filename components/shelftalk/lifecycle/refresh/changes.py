@@ -23,14 +23,14 @@ class Changes:
 
 
 def compare(task: Task, before: Place | None, now: Place) -> Changes:
-    key = task.unit.key
+    key = task.item_kind.key
     changes = Changes()
-    earlier = {item[key]: task.unit.source(item) for item in items_in(before, task)} if before else {}
+    earlier = {item[key]: task.item_kind.source(item) for item in items_in(before, task)} if before else {}
     for item in items_in(now, task):
         earlier_source = earlier.pop(item[key], None)
         if earlier_source is None:
             changes.note("new", item[key])
-        elif earlier_source == task.unit.source(item):
+        elif earlier_source == task.item_kind.source(item):
             changes.note("unchanged", item[key])
         else:
             changes.note("changed", item[key])

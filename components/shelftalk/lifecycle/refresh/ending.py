@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from shelftalk.data.rows import screened
 from shelftalk.data.snapshot import snapshot_rows
 from shelftalk.lifecycle.refresh.export import Export
-from shelftalk.lifecycle.refresh.reference import Reference
+from shelftalk.lifecycle.refresh.reference import ExportHistory
 from shelftalk.storage.files import digest
 from shelftalk.storage.s3 import Place
 
 _JSON_LINES = (".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz")  # there, a row that can be read is whole
 
 
-def find_half_row(export: Export, last_row: Mapping[str, str], reference: Reference, before: Place | None) -> str:
+def find_half_row(export: Export, last_row: Mapping[str, str], reference: ExportHistory, before: Place | None) -> str:
     """Why the last row is incomplete, or nothing. `before` is the snapshot of the last published export."""
     if export.cut_off:
         return export.cut_off

@@ -28,7 +28,7 @@ def count_new(task: Task, today: Rows, earlier: Iterable[Dataset], pins: Mapping
     snapshots = {snapshot for dataset in earlier for snapshot in dataset.snapshots()}
     known = {content(item) for snapshot in snapshots for item in task.examples(labelled_in(snapshot, task))}
     new = {content(item): item for item in task.examples(today) if content(item) not in known}
-    corrections = [item for item in new.values() if pins and pins.get(task.unit.source(item)) == item[task.label]]
+    corrections = [item for item in new.values() if pins and pins.get(task.item_kind.source(item)) == item[task.label]]
     return NewLabels(len(new), len(corrections))
 
 
@@ -36,10 +36,10 @@ def join(task: Task, parts: Sequence[Rows]) -> Rows:
     """The rows of all parts. A product that is in several parts is taken from the first."""
     joined: Rows = []
     for rows in parts:
-        earlier_products = {task.unit.product_key(row) for row in joined}
+        earlier_products = {task.item_kind.product_key(row) for row in joined}
         earlier_ids = {row["id"] for row in joined}
         for row in rows:
-            if task.unit.product_key(row) not in earlier_products:
+            if task.item_kind.product_key(row) not in earlier_products:
                 # Two files may give one id to different products. A snapshot gives a new id to a row that has none.
                 joined.append(row | {"id": ""} if row["id"] in earlier_ids else row)
     return joined

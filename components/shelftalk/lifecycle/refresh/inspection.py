@@ -8,7 +8,7 @@ from shelftalk.common.errors import InputError
 from shelftalk.core.task import Task
 from shelftalk.lifecycle.refresh.ending import find_half_row
 from shelftalk.lifecycle.refresh.export import Export
-from shelftalk.lifecycle.refresh.reference import Reference
+from shelftalk.lifecycle.refresh.reference import ExportHistory
 from shelftalk.lifecycle.refresh.title_column import ProductCounts, count_kept_titles, count_products
 from shelftalk.storage.code_digest import package_digest
 from shelftalk.storage.files import digest
@@ -23,9 +23,9 @@ _HOW_TO_ACCEPT = (
 
 
 @dataclass(frozen=True)
-class Finding:
+class InspectionResult:
     faults: list[str]  # for people; none if the export may be published
-    reference: Reference  # for the next export, if this one is published
+    reference: ExportHistory  # for the next export, if this one is published
 
 
 class Inspection:
@@ -34,7 +34,7 @@ class Inspection:
     It rejects an incomplete last row at once, so that the row gets into neither the snapshot nor the output.
     """
 
-    def __init__(self, task: Task, export: Export, reference: Reference, before: Place | None) -> None:
+    def __init__(self, task: Task, export: Export, reference: ExportHistory, before: Place | None) -> None:
         """`before` is the snapshot of the last published export."""
         self._task = task
         self._reference = reference
@@ -43,7 +43,7 @@ class Inspection:
         half_row = find_half_row(export, last_row, reference, before)
         if half_row and not export.cut_off:  # else the reader has rejected it
             export.reject_last_row(half_row)
-        self._seen = Reference(
+        self._seen = ExportHistory(
             file=export.file_digest(),
             reader=package_digest("shelftalk.data"),
             last_row=digest(last_row),
@@ -51,7 +51,7 @@ class Inspection:
             ends_with_newline=export.ends_with_newline,
         )
 
-    def finish(self, snapshot: Place, least_kept: float, today: date) -> Finding:
+    def finish(self, snapshot: Place, least_kept: float, today: date) -> InspectionResult:
         now = count_products(snapshot, self._task)
         before = count_products(self._before, self._task) if self._before else ProductCounts()
         reference = self._reference
@@ -66,8 +66,8 @@ class Inspection:
         faults = [fault for fault in found if fault]
         # Somebody who accepts an export, or turns the limit off, says that its size is right. Earlier sizes then go.
         if faults or least_kept == 0:
-            reference = Reference()
-        return Finding(faults, replace(self._seen, sizes=reference.sizes_with(now.products, today)))
+            reference = ExportHistory()
+        return InspectionResult(faults, replace(self._seen, sizes=reference.sizes_with(now.products, today)))
 
     def _cut_off_fault(self, before: ProductCounts, now: ProductCounts) -> str:
         seen = self._seen

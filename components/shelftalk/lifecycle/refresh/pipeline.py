@@ -19,7 +19,7 @@ from shelftalk.lifecycle.refresh.products import sample_of
 from shelftalk.lifecycle.refresh.publishing import Inspected, Published, inspect_export, publish_titles
 from shelftalk.lifecycle.refresh.report import REPORT, report_heading, report_refusal, write_report
 from shelftalk.lifecycle.refresh.retraining import TO_DRAW_FROM, Retraining
-from shelftalk.lifecycle.refresh.state import State
+from shelftalk.lifecycle.refresh.state import RefreshState
 from shelftalk.lifecycle.review.settings import RoundSize
 from shelftalk.lifecycle.settings import LifecycleSettings
 from shelftalk.registry.tracking import Run
@@ -43,7 +43,7 @@ def refresh(
     context = runner.context
     with _tagging_a_refusal(context.run):
         files = open_files(settings, catalog, listings, output)
-    state = State(context.workspace)
+    state = RefreshState(context.workspace)
     inspected: list[Inspected] = []
     try:
         with _tagging_a_refusal(context.run), _reporting_a_refusal(context.run, files.folder):
@@ -65,7 +65,7 @@ def refresh(
         context.run.log_text(REPORT, text)
         return text, outcomes
     finally:
-        State(context.workspace).prune({each.snapshot.set_aside for each in inspected})
+        RefreshState(context.workspace).prune({each.snapshot.set_aside for each in inspected})
 
 
 def _hold_or_accept(run: Run, inspected: Sequence[Inspected], accept: bool) -> list[str]:
@@ -77,7 +77,7 @@ def _hold_or_accept(run: Run, inspected: Sequence[Inspected], accept: bool) -> l
 
 
 def _publish(
-    runner: Runner, settings: LifecycleSettings, state: State, inspected: Inspected, files: Files
+    runner: Runner, settings: LifecycleSettings, state: RefreshState, inspected: Inspected, files: Files
 ) -> Published:
     task = inspected.task
     workspace = runner.context.workspace
@@ -96,7 +96,7 @@ def _publish(
 def _retrain_and_review(
     runner: Runner,
     settings: LifecycleSettings,
-    state: State,
+    state: RefreshState,
     snapshots: Mapping[Table, Place],
     published: Mapping[str, Published],
 ) -> tuple[list[str], list[Outcome]]:

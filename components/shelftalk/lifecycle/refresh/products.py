@@ -15,7 +15,7 @@ def product_id_of(row: Mapping[str, str]) -> str:
 
 
 def items_in(snapshot: Place | str, task: Task) -> Iterator[Row]:
-    gathered = task.unit.gather((row, "") for row in snapshot_rows(snapshot))
+    gathered = task.item_kind.gather((row, "") for row in snapshot_rows(snapshot))
     return (each.item for each in gathered if not each.reason)
 
 

@@ -14,8 +14,8 @@ from shelftalk.inference.title_cache import TitleCache, model_key
 from shelftalk.lifecycle.ingestion import ingest
 from shelftalk.lifecycle.refresh.changes import KINDS, Changes, compare
 from shelftalk.lifecycle.refresh.export import Export
-from shelftalk.lifecycle.refresh.inspection import Finding, Inspection
-from shelftalk.lifecycle.refresh.state import State, TaskState
+from shelftalk.lifecycle.refresh.inspection import Inspection, InspectionResult
+from shelftalk.lifecycle.refresh.state import RefreshState, TaskState
 from shelftalk.storage.s3 import Place
 from shelftalk.text.clean import one_line
 from shelftalk.training.context import RunContext
@@ -28,7 +28,7 @@ class Inspected:
     task: Task
     export: Export
     snapshot: Snapshot
-    finding: Finding
+    finding: InspectionResult
 
     @property
     def rows(self) -> int:
@@ -41,7 +41,9 @@ class Published:
     report: list[str]
 
 
-def inspect_export(context: RunContext, state: State, task: Task, export: Export, least_kept: float) -> Inspected:
+def inspect_export(
+    context: RunContext, state: RefreshState, task: Task, export: Export, least_kept: float
+) -> Inspected:
     before = state.tasks[task.name]
     inspection = Inspection(task, export, before.reference, state.snapshot(before.last))
     snapshot = ingest(context, export, state.snapshots)
@@ -50,7 +52,7 @@ def inspect_export(context: RunContext, state: State, task: Task, export: Export
 
 
 def publish_titles(
-    context: RunContext, state: State, inspected: Inspected, model: Model, executor: Executor, output: Place
+    context: RunContext, state: RefreshState, inspected: Inspected, model: Model, executor: Executor, output: Place
 ) -> Published:
     """Only the titles that the model has not written before are computed."""
     name = inspected.task.name

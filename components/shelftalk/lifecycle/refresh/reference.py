@@ -7,7 +7,7 @@ RECENT_DAYS = 30
 
 
 @dataclass(frozen=True)
-class Reference:
+class ExportHistory:
     # For each recent day, the most products that an export had. The other fields are of the last export.
     sizes: dict[str, int] = field(default_factory=dict)
     file: str = ""  # a digest

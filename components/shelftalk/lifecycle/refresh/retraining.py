@@ -17,7 +17,7 @@ from shelftalk.lifecycle.refresh.examples import count_new, join, labelled_in
 from shelftalk.lifecycle.refresh.products import rows_of, sample_of, some_of
 from shelftalk.lifecycle.refresh.publishing import Published
 from shelftalk.lifecycle.refresh.reasons import Signs, find_reasons
-from shelftalk.lifecycle.refresh.state import State
+from shelftalk.lifecycle.refresh.state import RefreshState
 from shelftalk.lifecycle.review.rounds import last_round
 from shelftalk.lifecycle.settings import LifecycleSettings
 from shelftalk.registry.client import Registry
@@ -45,7 +45,12 @@ class Retraining:
     """The state is saved around each step, so the next refresh takes up one that failed or was stopped."""
 
     def __init__(
-        self, runner: Runner, settings: LifecycleSettings, state: State, task: Task, snapshots: Mapping[Table, Place]
+        self,
+        runner: Runner,
+        settings: LifecycleSettings,
+        state: RefreshState,
+        task: Task,
+        snapshots: Mapping[Table, Place],
     ) -> None:
         self._runner = runner
         self._settings = settings

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from shelftalk.lifecycle.refresh.reference import Reference
+from shelftalk.lifecycle.refresh.reference import ExportHistory
 from shelftalk.storage.files import atomic_write, check_format, fetched, remove
 from shelftalk.storage.s3 import Place
 from shelftalk.storage.workspace import Workspace
@@ -19,7 +19,7 @@ class TaskState:
     """What is remembered of one task. Snapshots are given by their file names."""
 
     last: str | None = None  # the snapshot whose titles were last published
-    reference: Reference = field(default_factory=Reference)
+    reference: ExportHistory = field(default_factory=ExportHistory)
     model: str = ""  # the key of the model that wrote them
     baseline: str | None = None  # the snapshot at the last training, or else the first
     fallback: float = 0.0  # that model's share of fallbacks then, or when it took over
@@ -30,11 +30,11 @@ class TaskState:
 
 def _read_task_state(stored: dict[str, Any]) -> TaskState:
     stored.pop("rows", None)  # of format 1, which has no reference
-    reference = Reference(**stored.pop("reference", {}))
+    reference = ExportHistory(**stored.pop("reference", {}))
     return TaskState(**stored, reference=reference)
 
 
-class State:
+class RefreshState:
     def __init__(self, workspace: Workspace) -> None:
         self.snapshots = workspace.store / "refresh" / "snapshots"
         self._file = workspace.store / "refresh" / "state.json"

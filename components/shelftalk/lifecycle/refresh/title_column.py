@@ -93,7 +93,7 @@ def _by_product(snapshot: Place, task: Task) -> Iterator[tuple[int, dict[str, st
 
 def _id_column(snapshot: Place, task: Task) -> str:
     """If no listing has a product_id, each is a product."""
-    column = task.unit.key
+    column = task.item_kind.key
     return column if any(row[column] for row in snapshot_rows(snapshot)) else "id"
 
 

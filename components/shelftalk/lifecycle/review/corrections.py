@@ -183,12 +183,12 @@ def with_pins(
         return
     # A product's listings may lie anywhere in a file, so all must be read before the first can have its label.
     with closing(Spool(("", item) for item in items)) as spool:
-        key = task.unit.key
-        gathered = task.unit.gather(screened(spool.values(), task.table, task.inputs))
+        key = task.item_kind.key
+        gathered = task.item_kind.gather(screened(spool.values(), task.table, task.inputs))
         usable = (each.item for each in gathered if not each.reason)
         titles = {}
         for product in usable:
-            if title := find_pin(pins, task.unit.source(product), product):
+            if title := find_pin(pins, task.item_kind.source(product), product):
                 titles[product[key]] = title
         pinned.update(titles)
         for item, (row, _) in zip(spool.values(), screened(spool.values(), task.table, task.inputs), strict=True):

@@ -29,8 +29,8 @@ def sample_products(
     Every second one is from `first` while those last, so that the rest of the catalog is still judged.
     """
     favored = _sample(task, first, trained_on, (count + 1) // 2, seed)
-    taken = {task.unit.product_key(product[0]) for product in favored}
-    other_rows = [row for row in rows if task.unit.product_key(row) not in taken]
+    taken = {task.item_kind.product_key(product[0]) for product in favored}
+    other_rows = [row for row in rows if task.item_kind.product_key(row) not in taken]
     others = _sample(task, other_rows, trained_on, count - len(taken), seed)
     return [product for pair in zip_longest(favored, others) for product in pair if product]
 
@@ -40,7 +40,7 @@ def _sample(task: Task, rows: Sequence[Row], trained_on: Set[str], count: int, s
     products: dict[str, Rows] = defaultdict(list)
     for row in sorted(rows, key=lambda row: row["id"]):
         without_labels = {column: row[column] for column in ("id", *task.inputs)}
-        products[task.unit.product_key(row)].append(without_labels)
+        products[task.item_kind.product_key(row)].append(without_labels)
 
     chosen: list[Rows] = []
     for product in rng.sample(list(products.values()), len(products)):
@@ -48,7 +48,7 @@ def _sample(task: Task, rows: Sequence[Row], trained_on: Set[str], count: int, s
             break
         if any(group(row) in trained_on for row in product):
             continue
-        if task.unit.has_listings:
+        if task.item_kind.has_listings:
             chosen.append(rng.sample(product, len(product)))
         else:
             chosen.append(product[:1])  # any further rows say the same
@@ -87,11 +87,11 @@ def _make_product(task: Task, rows: Rows, outputs: dict[str, Any], *, reserve: b
     else:
         titles = set(outputs.values())
         source_rows = rows
-    source = _listing_lines(source_rows) if task.unit.has_listings else _field_lines(rows[0], task.inputs)
+    source = _listing_lines(source_rows) if task.item_kind.has_listings else _field_lines(rows[0], task.inputs)
     # Codes are random and give the order of showing, so neither tells which model wrote a title.
     items = [Item(code=new_code(), title=title) for title in titles]
     items.sort(key=lambda item: item.code)
-    key = rows[0][task.unit.key] or rows[0]["id"]
+    key = rows[0][task.item_kind.key] or rows[0]["id"]
     return Product(reserve=reserve, key=key, rows=rows, source=source, outputs=outputs, items=items)
 
 

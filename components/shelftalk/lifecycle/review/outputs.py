@@ -10,7 +10,7 @@ from shelftalk.data.rows import Rows
 
 def outputs_of(model: Model, products: Sequence[Rows]) -> list[Any]:
     """For each product, the model's title, or its label for the first listing."""
-    column = model.task.unit.key
+    column = model.task.item_kind.key
     numbered = [_with_own_ids(rows, number) for number, rows in enumerate(products)]
     written = model.predict(chain.from_iterable(numbered))
     outputs = {row[column]: row[model.task.label] for row in written}

@@ -23,7 +23,7 @@ def title_to_pin(task: Task, written: str) -> str:
 
 def find_product(task: Task, items: Iterable[Mapping[str, Any]], key: str, file: str) -> Rows:
     """The rows that a model would write the product's title from."""
-    column = task.unit.key
+    column = task.item_kind.key
     found = []
     reasons = []
     for row, reason in screened(items, task.table, task.inputs):
@@ -33,7 +33,7 @@ def find_product(task: Task, items: Iterable[Mapping[str, Any]], key: str, file:
     if not found:
         raise InputError(f"{file} has no product with the {column} {key!r}")
     sources = {source_digest([row], task.inputs) for row in found}
-    if len(sources) > 1 and not task.unit.has_listings:
+    if len(sources) > 1 and not task.item_kind.has_listings:
         raise InputError(f"{len(sources):,} different products of {file} have the id {key!r}: give each its own")
     usable = [row for row, reason in zip(found, reasons, strict=True) if not reason]
     if not usable:

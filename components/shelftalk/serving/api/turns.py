@@ -10,8 +10,8 @@ from itertools import chain
 from shelftalk.common.batching import Gathered, shards_of
 from shelftalk.core.model import Model, Results, Shard
 from shelftalk.core.system import Untrained
+from shelftalk.data.items import ItemKind
 from shelftalk.data.rows import Row
-from shelftalk.data.units import Unit
 from shelftalk.inference.streaming import Answered
 
 # Work is measured in characters, as one long title costs as much as many short ones.
@@ -50,7 +50,7 @@ class Turns:
 
     def _shards(self, model: Model, rows: Sequence[Row]) -> Iterator[list[Answered]]:
         # The whole request is gathered at once, as its rows may bear on each other's outputs.
-        for gathered in shards_of(model.gather(rows), _ONE_TURN, partial(_characters_of_item, model.task.unit)):
+        for gathered in shards_of(model.gather(rows), _ONE_TURN, partial(_characters_of_item, model.task.item_kind)):
             shard = Shard(model, gathered)
             yield list(shard.with_results(self._serve(model, shard.for_the_system)))
 
@@ -61,8 +61,8 @@ class Turns:
             return model.serve(rows)
 
 
-def _characters_of_item(unit: Unit, gathered: Gathered) -> int:
-    return sum(map(_characters_of_row, unit.own_rows(gathered.item)))
+def _characters_of_item(item_kind: ItemKind, gathered: Gathered) -> int:
+    return sum(map(_characters_of_row, item_kind.own_rows(gathered.item)))
 
 
 def _characters_of_row(row: Row) -> int:

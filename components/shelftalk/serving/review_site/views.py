@@ -47,7 +47,7 @@ def round_page(request: Request, session: Session, round_: Round, rater: str, en
     values = {
         "task": round_.task,
         "question": round_.question,
-        "has_listings": TASKS[round_.task].unit.has_listings,
+        "has_listings": TASKS[round_.task].item_kind.has_listings,
         "rater": rater,
         "can_rename": not request.app.state.links_only,
         "last": last,

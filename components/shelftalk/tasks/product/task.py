@@ -3,7 +3,7 @@
 from shelftalk.core.api import Shapes
 from shelftalk.core.limits import Limits
 from shelftalk.core.task import WritingTask
-from shelftalk.data.listings.units import EachProduct
+from shelftalk.data.listings.items import EachProduct
 from shelftalk.tasks.product.api import Product, ProductTitle
 from shelftalk.tasks.product.fact_check import check
 from shelftalk.tasks.product.metrics import METRICS, score
@@ -26,7 +26,7 @@ PRODUCT = WritingTask(
     systems=SYSTEMS,
     untrained=("consensus", "most-frequent", "slot-values"),
     word_lists=("terms",),
-    unit=EachProduct(),
+    item_kind=EachProduct(),
     label="product_title",
     probes=(
         {"product_id": "1", "title": "Ferrum FD-200X 20V Cordless Drill", "attributes": '{"brand": "Ferrum"}'},

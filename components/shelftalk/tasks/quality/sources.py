@@ -7,7 +7,7 @@ from functools import partial
 from shelftalk.data.read import Source
 from shelftalk.data.rows import LISTINGS
 from shelftalk.data.settings import FileSettings
-from shelftalk.data.shops.product import Product, as_row
+from shelftalk.data.shops.product import ShopProduct, as_row
 from shelftalk.text.spans import OPTION_MARK
 
 
@@ -60,7 +60,7 @@ class CatalogTitles(Source):
             yield row | {"attributes": _attributes(row)}
 
 
-def _with_all_options(product: Product, settings: FileSettings) -> str:
+def _with_all_options(product: ShopProduct, settings: FileSettings) -> str:
     row = as_row(product, settings)
     size = row.get("size", "")
     if product.is_variant and size and not row["title"].endswith(f" {size}"):

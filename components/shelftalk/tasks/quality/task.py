@@ -3,7 +3,7 @@
 from shelftalk.core.api import Shapes
 from shelftalk.core.limits import Limits
 from shelftalk.core.task import JudgingTask
-from shelftalk.data.listings.units import EachListing
+from shelftalk.data.listings.items import EachListing
 from shelftalk.tasks.quality.api import Listing, Verdict
 from shelftalk.tasks.quality.metrics import METRICS, score
 from shelftalk.tasks.quality.review import QUESTION
@@ -25,7 +25,7 @@ QUALITY = JudgingTask(
     systems=SYSTEMS,
     untrained=("policy",),
     word_lists=("terms", "policy"),
-    unit=EachListing(),
+    item_kind=EachListing(),
     label="good",
     probes=(
         {"product_id": "1", "title": "Ferrum FD-200X 20V Cordless Drill"},

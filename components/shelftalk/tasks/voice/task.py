@@ -3,7 +3,7 @@
 from shelftalk.core.api import Shapes
 from shelftalk.core.limits import Limits
 from shelftalk.core.task import WritingTask
-from shelftalk.data.units import EachRow
+from shelftalk.data.items import EachRow
 from shelftalk.tasks.voice.api import CatalogItem, VoiceTitle
 from shelftalk.tasks.voice.metrics.scoring import METRICS, score
 from shelftalk.tasks.voice.review import QUESTION, as_pack, check_correction
@@ -26,7 +26,7 @@ VOICE = WritingTask(
     systems=SYSTEMS,
     untrained=("rules",),
     word_lists=("words",),
-    unit=EachRow(),
+    item_kind=EachRow(),
     label="voice_title",
     probes=(
         {"title": "Harrow Lane Pizza Sauce, 14 oz", "brand": "Harrow Lane", "container": "jar"},

@@ -29,7 +29,7 @@ class Predictions:
         self._has_confidence = any(row["confidence"] for row in self._file.rows)
         data_rows = list(screened(data, task.table))
         data_file = FileRows(str(data.path), list(data.columns), [row for row, _ in data_rows])
-        answers, joined_by = match(data_file, self._file, task.unit.key)
+        answers, joined_by = match(data_file, self._file, task.item_kind.key)
         tell(f"Joining the predictions to the data by {joined_by}")
         used = {answer["number"] for answer in answers if answer}
         if unused := len(self._file.rows) - len(used):
@@ -69,7 +69,7 @@ class Predictions:
 
     def _answer(self, item: Row) -> Row | None:
         label = self._task.label
-        answers = self._answers[item[self._task.unit.key]]
+        answers = self._answers[item[self._task.item_kind.key]]
         if len({answer[label] for answer in answers}) > 1:
             raise self._fault(answers[-1], f"its product_id is repeated, with another {label}: keep one")
         return answers[0] if answers else None
@@ -112,7 +112,7 @@ def _read(task: Task, path: str, settings: FileSettings) -> FileRows:
 
 def _item_keys(task: Task, data_rows: Sequence[tuple[Row, str]]) -> Iterator[str]:
     """For each row, the id of the item that it is scored as. It is empty for an unusable row."""
-    column = task.unit.key
+    column = task.item_kind.key
     uses: Counter[str] = Counter()
     for row, unusable in data_rows:
         key = "" if unusable else row[column]

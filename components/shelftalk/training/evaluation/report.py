@@ -37,7 +37,7 @@ class Report:
 def evaluate_model(model: Model, items: Sequence[Row]) -> Report:
     """`items` are those that the model's task gathers."""
     task = model.task
-    inputs = [task.unit.without_labels(item) for item in items]
+    inputs = [task.item_kind.without_labels(item) for item in items]
     started = time.perf_counter()
     predictions = model.system.predict(inputs)
     raw_speed = len(items) / (time.perf_counter() - started)
@@ -112,7 +112,7 @@ def _categories_table(task: Task, given: pd.DataFrame, scores: pd.DataFrame) -> 
 
 
 def _titles_table(task: Task, given: pd.DataFrame, outputs: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
-    inputs = given[[task.unit.key, *task.unit.shown]]
+    inputs = given[[task.item_kind.key, *task.item_kind.shown]]
     references = given[list(task.labels)].add_prefix("reference_")
     references = references.rename(columns={f"reference_{task.label}": "reference"})
     outputs = outputs.rename(columns={task.label: "output"})

@@ -62,4 +62,4 @@ def _score(model: Model, sides: Mapping[str, Rows], run: Run) -> tuple[dict[str,
 
 def _examples(task: Task, report: Report) -> list[Any]:
     some = report.titles.sort_index().sample(min(_EXAMPLES, len(report.titles)), random_state=0)
-    return some.filter([*task.unit.shown, "output", "issues"]).to_dict("records")
+    return some.filter([*task.item_kind.shown, "output", "issues"]).to_dict("records")

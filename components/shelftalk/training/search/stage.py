@@ -27,7 +27,7 @@ _DEPENDS_ON = {"seed", "hardware", "folds"}
 
 
 @dataclass(frozen=True)
-class Found:
+class SearchResult:
     system: str
     trials: int
     score: float
@@ -51,23 +51,23 @@ class _Search:
         return digest(self.key, self.count)
 
 
-def search_systems(runner: Runner, task: Task, dataset: Dataset, named: Sequence[str]) -> list[Found]:
+def search_systems(runner: Runner, task: Task, dataset: Dataset, named: Sequence[str]) -> list[SearchResult]:
     labelled = dataset.labelled(task.label)
     if not labelled["train"] or not labelled["val"]:
         raise InputError(f"a search needs rows with a {task.label} label on both the train and val sides")
     return [_search(runner, task, name, dataset) for name in runner.context.settings.searchable(task, named)]
 
 
-def search_if_needed(runner: Runner, task: Task, name: str, dataset: Dataset) -> Found | None:
+def search_if_needed(runner: Runner, task: Task, name: str, dataset: Dataset) -> SearchResult | None:
     return _search(runner, task, name, dataset) if runner.context.settings.searched_settings(task, name) else None
 
 
-def _search(runner: Runner, task: Task, name: str, dataset: Dataset) -> Found:
+def _search(runner: Runner, task: Task, name: str, dataset: Dataset) -> SearchResult:
     context = runner.context
     search = _describe(context.settings, task, name, dataset)
     if stage := context.workspace.stages.finished("search", search.result_key):
         tell(f"Reusing the search for {name}")
-        return Found(**stage.result)
+        return SearchResult(**stage.result)
 
     tell(f"Searching {name}: {search.count} trials of {context.settings.folds} folds")
     study = Study(context.workspace, f"{name}-{search.key}", search.space)
@@ -107,7 +107,7 @@ def search_settings(
     study: Study,
     drawn: Mapping[int, dict[str, Any]],
     missing: Mapping[int, Future[Trial]],
-) -> Found:
+) -> SearchResult:
     """Waits for the missing trials, and records each as it ends."""
     name = search.system
     metric = f"cv_{TASKS[search.task_name].metrics.main}"
@@ -130,7 +130,7 @@ def search_settings(
         parent.log_metrics({f"best_{metric}": scores[best], "trials": search.count}, search.count)
         for plot, figure in study.plots(metric).items():
             parent.log_figure(plot, figure)
-    found = Found(name, search.count, scores[best], drawn[best], parent.id)
+    found = SearchResult(name, search.count, scores[best], drawn[best], parent.id)
     context.workspace.stages.run("search", search.result_key, lambda _: asdict(found), share=True)
     return found
 

@@ -35,7 +35,7 @@ def generate(arguments: Namespace, config: Config, workspace: Workspace) -> None
         raise InputError(f"{task.name} models write no titles: use `shelftalk check`")
     source = Source(arguments.input, config, table=task.table)
     count, output = _prepare(source, arguments)
-    if task.unit.key == "product_id" and "product_id" not in source.columns:
+    if task.item_kind.key == "product_id" and "product_id" not in source.columns:
         tell("With no product_id, each row is a product. If it has another name: --set columns.product_id=NAME")
     model = load_model(task, arguments.model, config, workspace)
     unfinished = _unfinished_folder(output, workspace)

@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from shelftalk.common.errors import InputError
 from shelftalk.lifecycle.gate.history import Champions
-from shelftalk.lifecycle.gate.promotion import Request
+from shelftalk.lifecycle.gate.promotion import PromotionRequest
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.table import get_task
 from shelftalk_flows.cli.prefect_setup import prefect_flow
@@ -19,7 +19,7 @@ def promote(arguments: Namespace, config: Config, workspace: Workspace) -> int:
     if arguments.override is not None and not arguments.by:
         raise InputError("an override is recorded with a name: add --by NAME")
     # These two refuse bad input before Prefect starts.
-    request = Request(arguments.by or getpass.getuser(), arguments.override, arguments.model)
+    request = PromotionRequest(arguments.by or getpass.getuser(), arguments.override, arguments.model)
     Champions.of_trained(task, workspace)
     with prefect_flow("promote:promote_flow", arguments, workspace, lane="gate") as flow:
         decision = flow(task.name, request.by, request.override, request.reference)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from shelftalk.text.amounts import Role
 from shelftalk.text.lexicon import Lexicon
-from shelftalk.text.reader import Parse
+from shelftalk.text.parse import Parse
 from shelftalk.text.spans import Kind, Span, Token
 
 # Where each family of features starts among the network's feature ids. Stored models depend on these.

@@ -11,7 +11,7 @@ from shelftalk.nn.pointer.example import IGNORE, NO_CHOICE, Assessment, Plan, Pl
 from shelftalk.tasks.voice.brands import likely_brand
 from shelftalk.tasks.voice.systems.pointer.cover import Cover
 from shelftalk.tasks.voice.systems.pointer.inputs import InputWord
-from shelftalk.text.reader import Parse
+from shelftalk.text.parse import Parse
 from shelftalk.text.spans import Kind
 
 _LONGEST_EXTRA = 3  # words

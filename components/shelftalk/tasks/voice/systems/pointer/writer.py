@@ -18,7 +18,8 @@ from shelftalk.tasks.voice.systems.pointer.inputs import InputWord, all_words, l
 from shelftalk.tasks.voice.systems.pointer.plans import chances_to_keep, make_plan, with_distinct_forms
 from shelftalk.text.amounts import amounts_bought
 from shelftalk.text.grammar import article
-from shelftalk.text.reader import Parse, Reader
+from shelftalk.text.parse import Parse
+from shelftalk.text.reader import Reader
 from shelftalk.text.spans import Kind
 
 _LINKING_WORDS = 4  # that a plan leaves room for

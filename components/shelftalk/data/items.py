@@ -7,7 +7,7 @@ from shelftalk.common.batching import Gathered
 from shelftalk.data.rows import CATALOG, PRODUCT_COLUMNS, Row, Screened, Table, source_digest
 
 
-class Unit(ABC):
+class ItemKind(ABC):
     """How a task groups a file's rows into items. A system is given items, and answers each with one output row."""
 
     table: Table
@@ -49,7 +49,7 @@ class Unit(ABC):
         return self.source(item)
 
 
-class EachRow(Unit):
+class EachRow(ItemKind):
     table = CATALOG
     inputs = PRODUCT_COLUMNS
     echoed = ("id", "title")

@@ -1,16 +1,16 @@
-"""The units of the tasks on listings."""
+"""The items of the tasks on listings."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
 from shelftalk.common.batching import Gathered
+from shelftalk.data.items import ItemKind
 from shelftalk.data.listings.gather import each_listing, each_product
 from shelftalk.data.listings.product import INPUTS
 from shelftalk.data.rows import LISTINGS, Row, Screened
-from shelftalk.data.units import Unit
 from shelftalk.storage.files import digest
 
 
-class EachListing(Unit):
+class EachListing(ItemKind):
     table = LISTINGS
     inputs = INPUTS
     echoed = ("id", "title")
@@ -21,7 +21,7 @@ class EachListing(Unit):
         return each_listing(rows)
 
 
-class EachProduct(Unit):
+class EachProduct(ItemKind):
     table = LISTINGS
     inputs = INPUTS
     echoed = ("product_id",)
