@@ -6,7 +6,7 @@ from shelftalk.lifecycle.review.ratings import rate
 from shelftalk.lifecycle.review.tables import Item, Product, Round
 from shelftalk.registry.version import Version
 
-VERSION = Version.tagged(2, "", "", {"system": "stack"})
+VERSION = Version.from_tags(2, "", "", {"system": "stack"})
 
 
 def product(challenger, champion, *ticks):
