@@ -18,7 +18,8 @@ PREFECT_SEARCH_PATH = "prefect,public"  # the second may hold an extension that 
 # PgBouncer lets a client in at once, makes its first statement wait for a free connection, and then hangs up.
 HUNG_UP = "server closed the connection"
 FULL_POOL = "Behind a pooler, all of its connections may be in use: see its pool_size"
-_TRIES = 5
+_TURNS = 3
+_STATEMENTS_IN_A_TURN = 5
 
 
 class Dialect(PGDialect_psycopg2):
@@ -60,9 +61,13 @@ def is_pooled(connection: Connection) -> bool:
 
 def keeps_sessions(one: Connection, other: Connection) -> bool:
     """Whether each of two clients keeps a server process to itself between transactions."""
-    # One client after the other. If they took turns, a pooler that alternates between two processes would pass.
-    of_one = {_server_process(one) for _ in range(_TRIES)}
-    of_other = {_server_process(other) for _ in range(_TRIES)}
+    # A turn has several statements, or a pooler that alternates between two processes would pass.
+    # There are several turns, or one would pass that gets a new process just between the two clients.
+    of_one: set[int | None] = set()
+    of_other: set[int | None] = set()
+    for _ in range(_TURNS):
+        of_one.update(_server_process(one) for _ in range(_STATEMENTS_IN_A_TURN))
+        of_other.update(_server_process(other) for _ in range(_STATEMENTS_IN_A_TURN))
     return len(of_one) == len(of_other) == 1 and of_one != of_other
 
 
