@@ -56,8 +56,7 @@ class Model:
     def serve(self, items: Sequence[Row]) -> Results:
         """The system's checked results for usable items."""
         predictions = self.system.predict(items) if items else []
-        pairs = zip(items, predictions, strict=True)
-        return [self.task.serve(item, prediction, self.lexicon) for item, prediction in pairs]
+        return self.task.serve_all(items, predictions, self.lexicon)
 
     def output(self, item: Row, result: Title | Judgement) -> dict[str, Any]:
         echoed = {column: item[column] for column in self.task.item_kind.echoed}

@@ -75,6 +75,9 @@ class Task(ABC, Generic[Prediction, Result]):
     def outputs(self) -> tuple[str, ...]:
         return (*self.item_kind.echoed, *self.cells(self.reject("")), "model")
 
+    def serve_all(self, items: Sequence[Row], predictions: Sequence[Prediction], lexicon: Lexicon) -> list[Result]:
+        return [self.serve(item, prediction, lexicon) for item, prediction in zip(items, predictions, strict=True)]
+
     def items(self, rows: Sequence[Row]) -> list[Row]:
         """The usable ones, of rows that have been screened."""
         gathered = self.item_kind.gather((row, "") for row in rows)

@@ -41,7 +41,7 @@ def evaluate_model(model: Model, items: Sequence[Row]) -> Report:
     started = time.perf_counter()
     predictions = model.system.predict(inputs)
     raw_speed = len(items) / (time.perf_counter() - started)
-    results = [task.serve(item, found, model.lexicon) for item, found in zip(inputs, predictions, strict=True)]
+    results = task.serve_all(inputs, predictions, model.lexicon)
     speeds = {SPEED: len(items) / (time.perf_counter() - started)}
 
     outputs = pd.DataFrame(map(task.cells, results))

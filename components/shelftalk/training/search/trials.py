@@ -40,6 +40,6 @@ def cross_validate(task: Task, kind: type[System], settings: Settings, job: Job,
 
 
 def _main_metric(task: Task, system: System, items: Sequence[Row], lexicon: Lexicon) -> float:
-    results = [task.serve(*pair, lexicon) for pair in zip(items, system.predict(items), strict=True)]
+    results = task.serve_all(items, system.predict(items), lexicon)
     means = {name: fmean(values) for name, values in task.score(items, results, lexicon).items()}
     return task.metrics.summarize(means)[task.metrics.main]
