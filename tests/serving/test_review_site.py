@@ -66,7 +66,7 @@ def test_acknowledged_ratings_survive_a_kill_and_the_rater_resumes(tmp_path):
     reviews, acknowledged = teas(tmp_path, count=40), []
 
     def work(name):
-        client, page = sit_down(server.url, name)
+        client, page = seated[name]
         with suppress(httpx.TransportError):
             while item := shown(page):
                 data = {"item": item[0], "score": 4}
@@ -77,7 +77,9 @@ def test_acknowledged_ratings_survive_a_kill_and_the_rater_resumes(tmp_path):
                 page = client.get("/rate/voice")
 
     with served(tmp_path) as server, ThreadPoolExecutor(3) as pool:
-        list(pool.map(work, ["ann", "bo", "cy"]))
+        # Before anyone rates, or the kill could come while a slow rater is still giving a name.
+        seated = {name: sit_down(server.url, name) for name in ("ann", "bo", "cy")}
+        list(pool.map(work, seated))
     kept = stored(reviews)
     assert 20 <= len(acknowledged) < 30
     assert set(acknowledged) <= set(kept)
