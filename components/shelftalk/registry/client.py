@@ -23,17 +23,17 @@ class Registry:
         self._client = tracker.client
         self._workspace = tracker.workspace
         self._task = task
-        self._name = task.model_name
+        self.name = task.model_name
 
     def read(self) -> RegisteredModel:
-        return _registered_model(self._client, self._name)
+        return _registered_model(self._client, self.name)
 
     def versions(self) -> list[Version]:
         """The newest first."""
-        return _versions(self._client, self._name)
+        return _versions(self._client, self.name)
 
     def aliases(self) -> dict[str, int]:
-        return _aliases(self._client, self._name)
+        return _aliases(self._client, self.name)
 
     def get(self, number: int | None) -> Version | None:
         return next((version for version in self.versions() if version.number == number), None)
@@ -60,29 +60,29 @@ class Registry:
         with tempfile.TemporaryDirectory() as scratch:
             package(self._task, saved, Path(scratch, "model"))
             self._client.log_artifacts(run.id, str(Path(scratch, "model")), "model")
-        if not _is_registered(self._client, self._name):
-            self._client.create_registered_model(self._name)
+        if not _is_registered(self._client, self.name):
+            self._client.create_registered_model(self.name)
         source = f"{self._client.get_run(run.id).info.artifact_uri}/model"
         tags = {"system": system, "digest": digest, "dataset": json.dumps(asdict(dataset))}
-        return _version(self._client.create_model_version(self._name, source, run.id, tags))
+        return _version(self._client.create_model_version(self.name, source, run.id, tags))
 
     def set_challenger(self, version: int) -> None:
-        self._client.set_registered_model_alias(self._name, "challenger", str(version))
+        self._client.set_registered_model_alias(self.name, "challenger", str(version))
 
     def set_champion(self, version: int | None, review: str) -> None:
         """For the gate alone."""
         if version is not None:
             # The tag first, so that a provisional champion is never seen without it.
-            self._client.set_model_version_tag(self._name, str(version), "review", review)
-            self._client.set_registered_model_alias(self._name, "champion", str(version))
+            self._client.set_model_version_tag(self.name, str(version), "review", review)
+            self._client.set_registered_model_alias(self.name, "champion", str(version))
         elif "champion" in self.aliases():
-            self._client.delete_registered_model_alias(self._name, "champion")
+            self._client.delete_registered_model_alias(self.name, "champion")
 
     def set_latest_dataset(self, version: Version, dataset: Dataset) -> None:
         """The tag `dataset` stays: it says what the version was made from."""
         if version.dataset != dataset:
             tag = json.dumps(asdict(dataset))
-            self._client.set_model_version_tag(self._name, str(version.number), "latest_dataset", tag)
+            self._client.set_model_version_tag(self.name, str(version.number), "latest_dataset", tag)
 
 
 def read_registered_model(workspace: Workspace, task: Task) -> RegisteredModel:

@@ -18,6 +18,8 @@ class Team(Settings):
     database: str | None = _from_variable("SHELFTALK_DATABASE")
     bucket: str | None = _from_variable("SHELFTALK_BUCKET")
     dask: str | None = _from_variable("SHELFTALK_DASK")  # a scheduler's address
+    mlflow: str | None = _from_variable("SHELFTALK_MLFLOW")  # a server for runs, artifacts and the registry
+    prefix: str | None = _from_variable("SHELFTALK_PREFIX")  # of the experiment's and the models' names on it
 
     @field_validator("database")
     @classmethod

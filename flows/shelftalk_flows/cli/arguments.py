@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 
 _REF = "champion, challenger, a version number or a system's name"
+_REF_OR_FOLDER = "champion, challenger, a version number, a system's name or an exported folder"
 _REVIEW_PORT = 8765
 
 
@@ -45,6 +46,7 @@ def make_parser() -> ArgumentParser:
     _pinning(commands)
     _promoting(commands)
     _operating(commands)
+    _moving(commands)
     return parser
 
 
@@ -80,9 +82,17 @@ def _evaluating(commands: _Commands) -> None:
         "evaluate", "score a model, or a file of predictions, on labelled rows", module="evaluate", takes_task=True
     )
     evaluate.add_argument("--data", required=True, metavar="FILE")
-    evaluate.add_argument("--model", metavar="REF", help=f"{_REF}; default: champion")
+    evaluate.add_argument("--model", metavar="REF", help=f"{_REF_OR_FOLDER}; default: champion")
     evaluate.add_argument("--predictions", metavar="FILE", help="written elsewhere, with the id and the label column")
     evaluate.add_argument("--json", action="store_true", help="print only the metrics, as one JSON object")
+
+    compare = commands.add(
+        "compare", "score two models on the same rows, and show where they differ", module="compare", takes_task=True
+    )
+    compare.add_argument("first", metavar="A", help=_REF_OR_FOLDER)
+    compare.add_argument("second", metavar="B", help="the model that A is measured against")
+    compare.add_argument("--data", metavar="FILE", help="default: validation rows that neither was trained on")
+    compare.add_argument("--json", action="store_true", help="print the comparison as one JSON object")
 
 
 def _using(commands: _Commands) -> None:
@@ -95,14 +105,14 @@ def _using(commands: _Commands) -> None:
         parser.add_argument(
             "-o", "--output", required=True, metavar="OUT", help="a .csv, .tsv, .jsonl or .parquet file"
         )
-        parser.add_argument("--model", default="champion", metavar="REF", help=_REF)
+        parser.add_argument("--model", default="champion", metavar="REF", help=_REF_OR_FOLDER)
     check.add_argument("--precision", type=float, metavar="SHARE", help="of the titles called good, such as 0.95")
 
     say = commands.add("say", "write one spoken title", module="say", only_reads=True)
     say.add_argument("title", metavar="TITLE")
     for field in ("brand", "container", "size"):
         say.add_argument(f"--{field}", default="")
-    say.add_argument("--model", metavar="REF", help=f"{_REF}; default: the best there is")
+    say.add_argument("--model", metavar="REF", help=f"{_REF_OR_FOLDER}; default: the best there is")
 
 
 def _operating(commands: _Commands) -> None:
@@ -117,10 +127,31 @@ def _operating(commands: _Commands) -> None:
     up = commands.add("up", "run MLflow, Prefect with the schedule, and the review page", module="up")
     up.add_argument("--host", default="127.0.0.1", help="off loopback, Prefect needs a password (default: %(default)s)")
 
+    deploy = commands.add("deploy", "put the flows and the schedule on your own Prefect server", module="deploy")
+    deploy.add_argument("--pool", required=True, metavar="NAME", help="a work pool of the server at PREFECT_API_URL")
+    deploy.add_argument("--name", metavar="NAME", help="tells these deployments from those of another shop or team")
+
     serve = commands.add("serve", "serve the HTTP API for all three tasks", module="serve", only_reads=True)
     serve.add_argument("--host", default="127.0.0.1", help="off loopback, set SHELFTALK_TOKEN (default: %(default)s)")
     serve.add_argument("--port", type=int, default=8000, help="default: %(default)s")
-    serve.add_argument("--model", default="champion", metavar="REF", help=_REF)
+    serve.add_argument("--model", default="champion", metavar="REF", help=_REF_OR_FOLDER)
+
+
+def _moving(commands: _Commands) -> None:
+    backup = commands.add(
+        "backup", "write versions, runs, ratings, pins and history to one file", module="backup", only_reads=True
+    )
+    backup.add_argument("-o", "--output", required=True, metavar="FILE")
+
+    restore = commands.add("restore", "read a backup into an empty workspace or a team's store", module="backup")
+    restore.add_argument("file", metavar="FILE")
+
+    export = commands.add("export", "write one model to a folder", module="export", takes_task=True, only_reads=True)
+    export.add_argument("--model", default="champion", metavar="REF", help=f"{_REF}; default: champion")
+    export.add_argument("-o", "--output", required=True, metavar="DIR")
+
+    prune = commands.add("prune", "list the versions that no alias, round or history needs", module="prune")
+    prune.add_argument("--delete", action="store_true", help="delete them, and free their files")
 
 
 def _reviewing(commands: _Commands) -> None:
