@@ -34,6 +34,7 @@ class Model:
     folder: Path | None = None  # that it was loaded from
     marks: tuple[str, ...] = ()  # how a champion falls short of a full review, such as "provisional"
     pins: Mapping[str, str] = field(default_factory=dict)  # a source's digest, to a person's own title
+    export_digest: str = ""  # only if it is from an exported folder. Its `version` is then another registry's.
 
     @property
     def name(self) -> str:

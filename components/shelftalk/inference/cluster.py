@@ -32,6 +32,7 @@ class _ModelName(NamedTuple):
 
 class ClusterExecutor(Executor):
     def __init__(self, runner: Runner, model: Model) -> None:
+        assert not model.export_digest  # a worker would take the registry's version of that number
         self._runner = runner
         lexicon = model.lexicon.model_dump_json()
         self._model = _ModelName(model.task.name, model.system_name, model.version, model.run_id, lexicon)

@@ -5,24 +5,27 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import AbstractContextManager, closing, nullcontext
+from functools import cache, partial
 from pathlib import Path
 
 import psutil
 
+from shelftalk.common.errors import InputError
 from shelftalk.common.futures import Future
 from shelftalk.core.model import Model, Results
 from shelftalk.data.rows import Row
 from shelftalk.inference.executors import Executor, LocalExecutor
+from shelftalk.registry.exported import ExportedModel
 from shelftalk.tasks.table import TASKS
 from shelftalk.text.lexicon import Lexicon
 
 _ROWS_WORTH_A_PROCESS = 4_096
 _MOST_BY_DEFAULT = 8  # each holds the model
 _SHARDS_FOR_EACH_PROCESS = 2  # so that none idles while its last is fetched
-_loaded: list[Model] = []
+_loaders: list[Callable[[], Model]] = []  # a process's own, and only one
 
 
 class ProcessExecutor(Executor):
@@ -30,7 +33,7 @@ class ProcessExecutor(Executor):
 
     def __init__(self, model: Model, count: int) -> None:
         self._count = count
-        how_to_load = (model.folder, model.task.name, model.system_name, model.lexicon)
+        how_to_load = (model.folder, model.export_digest, model.task.name, model.system_name, model.lexicon)
         self._pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start, how_to_load)
 
     def submit(self, items: Sequence[Row]) -> Future[Results]:
@@ -54,12 +57,26 @@ def _default() -> int:
     return min(allowed or 1, _MOST_BY_DEFAULT)
 
 
-def _start(folder: Path | None, task: str, system: str, lexicon: Lexicon) -> None:
+def _start(folder: Path | None, export_digest: str, task: str, system: str, lexicon: Lexicon) -> None:
     os.environ["OMP_NUM_THREADS"] = "1"
     gc.set_threshold(50_000)  # a shard holds that many small objects, and none in a cycle
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the command answers Ctrl-C
     threading.Thread(target=_end_with_the_command, daemon=True).start()
-    _loaded.append(Model.load(folder, TASKS, probe=False) if folder else Model.untrained(TASKS[task], system, lexicon))
+    # It loads with the first shard, from where an error reaches the command.
+    _loaders.append(cache(partial(_load, folder, export_digest, task, system, lexicon)))
+
+
+def _load(folder: Path | None, export_digest: str, task: str, system: str, lexicon: Lexicon) -> Model:
+    if folder is None:
+        return Model.untrained(TASKS[task], system, lexicon)
+    if not folder.exists():
+        raise InputError(f"the model in {folder} was deleted while it was in use")
+    if not export_digest:
+        return Model.load(folder, TASKS, probe=False)
+    exported = ExportedModel.open(folder.parent)
+    if exported.digest != export_digest:
+        raise InputError(f"the export in {exported.folder} was replaced while it was in use: run the command again")
+    return exported.load(probe=False)
 
 
 def _end_with_the_command() -> None:
@@ -70,4 +87,4 @@ def _end_with_the_command() -> None:
 
 
 def _serve(items: Sequence[Row]) -> Results:
-    return _loaded[0].serve(items)
+    return _loaders[0]().serve(items)

@@ -14,7 +14,8 @@ from shelftalk.training.keys import serving_code
 
 def model_key(model: Model) -> str:
     """A digest of all that the model's titles depend on, but their input. It names the cache's folder."""
-    made = (model.system_name, model.run_id, model.settings.model_dump(), model.lexicon.model_dump())
+    origin = model.export_digest or model.run_id
+    made = (model.system_name, origin, model.settings.model_dump(), model.lexicon.model_dump())
     plain = bool(os.environ.get("SHELFTALK_PLAIN"))  # torch writes some titles otherwise than ONNX Runtime
     return digest(*made, plain, serving_code(model.task, model.system_name))
 

@@ -16,7 +16,8 @@ def load_model(task: Task, reference: str, config: Config, workspace: Workspace)
     model = load_reference(task, reference, workspace, own_words)
     if own_words and own_words.model_dump() != model.lexicon.model_dump():
         files = ", ".join(config.own_lists(task).values())
-        tell(f"{model.name} keeps the word lists that it was made with: train again to use {files}")
+        remedy = "make another export" if model.export_digest else "train again"
+        tell(f"{model.name} keeps the word lists that it was made with: {remedy} to use {files}")
     return model
 
 

@@ -1,8 +1,9 @@
-"""From "champion", "challenger", a version number or a system's name to a model."""
+"""From "champion", "challenger", a version number, a system's name or an exported folder to a model."""
 
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from shelftalk.common.errors import InputError
@@ -10,7 +11,9 @@ from shelftalk.common.settings import unknown
 from shelftalk.core.model import ChangedOutputsWarning, Model
 from shelftalk.core.task import Task
 from shelftalk.lifecycle.loading.approval import Approval, find_approval
+from shelftalk.lifecycle.loading.folders import exported_folder, is_export, is_path
 from shelftalk.lifecycle.loading.index import TaskIndex
+from shelftalk.registry.exported import ExportedModel
 from shelftalk.registry.version import RegisteredModel, Version
 from shelftalk.storage.workspace import Workspace
 from shelftalk.text.lexicon import Lexicon, default_lexicon
@@ -73,8 +76,32 @@ class ModelLoader:
         return self._last
 
 
+class ExportLoader:
+    """Like `ModelLoader`, for an exported folder. It reads no workspace, so the pins are the folder's own."""
+
+    def __init__(self, task: Task, folder: Path) -> None:
+        self._task = task
+        self._folder = folder
+        self._last: Model | None = None
+
+    def load(self) -> Model:
+        exported = ExportedModel.open(self._folder)
+        if exported.contents.task != self._task.name:
+            raise NoSuchModelError(f"the export is a {exported.contents.task} model, not a {self._task.name} model")
+        if self._last is None or self._last.export_digest != exported.digest:
+            self._last = exported.load()
+        return self._last
+
+
+def find_folder(reference: str, workspace: Workspace) -> Path | None:
+    """The exported folder that the reference means, or None if it is a model's name."""
+    return exported_folder(reference, workspace, ALIASES)
+
+
 def load_reference(task: Task, reference: str, workspace: Workspace, own_words: Lexicon | None = None) -> Model:
     """For one use. It warns of a champion that no longer writes what people rated."""
+    if folder := find_folder(reference, workspace):
+        return ExportLoader(task, folder).load()
     model, approval = ModelLoader(task, workspace, own_words).load(reference)
     if approval.changed:
         advice = f"review it again with `shelftalk review open {task.name} --model champion`"
@@ -117,4 +144,9 @@ def _why_missing(task: Task, reference: str, registered: RegisteredModel) -> str
     if reference.isdigit():
         numbers = ", ".join(str(version.number) for version in registered.versions)
         return f"{task.model_name} has no version {reference}; it has {numbers or 'none'}"
+    if is_path(reference) or is_export(reference):
+        return (
+            f"{reference} is a folder, and only a registered version can be reviewed or promoted: "
+            "give its number or alias, in the workspace that trained it"
+        )
     return unknown("model", reference, [*ALIASES, *task.systems])

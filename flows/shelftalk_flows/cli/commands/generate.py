@@ -38,9 +38,11 @@ def generate(arguments: Namespace, config: Config, workspace: Workspace) -> None
     if task.item_kind.key == "product_id" and "product_id" not in source.columns:
         tell("With no product_id, each row is a product. If it has another name: --set columns.product_id=NAME")
     model = load_model(task, arguments.model, config, workspace)
-    unfinished = _unfinished_folder(output, workspace)
+    unfinished = _unfinished_folder(output, model, workspace)
     write = partial(write_output, model, source, count, output, cache=_title_cache(unfinished, model, count))
-    if config.team.dask:
+    if config.team.dask and model.export_digest:
+        tell("The cluster's workers cannot see an exported folder, so this machine writes the titles")
+    if config.team.dask and not model.export_digest:
         from shelftalk_flows.cli.prefect_setup import prefect_flow  # it imports SQLAlchemy, which only a team needs
 
         with prefect_flow("generate:on_the_cluster", arguments, workspace, lane="generate") as flow:
@@ -52,11 +54,14 @@ def generate(arguments: Namespace, config: Config, workspace: Workspace) -> None
     print(f"Wrote {output} with {model.name}: {written}")
 
 
-def _unfinished_folder(output: Place, workspace: Workspace) -> Path:
+def _unfinished_folder(output: Place, model: Model, workspace: Workspace) -> Path:
     """Where the titles are kept until the output is written."""
     if isinstance(output, Path):  # beside it, since `rules` needs no workspace
         return output.with_name(f".{output.name}.unfinished")
-    return workspace.root / "checkpoints" / f"generate-{digest(str(output))}"
+    name = f"generate-{digest(str(output))}"
+    if model.export_digest and not workspace.root.exists():  # an export makes no workspace either
+        return workspace.root.with_name(f".{name}.unfinished")
+    return workspace.root / "checkpoints" / name
 
 
 def _title_cache(unfinished: Path, model: Model, rows: int) -> TitleCache:

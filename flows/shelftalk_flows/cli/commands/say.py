@@ -20,5 +20,6 @@ def say(arguments: Namespace, config: Config, workspace: Workspace) -> None:
         raise InputError(output["reason"])
     print(output[task.label], flush=True)
     alias = f"the {reference}, " if reference in ALIASES else ""
+    export = f", from {reference}" if model.export_digest else ""
     why = f"; {output['status']}: {output['reason']}" if output["reason"] else ""
-    tell(f"(by {alias}{model.name}{why})")
+    tell(f"(by {alias}{model.name}{export}{why})")

@@ -1,0 +1,77 @@
+"""The page that tells whoever gets an export what it is and how to run it."""
+
+from shelftalk import __version__
+from shelftalk.core.model import Model
+from shelftalk.core.task import WritingTask
+from shelftalk.registry.exported import CONTENTS, PINS
+from shelftalk.registry.version import MODEL_FOLDER
+
+README = "README.md"
+CONSTRAINTS = "constraints.txt"
+
+_PAGE = """\
+# {name}
+
+A Shelftalk model for the task `{task}`, exported by Shelftalk {release}. {standing}
+
+## Install
+
+Shelftalk is on no package index, so `pip install shelftalk` could fetch a stranger's package. This folder has it as a
+wheel. The wheel is code: install it only if you trust the sender. In this folder, with Python {python}:
+
+    python -m venv ../shelftalk-env
+    . ../shelftalk-env/bin/activate
+    pip install ./{wheel} -c {constraints}
+
+## Run
+
+Below, `./FOLDER` stands for this folder's path. It needs no workspace, server or download.
+
+    {command} --model ./FOLDER
+    shelftalk serve --model ./FOLDER
+
+The input needs a `title` column. In Python:
+
+    import shelftalk
+
+    model = shelftalk.load("{task}", model="./FOLDER")
+    print(model.predict([{{"title": "Harrow Lane Pizza Sauce, 14 oz"}}]))
+
+## What is here
+
+| File | Holds |
+| --- | --- |
+| `{model}/` | the model's settings and word lists, and what it has learned. Loading it runs no code from this folder. |
+| `{pins_file}` | people's own titles, which are served in place of the model's. There are {pins:,}. |
+| `{contents}` | the model's name, and each file's checksum. A model or pin that has been changed is refused. |
+| `{constraints}` | the versions of the packages that it was exported with |
+"""
+
+
+def readme(model: Model, wheel: str, python: str, *, is_champion: bool) -> str:
+    if isinstance(model.task, WritingTask):
+        command = f"shelftalk generate {model.task.name} input.csv -o titles.csv"
+    else:
+        command = "shelftalk check input.csv -o verdicts.csv"
+    return _PAGE.format(
+        name=model.name,
+        task=model.task.name,
+        release=__version__,
+        standing=_standing(model, is_champion),
+        python=python,
+        wheel=wheel,
+        constraints=CONSTRAINTS,
+        command=command,
+        model=MODEL_FOLDER,
+        pins_file=PINS,
+        pins=len(model.pins),
+        contents=CONTENTS,
+    )
+
+
+def _standing(model: Model, is_champion: bool) -> str:
+    if not is_champion:
+        return "It was not the champion, which is the model that has passed a review."
+    if model.marks:
+        return "It was the champion, but the words in brackets say how it falls short of a full review."
+    return "It was the champion."

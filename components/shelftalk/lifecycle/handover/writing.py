@@ -1,0 +1,52 @@
+"""Writes a model to a folder, whole or not at all.
+
+Only the saved model and the pins' titles leave. The rest of a version's package has paths of the machine that made it.
+"""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+from shelftalk.common.errors import InputError
+from shelftalk.core.model import Model
+from shelftalk.lifecycle.handover.destination import put_in_place
+from shelftalk.lifecycle.handover.readme import CONSTRAINTS, README, readme
+from shelftalk.registry.environment import installed_pins, installed_wheel
+from shelftalk.registry.exported import PINS, ExportedModel, write_contents
+from shelftalk.registry.version import MODEL_FOLDER
+from shelftalk.storage.files import draft_in
+from shelftalk.storage.permissions import follow_umask
+
+
+def export_model(model: Model, folder: Path, *, is_champion: bool) -> None:
+    """`model` has its pins and marks, and `folder` is from `find_destination`."""
+    try:
+        with draft_in(folder.parent) as draft:
+            draft.mkdir()
+            _write_model(model, draft)
+            _write_instructions(model, draft, is_champion)
+            write_contents(draft, model)
+            follow_umask(draft)
+            ExportedModel.open(draft).load(probe=False)  # so that a fault shows here, and not at the receiver's
+            put_in_place(draft, folder, model.task)
+    except OSError as error:
+        raise InputError(f"cannot write the folder {folder}: {error.strerror or error}") from None
+
+
+def _write_model(model: Model, folder: Path) -> None:
+    if model.folder:
+        # The very files, because saving a loaded network again could round it otherwise.
+        shutil.copytree(model.folder, folder / MODEL_FOLDER)
+    else:
+        model.save(folder / MODEL_FOLDER)
+    (folder / PINS).write_text(json.dumps(dict(model.pins), indent=1, sort_keys=True))
+
+
+def _write_instructions(model: Model, folder: Path, is_champion: bool) -> None:
+    # The installed code, and not the code that trained the version: the rows at home are written by this one.
+    wheel = installed_wheel()
+    (folder / wheel.name).write_bytes(wheel.content)
+    (folder / CONSTRAINTS).write_text("".join(f"{pin}\n" for pin in installed_pins()))
+    python = f"{sys.version_info.major}.{sys.version_info.minor}"
+    (folder / README).write_text(readme(model, wheel.name, python, is_champion=is_champion), encoding="utf-8")
