@@ -19,7 +19,7 @@ from shelftalk.lifecycle.gate.history import Champions
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.table import TASKS
 from tests.helpers import read_csv, write_csv
-from tests.release.answers import BUILT_IN, best_candidates, command, status, stored_pins, stored_ratings
+from tests.release.answers import best_candidates, command, status, stored_pins, stored_ratings
 
 HERE = Path(__file__).parent
 RELEASES = [path.stem for path in sorted(HERE.glob("*.json"))]
@@ -37,20 +37,9 @@ def every_version():
     ]
 
 
-def relocate(database, folder):
-    """A workspace cannot be moved, because MLflow records absolute paths. So a test's copy gets its own."""
-    columns = """SELECT tables.name, columns.name
-        FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns WHERE tables.type = 'table'"""
-    with contextlib.closing(sqlite3.connect(database)) as connection, connection:
-        for table, column in connection.execute(columns).fetchall():
-            update = f'UPDATE "{table}" SET "{column}" = replace("{column}", :old, :new) WHERE instr("{column}", :old)'
-            connection.execute(update, {"old": str(BUILT_IN), "new": str(folder)})
-
-
 def unpack(release, folder):
     with tarfile.open(HERE / f"{release}.tar.xz") as archive:
         archive.extractall(folder, filter="data")
-    relocate(folder / "workspace" / "mlflow.db", folder)
     return folder
 
 
@@ -61,6 +50,8 @@ def unpinned_shops(tmp_path_factory):
     for folder in folders.values():
         with contextlib.closing(sqlite3.connect(folder / "workspace" / "reviews.db")) as database, database:
             database.execute("DELETE FROM pins")
+        with contextlib.chdir(folder):
+            status()  # as the manual says to, before MLflow itself is used
     return folders
 
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from shelftalk.data.rows import Rows
 from shelftalk.data.split import SIDES, group
+from shelftalk.storage.s3 import Place
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,14 @@ class Dataset:
 
     def snapshots(self) -> list[str]:
         return [path for path in (self.data, self.val, self.test) if path]
+
+    def in_folder(self, folder: Place) -> "Dataset":
+        """The snapshots of the same names, and so of the same content, in that folder."""
+
+        def moved(path: str) -> str:
+            return str(folder / PurePath(path).name)
+
+        return Dataset(moved(self.data), self.val and moved(self.val), self.test and moved(self.test))
 
 
 def with_label(rows: Iterable[dict[str, str]], label: str) -> Rows:

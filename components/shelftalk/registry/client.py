@@ -8,29 +8,33 @@ from pathlib import Path
 from mlflow import MlflowClient
 from mlflow.entities.model_registry import ModelVersion
 
+from shelftalk.common.errors import InputError
 from shelftalk.core.model import Model
 from shelftalk.core.task import Task
 from shelftalk.data.dataset import Dataset
+from shelftalk.registry.connection import reading_client
 from shelftalk.registry.packaging import package
-from shelftalk.registry.tracking import Run, Tracker, reading_client
-from shelftalk.registry.version import RegisteredModel, Version
+from shelftalk.registry.snapshots import fetch_snapshots, upload_snapshots
+from shelftalk.registry.tracking import Run, Tracker
+from shelftalk.registry.version import GATE_TAG, PACKAGE_FOLDER, RegisteredModel, Version
 from shelftalk.storage.workspace import Workspace
 from shelftalk.text.lexicon import Lexicon
 
 
 class Registry:
     def __init__(self, tracker: Tracker, task: Task) -> None:
+        self._tracker = tracker
         self._client = tracker.client
         self._workspace = tracker.workspace
         self._task = task
-        self.name = task.model_name
+        self.name = tracker.workspace.team.prefixed(task.model_name)
 
     def read(self) -> RegisteredModel:
-        return _registered_model(self._client, self.name)
+        return _registered_model(self._client, self._workspace, self.name)
 
     def versions(self) -> list[Version]:
         """The newest first."""
-        return _versions(self._client, self.name)
+        return _versions(self._client, self._workspace, self.name)
 
     def aliases(self) -> dict[str, int]:
         return _aliases(self._client, self.name)
@@ -50,6 +54,13 @@ class Registry:
     def lexicon(self, version: Version) -> Lexicon:
         return version.lexicon(self._workspace)
 
+    def dataset(self, version: Version) -> Dataset:
+        """With its snapshots in the store."""
+        if version.dataset is None:
+            raise InputError(f"{version.name} does not say what it was trained on: register it with `shelftalk train`")
+        fetch_snapshots(self._tracker, version.dataset.snapshots())
+        return version.dataset
+
     def register(self, run: Run, saved: Path, system: str, digest: str, dataset: Dataset) -> Version:
         """Once for a digest, even if a worker that was given up on is still at it."""
         with self._workspace.lock("register"):
@@ -59,12 +70,13 @@ class Registry:
         # The files first, so that no version is ever without them.
         with tempfile.TemporaryDirectory() as scratch:
             package(self._task, saved, Path(scratch, "model"))
-            self._client.log_artifacts(run.id, str(Path(scratch, "model")), "model")
+            run.files.log_artifacts(str(Path(scratch, "model")), PACKAGE_FOLDER)
+        upload_snapshots(self._tracker, dataset.snapshots())
         if not _is_registered(self._client, self.name):
             self._client.create_registered_model(self.name)
-        source = f"{self._client.get_run(run.id).info.artifact_uri}/model"
-        tags = {"system": system, "digest": digest, "dataset": json.dumps(asdict(dataset))}
-        return _version(self._client.create_model_version(self.name, source, run.id, tags))
+        source = f"{run.files_uri}/{PACKAGE_FOLDER}"
+        tags = {"system": system, "digest": digest, "dataset": _dataset_tag(dataset)}
+        return _version(self._client.create_model_version(self.name, source, run.id, tags), self._workspace)
 
     def set_challenger(self, version: int) -> None:
         self._client.set_registered_model_alias(self.name, "challenger", str(version))
@@ -72,28 +84,32 @@ class Registry:
     def set_champion(self, version: int | None, review: str) -> None:
         """For the gate alone."""
         if version is not None:
-            # The tag first, so that a provisional champion is never seen without it.
+            # The tags first, so that a champion is never seen without them.
             self._client.set_model_version_tag(self.name, str(version), "review", review)
+            self._client.set_model_version_tag(self.name, str(version), GATE_TAG, "true")
             self._client.set_registered_model_alias(self.name, "champion", str(version))
         elif "champion" in self.aliases():
             self._client.delete_registered_model_alias(self.name, "champion")
+        for other in self.versions():
+            if other.chosen_by_gate and other.number != version:
+                self._client.delete_model_version_tag(self.name, str(other.number), GATE_TAG)
 
     def set_latest_dataset(self, version: Version, dataset: Dataset) -> None:
         """The tag `dataset` stays: it says what the version was made from."""
         if version.dataset != dataset:
-            tag = json.dumps(asdict(dataset))
-            self._client.set_model_version_tag(self.name, str(version.number), "latest_dataset", tag)
+            upload_snapshots(self._tracker, dataset.snapshots())
+            self._client.set_model_version_tag(self.name, str(version.number), "latest_dataset", _dataset_tag(dataset))
 
 
 def read_registered_model(workspace: Workspace, task: Task) -> RegisteredModel:
     """For a command that records nothing, and so needs no `Tracker`."""
-    return _registered_model(reading_client(workspace), task.model_name)
+    return _registered_model(reading_client(workspace), workspace, workspace.team.prefixed(task.model_name))
 
 
-def _registered_model(client: MlflowClient, name: str) -> RegisteredModel:
+def _registered_model(client: MlflowClient, workspace: Workspace, name: str) -> RegisteredModel:
     # The aliases first: a version and its tags are stored before an alias points to it.
     aliases = _aliases(client, name)
-    return RegisteredModel(_versions(client, name), aliases)
+    return RegisteredModel(_versions(client, workspace, name), aliases)
 
 
 def _is_registered(client: MlflowClient, name: str) -> bool:
@@ -106,10 +122,15 @@ def _aliases(client: MlflowClient, name: str) -> dict[str, int]:
     return {alias: int(number) for alias, number in aliases.items()}
 
 
-def _versions(client: MlflowClient, name: str) -> list[Version]:
-    versions = map(_version, client.search_model_versions(f"name = '{name}'"))
+def _versions(client: MlflowClient, workspace: Workspace, name: str) -> list[Version]:
+    versions = [_version(found, workspace) for found in client.search_model_versions(f"name = '{name}'")]
     return sorted(versions, key=lambda version: version.number, reverse=True)
 
 
-def _version(found: ModelVersion) -> Version:
-    return Version.from_tags(int(found.version), found.run_id, found.source, found.tags)
+def _version(found: ModelVersion, workspace: Workspace) -> Version:
+    return Version.from_tags(int(found.version), found.run_id, found.source, found.tags).located_in(workspace)
+
+
+def _dataset_tag(dataset: Dataset) -> str:
+    """With the snapshots' names alone, which hold wherever the store is."""
+    return json.dumps(asdict(dataset.in_folder(Path())))

@@ -4,28 +4,30 @@ import json
 import logging
 import os
 import sys
+import tempfile
 import time
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 from mlflow import MlflowClient
 from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param
-from mlflow.store.model_registry.sqlalchemy_store import SqlAlchemyStore
+from mlflow.store.artifact.artifact_repo import ArtifactRepository
+from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 
-from shelftalk.common.errors import InputError
 from shelftalk.common.terminal import escape_codes
-from shelftalk.registry.schema import bring_up_to_date, newest_revision, stored_revision
-from shelftalk.storage.files import atomic_write
+from shelftalk.registry.connection import connect
+from shelftalk.registry.provenance import provenance_tags
 from shelftalk.storage.workspace import Workspace
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-EXPERIMENT = "shelftalk"
 # Without its job runners and spare workers, the server takes 0.4 GB instead of 2.8.
 UI_VARIABLES = {
     "MLFLOW_DISABLE_TELEMETRY": "true",
@@ -34,6 +36,7 @@ UI_VARIABLES = {
 }
 _BARS_IN_A_RANKING = 40
 _LONGEST_PARAMETER = 6_000  # MLflow's limit
+_TABLES_TAG = "mlflow.loggedArtifacts"  # the UI shows the files that it lists as tables
 
 logging.getLogger("mlflow").setLevel(logging.WARNING)
 logging.getLogger("mlflow.store.db.utils").setLevel(logging.CRITICAL)  # it prints a traceback of what it then raises
@@ -45,7 +48,27 @@ class Run:
     """All text goes to MLflow through here, and has its control codes spelled out."""
 
     client: MlflowClient
+    workspace: Workspace
     id: str
+
+    @cached_property
+    def files_uri(self) -> str:
+        if self.workspace.team.mlflow:
+            return str(self.client.get_run(self.id).info.artifact_uri)
+        # Not the path that MLflow has recorded and cached, which may be that of the workspace's original.
+        return self.workspace.files_of_run(self.id).as_uri()
+
+    @cached_property
+    def files(self) -> ArtifactRepository:
+        return get_artifact_repository(self.files_uri, tracking_uri=self.client.tracking_uri)
+
+    @contextmanager
+    def _new_file(self, name: str) -> Iterator[Path]:
+        with tempfile.TemporaryDirectory() as scratch:
+            file = Path(scratch, name)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            yield file
+            self.files.log_artifacts(scratch)
 
     def log_metrics(self, metrics: Mapping[str, float], step: int = 0) -> None:
         now = int(time.time() * 1000)
@@ -63,9 +86,13 @@ class Run:
         self.log_settings({f"{role}_digest": digest})
 
     def log_table(self, name: str, table: pd.DataFrame) -> None:
-        # MLflow would append to the one that a lost worker has logged.
-        if f"{name}.json" not in [file.path for file in self.client.list_artifacts(self.id)]:
-            self.client.log_table(self.id, table.round(4).map(_cell), f"{name}.json")
+        """MLflow's own call would append to the table that a lost worker has logged."""
+        with self._new_file(f"{name}.json") as file:
+            table.round(4).map(_cell).to_json(file, orient="split", index=False, date_format="iso")
+        tables = json.loads(self.client.get_run(self.id).data.tags.get(_TABLES_TAG, "[]"))
+        entry = {"path": f"{name}.json", "type": "table"}
+        if entry not in tables:
+            self.client.set_tag(self.id, _TABLES_TAG, json.dumps([*tables, entry]))
 
     def log_rows(self, name: str, rows: Sequence[Mapping[str, str]]) -> None:
         """As a table. With no rows there are no columns either, so nothing is logged."""
@@ -73,10 +100,12 @@ class Run:
             self.log_table(name, pd.DataFrame([dict(row) for row in rows]))
 
     def log_text(self, name: str, text: str) -> None:
-        self.client.log_text(self.id, _text(text), name)
+        with self._new_file(name) as file:
+            file.write_text(_text(text), encoding="utf-8")
 
     def log_figure(self, name: str, figure: "Figure") -> None:
-        self.client.log_figure(self.id, figure, f"{name}.png", save_kwargs={"bbox_inches": "tight", "dpi": 110})
+        with self._new_file(f"{name}.png") as file:
+            figure.savefig(file, bbox_inches="tight", dpi=110)
 
     def log_ranking(self, name: str, values: Mapping[str, float]) -> None:
         """The largest as a bar chart, and as a table."""
@@ -96,6 +125,12 @@ class Run:
     def tag(self, name: str, value: object) -> None:
         self.client.set_tag(self.id, name, _text(value))
 
+    def rename(self, name: str) -> None:
+        self.client.update_run(self.id, name=_text(name))
+
+    def describe(self, markdown: str) -> None:
+        self.tag("mlflow.note.content", markdown)
+
 
 def _text(value: object) -> str:
     return escape_codes(str(value))
@@ -108,38 +143,16 @@ def _cell(value: object) -> object:
 class Tracker:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        # Two processes that create one store crash in its migrations.
-        with workspace.lock("mlflow"):
-            if not workspace.has("mlflow"):
-                # Under another name, as migrations that are cut short leave a store that cannot be opened.
-                with atomic_write(workspace.file("mlflow")) as draft:
-                    MlflowClient(f"sqlite:///{draft}", f"sqlite:///{draft}").search_experiments()
-            bring_up_to_date(workspace)
-            self.client = MlflowClient(workspace.url("mlflow"), workspace.url("mlflow"))
-            found = self.client.get_experiment_by_name(EXPERIMENT)
-            self.experiment_id: str = found.experiment_id if found else self._create_experiment()
-            if found and found.lifecycle_stage == "deleted":
-                self.client.restore_experiment(self.experiment_id)
-        if found and workspace.team.bucket and found.artifact_location != self._artifacts:
-            theirs = found.artifact_location.removesuffix("/artifacts")
-            raise InputError(f"setting team.bucket: this database goes with {theirs}, not {workspace.team.bucket}")
-
-    @property
-    def _artifacts(self) -> str:
-        return (self.workspace.store / "artifacts").as_uri()
-
-    def _create_experiment(self) -> str:
-        # Without the tag, the UI opens on its view for generative AI.
-        tags = {"mlflow.experimentKind": "custom_model_development"}
-        return self.client.create_experiment(EXPERIMENT, self._artifacts, tags)
+        self.client, self.experiment_id = connect(workspace)
 
     def run(self, run_id: str) -> Run:
-        return Run(self.client, run_id)
+        return Run(self.client, self.workspace, run_id)
 
     @contextmanager
     def start(self, name: str, parent_id: str | None = None, key: str = "") -> Iterator[Run]:
         """With a `key`, it goes on with the run that was started under that key, if there is one."""
-        run = self._find_run(key) or self._create_run(name, parent_id, key)
+        earlier = self.runs_with_key(key) if key else []
+        run = earlier[0] if earlier else self._create_run(name, parent_id, key)
         status = "FAILED"
         try:
             yield run
@@ -147,12 +160,12 @@ class Tracker:
         finally:
             self.client.set_terminated(run.id, status)
 
-    def _find_run(self, key: str) -> Run | None:
-        found = self.client.search_runs([self.experiment_id], f"tags.key = '{key}'") if key else []
-        return self.run(found[0].info.run_id) if found else None
+    def runs_with_key(self, key: str) -> list[Run]:
+        found = self.client.search_runs([self.experiment_id], f"tags.key = '{key}'")
+        return [self.run(each.info.run_id) for each in found]
 
     def _create_run(self, name: str, parent_id: str | None, key: str) -> Run:
-        tags = {}
+        tags = provenance_tags()
         if parent_id:
             tags["mlflow.parentRunId"] = parent_id
         if key:
@@ -161,26 +174,13 @@ class Tracker:
         return self.run(created.info.run_id)
 
     def ui_command(self) -> list[str]:
-        """It serves on loopback, and wants UI_VARIABLES."""
+        """For a store with no server. It serves on loopback, and wants UI_VARIABLES."""
         store = ["--backend-store-uri", self.workspace.url("mlflow")]
         return [sys.executable, "-m", "mlflow", "ui", "--workers", "1", *store]
 
-    def page(self, address: str = "http://127.0.0.1:5000", run_id: str = "") -> str:
+    def page(self, address: str | None = None, run_id: str = "") -> str:
+        """With no `address`, on the team's server or else where `ui_command` serves."""
+        if address is None:
+            address = self.workspace.team.mlflow or "http://127.0.0.1:5000"
         run = f"/{run_id}" if run_id else ""
         return f"{address}/#/experiments/{self.experiment_id}/runs{run}?workflowType=machine_learning"
-
-
-def reading_client(workspace: Workspace) -> MlflowClient:
-    """Unless the SQLite file needs a migration, this takes no lock and writes nothing."""
-    if workspace.team.database:
-        return Tracker(workspace).client
-    revision = stored_revision(workspace)
-    if revision is None:  # MLflow would fill it, even while a backup is being copied into it
-        raise InputError(f"{workspace.file('mlflow')} is empty: restore it from a backup, or delete it")
-    if revision != newest_revision():
-        with workspace.lock("mlflow"):
-            bring_up_to_date(workspace)
-    url = workspace.url("mlflow")
-    # MLflow's clients share connections that stay open, and these would go on reading a file that has been replaced.
-    SqlAlchemyStore(url).engine.dispose()
-    return MlflowClient(url, url)

@@ -3,13 +3,14 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from shelftalk.common.errors import InputError
-from shelftalk.core.manifest import read_manifest
+from shelftalk.core.manifest import MANIFEST, read_manifest
 from shelftalk.core.model import Model
 from shelftalk.data.dataset import Dataset
 from shelftalk.storage import files
@@ -18,7 +19,9 @@ from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.table import TASKS
 from shelftalk.text.lexicon import Lexicon
 
+PACKAGE_FOLDER = "model"  # among a run's files
 MODEL_FOLDER = "model"  # inside a package's artifacts/
+GATE_TAG = "chosen_by_gate"
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Version:
     source: str  # the URI of its package
     dataset: Dataset | None  # the latest from which training gives this version
     review: str  # how it last became champion: "full", "provisional" or "override"
+    chosen_by_gate: bool = False  # it is the champion that the gate last chose, whatever the alias says
 
     @classmethod
     def from_tags(cls, number: int, run_id: str | None, source: str | None, tags: Mapping[str, str]) -> Self:
@@ -43,7 +47,15 @@ class Version:
             source=source or "",
             dataset=Dataset(**json.loads(dataset)) if dataset else None,
             review=tags.get("review", ""),
+            chosen_by_gate=GATE_TAG in tags,
         )
+
+    def located_in(self, workspace: Workspace) -> Self:
+        """With its files and snapshots where this store has them, wherever they lay when it was registered."""
+        source = self.source
+        if not workspace.team.mlflow and source.endswith(f"/artifacts/{self.run_id}/artifacts/{PACKAGE_FOLDER}"):
+            source = (workspace.files_of_run(self.run_id) / PACKAGE_FOLDER).as_uri()
+        return replace(self, source=source, dataset=self.dataset and self.dataset.in_folder(workspace.snapshots))
 
     @property
     def name(self) -> str:
@@ -60,18 +72,25 @@ class Version:
 
     def folder(self, workspace: Workspace) -> Path:
         """Its saved model, on this machine."""
-        source = locate(self.source)
-        if isinstance(source, S3Path):
-
-            def download(folder: Path) -> dict[str, Any]:
-                (source / "artifacts" / MODEL_FOLDER).download_folder(folder / MODEL_FOLDER)
-                return {}
-
+        if workspace.team.mlflow or isinstance(locate(self.source), S3Path):
+            download = partial(self._download, workspace.team.mlflow)
             return workspace.stages.run("version", files.digest(self.source), download).folder / MODEL_FOLDER
         folder = Path(url2pathname(urlsplit(self.source).path), "artifacts", MODEL_FOLDER)
         if not folder.is_dir():
-            raise InputError(f"version {self.number}'s files are not at {folder}: was the workspace moved?")
+            raise InputError(f"version {self.number}'s files are not at {folder}")
         return folder
+
+    def _download(self, server: str | None, folder: Path) -> dict[str, Any]:
+        source = f"{self.source}/artifacts/{MODEL_FOLDER}"
+        if server:
+            from shelftalk.registry.server import download_folder  # it imports MLflow
+
+            download_folder(server, source, folder / MODEL_FOLDER)
+        elif isinstance(place := locate(source), S3Path):
+            place.download_folder(folder / MODEL_FOLDER)
+        if not (folder / MODEL_FOLDER / MANIFEST).exists():
+            raise InputError(f"version {self.number}'s files are not at {source}")
+        return {}
 
     def load(self, workspace: Workspace) -> Model:
         model = Model.load(self.folder(workspace), TASKS, self.number)

@@ -36,7 +36,7 @@ class IndexedQuery(Generic[Answer]):
     def __init__(
         self, workspace: Workspace, database: Database, name: str, answer_type: type[Answer], run: Callable[..., Answer]
     ) -> None:
-        self._workspace = workspace
+        self._is_remote = workspace.is_remote(database)
         self._database = workspace.file(database)
         self._file = workspace.root / "index" / f"{name}.jsonl"
         self._adapter = TypeAdapter(answer_type)
@@ -44,10 +44,12 @@ class IndexedQuery(Generic[Answer]):
         self._last: tuple[dict[str, Any], Answer] | None = None
 
     def answer(self, *arguments: int) -> Answer:
-        state = None if self._workspace.team.database else _state_of(self._database)
+        state = None if self._is_remote else _state_of(self._database)
         if state is None:
             return self._run(*arguments)
-        key = {"format": FORMAT, "shelftalk": __version__, "database": state, "arguments": arguments}
+        # With the path, because an answer may name files, and a copy of the workspace has its own.
+        database = {"path": str(self._database), **state}
+        key = {"format": FORMAT, "shelftalk": __version__, "database": database, "arguments": arguments}
         if self._last and self._last[0] == key:
             return self._last[1]
         answer = self._read(key)

@@ -1,11 +1,14 @@
-"""Where Shelftalk stores things: one folder, or a team's database and bucket with the folder as a cache."""
+"""Where Shelftalk stores things: one folder, or a team's database and bucket with the folder as a cache.
+
+With either, the runs and versions may be on an MLflow server.
+"""
 
 import os
 import shlex
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Literal, Self
 
@@ -41,7 +44,9 @@ class Workspace:
             raise InputError(f"the workspace's path becomes part of a URI, so it cannot hold ?, % or #: {root}")
         if (team.database or team.bucket or team.dask) and not (team.database and team.bucket):
             raise InputError("a team needs both team.database and team.bucket (SHELFTALK_DATABASE, SHELFTALK_BUCKET)")
-        if team.bucket:
+        if team.prefix and not team.mlflow:
+            raise InputError("team.prefix (SHELFTALK_PREFIX) is for names on a shared server: set team.mlflow too")
+        if team.bucket and not team.mlflow:
             check_one_endpoint()
         return cls(root, team)
 
@@ -58,6 +63,15 @@ class Workspace:
         return self.store / "snapshots"
 
     @property
+    def artifacts(self) -> Place:
+        """Without an MLflow server."""
+        return self.store / "artifacts"
+
+    def files_of_run(self, run_id: str) -> Place:
+        """Without an MLflow server."""
+        return self.artifacts / run_id / "artifacts"
+
+    @property
     def stages(self) -> Stages:
         return Stages(self.root, self.store if self.team.bucket else None)
 
@@ -65,10 +79,15 @@ class Workspace:
         """Without a team."""
         return self.root / f"{database}.db"
 
+    def is_remote(self, database: Database) -> bool:
+        return bool(self.team.database or (database == "mlflow" and self.team.mlflow))
+
     def has(self, database: Database) -> bool:
-        return bool(self.team.database) or self.file(database).exists()
+        return self.is_remote(database) or self.file(database).exists()
 
     def url(self, database: Database) -> str:
+        if database == "mlflow" and self.team.mlflow:
+            return self.team.mlflow
         if not self.team.database:
             return f"sqlite:///{self.file(database)}"
         from shelftalk.storage import postgres  # only a team waits for SQLAlchemy's import
@@ -78,7 +97,7 @@ class Workspace:
     def flag(self) -> str:
         """What a suggested command needs in order to find this workspace."""
         words = [] if self.root == Workspace.at(team=self.team).root else ["--workspace", str(self.root)]
-        for key in ("database", "bucket"):
+        for key in ("database", "bucket", "mlflow", "prefix"):
             value = getattr(self.team, key)
             if value != getattr(Team(), key):
                 words += ["--set", f"team.{key}={value or 'null'}"]
@@ -110,3 +129,12 @@ class Workspace:
         if not wait:
             raise InputError(f"`shelftalk {name}` is already running in the workspace {self}") from None
         tell("Waiting for another command in this workspace")
+
+
+@cache
+def tell_if_mlflow_variable_is_unused(workspace: Workspace) -> None:
+    """Once. A variable that was set for another program must not send a catalog to a server."""
+    theirs = os.environ.get("MLFLOW_TRACKING_URI", "").rstrip("/")
+    if theirs and not workspace.team.mlflow and theirs != workspace.url("mlflow"):
+        # Without its value, which may hold a password.
+        tell("MLFLOW_TRACKING_URI is not used: to keep runs and models on that server, set SHELFTALK_MLFLOW to it")

@@ -6,7 +6,6 @@ from itertools import chain
 from shelftalk.common.errors import InputError
 from shelftalk.core.task import Task
 from shelftalk.data.bundled import bundled_products
-from shelftalk.data.dataset import Dataset
 from shelftalk.data.rows import CATALOG, Row
 from shelftalk.data.split import group
 from shelftalk.registry.client import Registry
@@ -18,24 +17,18 @@ from shelftalk.training.evaluation.report import evaluate_model
 FEWEST_TO_MEASURE = 20  # rows; among fewer, a single one is over 5%
 
 
-def dataset_of(version: Version) -> Dataset:
-    if version.dataset is None:
-        raise InputError(f"{version.name} does not say what it was trained on: register it with `shelftalk train`")
-    return version.dataset
-
-
-def trained_on(task: Task, version: Version) -> set[str]:
+def trained_on(task: Task, registry: Registry, version: Version) -> set[str]:
     """The groups of the split."""
-    return set() if version.system in task.untrained else dataset_of(version).groups_trained_on(task.label)
+    return set() if version.system in task.untrained else registry.dataset(version).groups_trained_on(task.label)
 
 
-def validation_of(task: Task, version: Version) -> list[Row]:
-    return task.examples(dataset_of(version).labelled(task.label)["val"])
+def validation_of(task: Task, registry: Registry, version: Version) -> list[Row]:
+    return task.examples(registry.dataset(version).labelled(task.label)["val"])
 
 
 def leads_by_category(task: Task, registry: Registry, version: Version, rival: Version) -> dict[str, list[float]]:
     """For each row, the version's score less its rival's."""
-    rows = _common_ground(task, version, rival)
+    rows = _common_ground(task, registry, version, rival)
     if not rows:
         return {}
     ours, theirs = (
@@ -47,12 +40,12 @@ def leads_by_category(task: Task, registry: Registry, version: Version, rival: V
     return leads
 
 
-def _common_ground(task: Task, version: Version, rival: Version) -> list[Row]:
+def _common_ground(task: Task, registry: Registry, version: Version, rival: Version) -> list[Row]:
     """A model would be right by memory on the rows that it was trained on."""
-    seen = trained_on(task, version) | trained_on(task, rival)
-    rows = _without(validation_of(task, version), seen)
+    seen = trained_on(task, registry, version) | trained_on(task, registry, rival)
+    rows = _without(validation_of(task, registry, version), seen)
     if len(rows) < FEWEST_TO_MEASURE:
-        rows += _without(validation_of(task, rival), seen | set(map(group, rows)))
+        rows += _without(validation_of(task, registry, rival), seen | set(map(group, rows)))
     if len(rows) < FEWEST_TO_MEASURE and task.table == CATALOG:
         rows += task.examples(bundled_products(seen | set(map(group, rows))).val)
     return rows

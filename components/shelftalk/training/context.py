@@ -9,7 +9,7 @@ from shelftalk.core.task import Task
 from shelftalk.registry.client import Registry
 from shelftalk.registry.tracking import Run, Tracker
 from shelftalk.storage.files import digest
-from shelftalk.storage.workspace import Workspace
+from shelftalk.storage.workspace import Workspace, tell_if_mlflow_variable_is_unused
 from shelftalk.training.settings import TrainingSettings
 
 
@@ -37,6 +37,7 @@ class RunContext:
 
 @contextmanager
 def start_run(name: str, settings: TrainingSettings, workspace: Workspace) -> Iterator[RunContext]:
+    tell_if_mlflow_variable_is_unused(workspace)
     with Tracker(workspace).start(name) as run:
         run.log_settings(settings.model_dump())
         yield RunContext(settings, workspace, run.id)

@@ -5,6 +5,7 @@ from importlib import import_module
 
 from shelftalk.lifecycle.loading.index import update_index
 from shelftalk.storage.outage import raise_outage
+from shelftalk.storage.workspace import tell_if_mlflow_variable_is_unused
 from shelftalk_flows.config import Setup
 
 
@@ -12,6 +13,7 @@ def run_command(arguments: Namespace) -> int:
     """Returns the exit code."""
     setup = Setup(config=arguments.config, settings=arguments.set, workspace=arguments.workspace)
     config, workspace = setup.load()
+    tell_if_mlflow_variable_is_unused(workspace)
     module = import_module(f"shelftalk_flows.cli.commands.{arguments.module}")
     command = getattr(module, arguments.function)
     try:

@@ -24,16 +24,18 @@ def print_outcomes(outcomes: Sequence[Outcome], workspace: Workspace) -> None:
     if not finished:
         return
     for outcome, best in finished:
-        _print_outcome(outcome, best)
+        _print_outcome(outcome, best, workspace)
     tracker = Tracker(workspace)
-    variables = [f"{name}={value}" for name, value in UI_VARIABLES.items()]
-    command = shlex.join([*variables, *tracker.ui_command()])
-    print(f"\nCompare the runs in MLflow:\n  {command}\n  {tracker.page()}")
+    print("\nCompare the runs in MLflow:")
+    if not workspace.team.mlflow:
+        variables = [f"{name}={value}" for name, value in UI_VARIABLES.items()]
+        print(f"  {shlex.join([*variables, *tracker.ui_command()])}")
+    print(f"  {tracker.page()}")
     first, best = finished[0]
     _print_way_to_champion(TASKS[first.task], best, tracker)
 
 
-def _print_outcome(outcome: Outcome, best: Trained) -> None:
+def _print_outcome(outcome: Outcome, best: Trained, workspace: Workspace) -> None:
     task = TASKS[outcome.task]
     if best.examples:
         held_out = "Held-out bundled" if outcome.validated_on_bundled else "Held-out"
@@ -46,7 +48,7 @@ def _print_outcome(outcome: Outcome, best: Trained) -> None:
         if f"{side}_rows" in best.metrics:
             print(f"\nScores on {best.metrics[f'{side}_rows']:,.0f} {heading} titles{note}:")
             _print_scores(outcome.systems, side, task.metrics.headline)
-    print(f"\n{task.model_name}@challenger is version {best.version} ({best.system}).")
+    print(f"\n{workspace.team.prefixed(task.model_name)}@challenger is version {best.version} ({best.system}).")
     if outcome.losses:
         print(*outcome.losses, sep="\n")
         print(f"To review another version instead: `shelftalk review open {task.name} --model NUMBER`.")

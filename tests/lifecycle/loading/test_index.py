@@ -170,6 +170,7 @@ def test_a_change_while_the_database_is_being_read(shop, monkeypatch):
 def test_a_restored_database_with_as_many_changes_as_the_one_it_replaces(shop, tmp_path, restore):
     """A running server has connections to the old file, too."""
     workspace = Workspace.at(tmp_path)
+    workspace.artifacts.symlink_to(shop.workspace.artifacts)
     for version, file in ((1, workspace.file("mlflow")), (2, tmp_path / "backup.db")):
         shutil.copy(shop.workspace.file("mlflow"), file)
         with closing(sqlite3.connect(file)) as database, database:

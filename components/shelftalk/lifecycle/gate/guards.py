@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from shelftalk.core.limits import Limits
 from shelftalk.core.model import Model
 from shelftalk.core.task import WritingTask
-from shelftalk.data.rows import COLUMNS, Rows
+from shelftalk.data.rows import COLUMNS, Row, Rows
 from shelftalk.lifecycle.gate.history import Champions
 from shelftalk.lifecycle.gate.rules import Rule, comparison_rules, share_at_most
 from shelftalk.lifecycle.gate.tries import Try, earlier_tries
 from shelftalk.lifecycle.review.rounds import open_round, progress
-from shelftalk.registry.version import Version
 from shelftalk.training.comparison import FEWEST_TO_MEASURE, leads_by_category, validation_of
 from shelftalk.training.evaluation.report import evaluate_model
 
@@ -35,7 +34,7 @@ def measure_guards(champions: Champions, limits: Limits) -> Guards | None:
     model = champions.registry.load(version)
     rated = champions.queries.round_outputs(round_.id)
 
-    rules = _fact_rules(model, version, rated.products, limits)
+    rules = _fact_rules(model, validation_of(task, champions.registry, version), rated.products, limits)
     champion = round_.versions.get("champion")
     leads = None
     if champion and champion != version.number:
@@ -49,11 +48,11 @@ def measure_guards(champions: Champions, limits: Limits) -> Guards | None:
     )
 
 
-def _fact_rules(model: Model, version: Version, products: Sequence[Rows], limits: Limits) -> list[Rule]:
+def _fact_rules(model: Model, validation: Sequence[Row], products: Sequence[Rows], limits: Limits) -> list[Rule]:
     task = model.task
     if not isinstance(task, WritingTask):
         return []
-    items = validation_of(task, version)
+    items = list(validation)
     if len(items) < FEWEST_TO_MEASURE:
         # With few labels or none, facts and fallbacks can still be counted, on the round's products.
         items += task.items([dict.fromkeys(COLUMNS, "") | row for rows in products for row in rows])

@@ -15,7 +15,7 @@ from shelftalk.common.errors import InputError
 from shelftalk.core.model import Model
 from shelftalk.core.task import Task
 from shelftalk.lifecycle.gate.rules import RoundOutcome
-from shelftalk.lifecycle.loading.approval import Approval, find_approval
+from shelftalk.lifecycle.loading.approval import Approval, find_approval, gated_elsewhere
 from shelftalk.lifecycle.loading.index import TaskIndex
 from shelftalk.lifecycle.review.champion_periods import Action, champion_periods
 from shelftalk.lifecycle.review.database import Reviews
@@ -44,7 +44,10 @@ class Champions:
             champions = cls(task, workspace)
             if champions.registry.versions():
                 return champions
-        raise InputError(f"{task.model_name} has no version in {workspace}: train one with `shelftalk run`")
+        name = workspace.team.prefixed(task.model_name)
+        raise InputError(
+            f"{name} has no version in {workspace.team.mlflow or workspace}: train one with `shelftalk run`"
+        )
 
     @contextmanager
     def locked(self) -> Iterator[Session]:
@@ -66,7 +69,7 @@ class Champions:
     def version(self, number: int) -> Version:
         if found := self.registry.get(number):
             return found
-        raise InputError(f"version {number} of {self.task.model_name} is no longer in the registry")
+        raise InputError(f"version {number} of {self.registry.name} is no longer in the registry")
 
     def approval(self, champion: Model) -> Approval:
         """It runs the model, so no lock may be held."""
@@ -117,7 +120,7 @@ class Champions:
         with self.locked() as session:
             earlier = self._earlier_period(session)
             if earlier is None or earlier.version is None:
-                raise InputError(f"{self.task.model_name} has no earlier champion to go back to")
+                raise InputError(f"{self.registry.name} has no earlier champion to go back to")
             version = self.version(earlier.version)
             if refusal := self._refusal_since(session, earlier):
                 raise InputError(
@@ -168,5 +171,8 @@ class Champions:
         recorded = period.version if period else None
         alias = self.registry.aliases().get("champion")
         if alias != recorded:
-            event = self.record(session, Action.BY_HAND, alias, "unknown", "the alias was changed in MLflow")
+            version = self.registry.get(alias)
+            elsewhere = version and gated_elsewhere(version, self.workspace)
+            reason = "the gate of another workspace chose it" if elsewhere else "the alias was changed in MLflow"
+            event = self.record(session, Action.BY_HAND, alias, "unknown", reason)
             event.applied = True

@@ -21,7 +21,7 @@ from shelftalk.lifecycle.review.rounds import last_round, open_round, progress
 from shelftalk.lifecycle.review.settings import RoundSize
 from shelftalk.lifecycle.review.tables import Round
 from shelftalk.registry.version import Version
-from shelftalk.training.comparison import dataset_of, trained_on
+from shelftalk.training.comparison import trained_on
 
 _FEWEST_PRODUCTS = 20  # below this, resampling says little about the catalog
 
@@ -105,8 +105,8 @@ def _sample(
 ) -> list[Rows]:
     task = champions.task
     if rows is None:
-        rows = [row for side in dataset_of(versions["challenger"]).sides().values() for row in side]
-    seen = {group for version in versions.values() for group in trained_on(task, version)}
+        rows = [row for side in champions.registry.dataset(versions["challenger"]).sides().values() for row in side]
+    seen = {group for version in versions.values() for group in trained_on(task, champions.registry, version)}
     products = sample_products(task, rows, seen, size.products + size.extension, seed, first)
     _check_enough(len(products), size)
     return products

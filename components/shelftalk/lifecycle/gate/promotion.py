@@ -43,14 +43,16 @@ def decide(champions: Champions, limits: Limits, guards: Guards | None, request:
         last = last_round(session, task.name)
         if last and not request.override and _verdict_stands(champions, session, last, aliases):
             version = champions.version(last.versions["challenger"])
-            return Verdict(task, version, aliases, last, RoundOutcome(last.outcome), repeated=True)
+            return Verdict(
+                task, champions.registry.name, version, aliases, last, RoundOutcome(last.outcome), repeated=True
+            )
 
         version = _candidate(champions, last, aliases, request)
         its_round = last if last and last.versions["challenger"] == version.number else None
         its_open_round = its_round if its_round and not its_round.closed_at else None
         rivals = _rivals(champions, its_open_round) if its_open_round else {}
         outcome, rules = assess_round(its_open_round, limits, guards, aliases.get("champion"))
-        verdict = Verdict(task, version, aliases, its_open_round, outcome, rules, rivals)
+        verdict = Verdict(task, champions.registry.name, version, aliases, its_open_round, outcome, rules, rivals)
         if request.override and outcome != RoundOutcome.PROMOTED:
             _check_override_changes_something(champions, session, version, its_round)
             verdict.outcome = RoundOutcome.OVERRIDDEN

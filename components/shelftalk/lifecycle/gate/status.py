@@ -9,13 +9,14 @@ from shelftalk.lifecycle.review.rounds import open_round, progress
 from shelftalk.lifecycle.review.tables import Event, Round
 from shelftalk.lifecycle.review.waiting import waiting_corrections
 from shelftalk.registry.version import Version
+from shelftalk.storage.pairing import OWN, check_pairing
 from shelftalk.storage.workspace import Workspace
 
 
 def describe(task: Task, workspace: Workspace) -> dict[str, Any]:
     """A task's part of `status --json`."""
     status: dict[str, Any] = {
-        "model": task.model_name,
+        "model": workspace.team.prefixed(task.model_name),
         "champion": None,
         "challenger": None,
         "round": None,
@@ -27,6 +28,7 @@ def describe(task: Task, workspace: Workspace) -> dict[str, Any]:
         "corrections": [],
     }
     if not workspace.has("mlflow"):  # an empty workspace stays empty
+        check_pairing(workspace, OWN)
         return status
 
     champions = Champions(task, workspace)

@@ -16,6 +16,7 @@ from shelftalk.text.clean import one_line
 @dataclass
 class Verdict:
     task: Task
+    model_name: str  # in the registry
     version: Version
     aliases: dict[str, int]  # before the decision
     round: Round | None
@@ -73,7 +74,7 @@ class Verdict:
 
     def _headline(self) -> str:
         name = self.version.name
-        model = self.task.model_name
+        model = self.model_name
         match self.outcome:
             case RoundOutcome.PROMOTED:
                 kind = "provisional champion" if self.provisional else "champion"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from shelftalk.core.model import Model
 from shelftalk.lifecycle.loading.index import TaskIndex
 from shelftalk.registry.version import Version
+from shelftalk.storage.workspace import Workspace
 
 # Another kind of processor rounds a network's sums otherwise, which changes a title or two in a thousand.
 _ROUNDING = 1 / 200
@@ -33,11 +34,18 @@ class Approval:
         return f"now gives other outputs for {self.changed:,} of the {self.checked:,} products of round {self.round_id}"
 
 
+def gated_elsewhere(champion: Version, workspace: Workspace) -> bool:
+    """For a champion that this history does not explain. Several workspaces may use one server."""
+    return bool(workspace.team.mlflow) and champion.chosen_by_gate
+
+
 def find_approval(model: Model, version: Version, index: TaskIndex, known: Approval | None = None) -> Approval:
     """Of the champion, whose `model` has no pins yet. `known` is this same model's last, and saves running it again."""
     promotion = index.promotion_of(version.number)
-    if promotion is None or promotion.round_id is None:
-        return Approval(version.provisional, by_hand=promotion is None)
+    if promotion is None:
+        return Approval(version.provisional, by_hand=not gated_elsewhere(version, index.workspace))
+    if promotion.round_id is None:
+        return Approval(version.provisional)
     if known and known.round_id == promotion.round_id:
         return replace(known, provisional=version.provisional)
     rated = index.round_outputs(promotion.round_id)

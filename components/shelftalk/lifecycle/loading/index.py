@@ -12,6 +12,7 @@ from shelftalk.lifecycle.review.champion_periods import Action, champion_periods
 from shelftalk.lifecycle.review.outputs import RoundOutputs
 from shelftalk.registry.version import RegisteredModel
 from shelftalk.storage.index import IndexedQuery
+from shelftalk.storage.pairing import OWN, check_pairing
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.table import TASKS
 
@@ -33,7 +34,7 @@ class TaskIndex:
 
     def __init__(self, task: Task, workspace: Workspace) -> None:
         self._task = task
-        self._workspace = workspace
+        self.workspace = workspace
         self._had_registry = False
         name = task.name
         self._versions = IndexedQuery(workspace, "mlflow", f"{name}-versions", RegisteredModel, self._read_versions)
@@ -42,20 +43,22 @@ class TaskIndex:
         self._round = IndexedQuery(workspace, "reviews", f"{name}-round", RoundOutputs, self._read_round)
 
     def registered(self) -> RegisteredModel:
-        if self._workspace.has("mlflow"):
+        if not self.workspace.is_remote("mlflow"):  # a remote one is checked as it is read
+            check_pairing(self.workspace, OWN)
+        if self.workspace.has("mlflow"):
             self._had_registry = True
             return self._versions.answer()
         if self._had_registry:  # a server must not take this for a workspace with nothing trained
-            raise OutageError(f"{self._workspace.file('mlflow')} is gone")
+            raise OutageError(f"{self.workspace.file('mlflow')} is gone")
         return RegisteredModel()
 
     def pins(self) -> dict[str, str]:
         """People's own titles, by the digest of their source."""
-        return self._pins.answer() if self._workspace.has("reviews") else {}
+        return self._pins.answer() if self.workspace.has("reviews") else {}
 
     def promotion_of(self, champion: int) -> StoredEvent | None:
         """None if the gate did not make it the champion."""
-        events = self._events.answer() if self._workspace.has("reviews") else []
+        events = self._events.answer() if self.workspace.has("reviews") else []
         if events and not events[-1].applied and events[-1].version != champion:
             events = events[:-1]  # the alias is about to move, or a crash kept it from moving
         periods = champion_periods(events)
@@ -77,7 +80,7 @@ class TaskIndex:
     def _read_versions(self) -> RegisteredModel:
         from shelftalk.registry.client import read_registered_model
 
-        return read_registered_model(self._workspace, self._task)
+        return read_registered_model(self.workspace, self._task)
 
     def _read_pins(self) -> dict[str, str]:
         return self._queries.pins()
@@ -94,12 +97,12 @@ class TaskIndex:
         """Opened anew each time, as a restored database may need a migration."""
         from shelftalk.lifecycle.review.queries import ReviewQueries
 
-        return ReviewQueries(self._workspace, self._task)
+        return ReviewQueries(self.workspace, self._task)
 
 
 def update_index(workspace: Workspace) -> None:
-    """After a change, so that the next command starts quickly. A team has no index."""
-    if workspace.team.database:
+    """After a change, so that the next command starts quickly. A remote registry has no index."""
+    if workspace.is_remote("mlflow"):
         return
     for task in TASKS.values():
         # The work is done, and must not fail for a cache. A command that needs the answer reports the error.

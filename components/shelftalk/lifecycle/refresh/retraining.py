@@ -180,4 +180,4 @@ class Retraining:
 def _datasets_in_use(registry: Registry) -> list[Dataset]:
     aliases = registry.aliases()
     versions = [registry.get(aliases.get(alias)) for alias in ("challenger", "champion")]
-    return list(dict.fromkeys(version.dataset for version in versions if version and version.dataset))
+    return list(dict.fromkeys(registry.dataset(version) for version in versions if version and version.dataset))

@@ -31,4 +31,4 @@ def rollback(arguments: Namespace, config: Config, workspace: Workspace) -> None
     task = get_task(arguments.task)
     champions = Champions.of_trained(task, workspace)
     version = champions.roll_back(arguments.by or getpass.getuser(), arguments.reason)
-    print(f"Rolled back: the champion of {task.model_name} is {version.title} again.")
+    print(f"Rolled back: the champion of {champions.registry.name} is {version.title} again.")
