@@ -130,6 +130,7 @@ def _operating(commands: _Commands) -> None:
     deploy = commands.add("deploy", "put the flows and the schedule on your own Prefect server", module="deploy")
     deploy.add_argument("--pool", required=True, metavar="NAME", help="a work pool of the server at PREFECT_API_URL")
     deploy.add_argument("--name", metavar="NAME", help="tells these deployments from those of another shop or team")
+    deploy.add_argument("--replace", action="store_true", help="take these names over from another workspace or store")
 
     serve = commands.add("serve", "serve the HTTP API for all three tasks", module="serve", only_reads=True)
     serve.add_argument("--host", default="127.0.0.1", help="off loopback, set SHELFTALK_TOKEN (default: %(default)s)")
