@@ -56,5 +56,5 @@ def _load(workspace: Workspace, model: _ModelName) -> Model:
     registry = Registry(Tracker(workspace), task)
     version = registry.get(model.version)
     if version is None:
-        raise InputError(f"version {model.version} of {task.model_name} was deleted while it was in use")
+        raise InputError(f"version {model.version} of {registry.name} was deleted while it was in use")
     return registry.load(version)

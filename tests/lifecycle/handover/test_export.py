@@ -4,7 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -12,8 +12,10 @@ import pytest
 from fastapi.testclient import TestClient
 
 import shelftalk
+from shelftalk.core.model import Model
 from shelftalk.inference.processes import ProcessExecutor
 from shelftalk.inference.title_cache import model_key
+from shelftalk.lifecycle.handover.writing import export_model
 from shelftalk.registry.exported import CONTENTS, write_contents
 from shelftalk.serving.api.app import make_app
 from shelftalk.serving.api.models import Models
@@ -21,8 +23,9 @@ from shelftalk.serving.api.settings import Serving
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.voice.task import SYSTEMS, VOICE
 from shelftalk_flows.cli import main
-from tests.helpers import free_ports, read_csv, write_csv
-from tests.lifecycle.gate.shop import ROWS, Shop
+from tests.helpers import free_ports, read_csv
+from tests.lifecycle.gate.shop import ROWS, Echo, Ending, Shop
+from tests.training.shop import LibraryShop
 
 ECHO = "tests.lifecycle.gate.shop:Echo"
 TEA = {"title": "Tea"}
@@ -34,7 +37,7 @@ def home(tmp_path_factory):
     folder = tmp_path_factory.mktemp("home")
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(SYSTEMS, "echo", ECHO)
-        shop = Shop(VOICE, Workspace.at(folder / "workspace"))
+        shop = Shop(VOICE, Workspace.at(LibraryShop(folder, ROWS, "none").workspace))
         for ending in ("", "plus"):
             shop.register(ending)
         shop.open(2, trial=True)
@@ -42,7 +45,7 @@ def home(tmp_path_factory):
         assert shop.promote().promoted
         shop.tracker.client.set_registered_model_alias(shop.registry.name, "staging", "1")
         flags = ["--workspace", str(shop.workspace.root)]
-        catalog = str(write_csv(folder / "catalog.csv", ROWS))
+        catalog = str(folder / "catalog.csv")
         pin = ["pin", "voice", catalog, ROWS[0]["id"], "our own tea", "--by", "Philippa", "--force", "a secret reason"]
         assert main([*pin, *flags]) == 0
         assert main(["export", "voice", "-o", str(folder / "export"), *flags]) == 0
@@ -52,7 +55,7 @@ def home(tmp_path_factory):
 @pytest.fixture
 def at_home(home, monkeypatch):
     monkeypatch.setitem(SYSTEMS, "echo", ECHO)
-    return lambda *words: main([*words, "--workspace", str(home / "workspace")])
+    return lambda *words: main([*words, "--workspace", str(home / "work space")])
 
 
 @pytest.fixture
@@ -85,6 +88,22 @@ def test_no_name_path_or_product_leaves(home):
     assert f"pip install ./{wheel.name} " in (home / "export" / "README.md").read_text()
 
 
+class StartedFrom(Ending):
+    base: str = ""
+
+
+@pytest.mark.parametrize(("setting", "exports"), [("base", True), ("ending", False)])
+def test_a_path_in_the_settings_stays_at_home(at_home, lexicon, setting, exports, monkeypatch):
+    """`Echo` ignores its base, and says its ending."""
+    monkeypatch.setattr(Echo, "settings_type", StartedFrom)
+    settings = StartedFrom(**{setting: "/home/tea/tea"})
+    model = Model(VOICE, "echo", Echo(settings), settings, lexicon)
+    with nullcontext() if exports else pytest.raises(shelftalk.InputError, match="still reads a path"):
+        export_model(model, Path("out").absolute(), is_champion=False)
+    assert Path("out").exists() == exports
+    assert not any(b"/home/tea" in content for content in contents_of(".").values())
+
+
 def test_an_untrained_system_takes_its_word_lists_along_and_needs_no_database_library():
     Path("words.yaml").write_text("abbreviations: {zq: zesty quince}")
     assert main(["export", "voice", "--model", "rules", "-o", "out", "--set", "words=words.yaml"]) == 0
@@ -100,7 +119,7 @@ def test_an_untrained_system_takes_its_word_lists_along_and_needs_no_database_li
 
 def test_the_receivers_workspace_lends_it_neither_pins_nor_its_own_version(home, at_home):
     assert main(["export", "voice", "--model", "rules", "-o", "out"]) == 0
-    [row] = shelftalk.load("voice", "out", workspace=home / "workspace").predict(ROWS[:1])
+    [row] = shelftalk.load("voice", "out", workspace=home / "work space").predict(ROWS[:1])
     assert (row["status"], row["model"]) == ("ok", "rules")
 
 
@@ -108,8 +127,8 @@ def test_the_receivers_workspace_lends_it_neither_pins_nor_its_own_version(home,
 def test_a_folder_does_not_shadow_a_name(home, received, name, meant):
     received.rename(name)
     with pytest.warns(UserWarning, match=f"write ./{name}"):
-        assert shelftalk.load("voice", name, workspace=home / "workspace").name == meant
-    assert shelftalk.load("voice", f"./{name}", workspace=home / "workspace").name == "echo:2 (provisional)"
+        assert shelftalk.load("voice", name, workspace=home / "work space").name == meant
+    assert shelftalk.load("voice", f"./{name}", workspace=home / "work space").name == "echo:2 (provisional)"
 
 
 def test_a_folder_is_not_the_champion_of_an_empty_workspace(received, capsys):
@@ -194,14 +213,14 @@ def test_only_a_registered_version_is_reviewed_or_promoted(home, at_home, receiv
     assert at_home("review", "open", "voice", "--model", "received") == 2
     assert "only a registered version" in capsys.readouterr().err
     with pytest.raises(shelftalk.InputError, match="only a registered version"):
-        Shop(VOICE, Workspace.at(home / "workspace")).promote("why not", "./received")
+        Shop(VOICE, Workspace.at(home / "work space")).promote("why not", "./received")
 
 
 def test_titles_of_an_export_are_cached_apart_from_any_other_models(home, received):
     other = Path(shutil.copytree(received, "other"))
     (other / "model" / "weights").write_text("other weights")
     write_contents(other, shelftalk.load("voice", "received"))
-    models = [shelftalk.load("voice", each, workspace=home / "workspace") for each in ("2", "received", "other")]
+    models = [shelftalk.load("voice", each, workspace=home / "work space") for each in ("2", "received", "other")]
     assert {model.name for model in models} == {"echo:2 (provisional)"}
     assert len(set(map(model_key, models))) == 3
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from shelftalk.common.errors import InputError
 from shelftalk.core.model import Model
 from shelftalk.lifecycle.handover.destination import put_in_place
+from shelftalk.lifecycle.handover.machine_paths import leave_out_paths
 from shelftalk.lifecycle.handover.readme import CONSTRAINTS, README, readme
 from shelftalk.registry.environment import installed_pins, installed_wheel
 from shelftalk.registry.exported import PINS, ExportedModel, write_contents
@@ -25,10 +26,10 @@ def export_model(model: Model, folder: Path, *, is_champion: bool) -> None:
         with draft_in(folder.parent) as draft:
             draft.mkdir()
             _write_model(model, draft)
+            had_paths = leave_out_paths(draft / MODEL_FOLDER)
             _write_instructions(model, draft, is_champion)
             write_contents(draft, model)
-            follow_umask(draft)
-            ExportedModel.open(draft).load(probe=False)  # so that a fault shows here, and not at the receiver's
+            _check_copy(model, draft, had_paths)
             put_in_place(draft, folder, model.task)
     except OSError as error:
         raise InputError(f"cannot write the folder {folder}: {error.strerror or error}") from None
@@ -38,9 +39,24 @@ def _write_model(model: Model, folder: Path) -> None:
     if model.folder:
         # The very files, because saving a loaded network again could round it otherwise.
         shutil.copytree(model.folder, folder / MODEL_FOLDER)
+        follow_umask(folder)  # the originals may be read-only
     else:
         model.save(folder / MODEL_FOLDER)
     (folder / PINS).write_text(json.dumps(dict(model.pins), indent=1, sort_keys=True))
+
+
+def _check_copy(model: Model, folder: Path, had_paths: bool) -> None:
+    """So that a fault shows here, and not at the receiver's."""
+    probes = model.task.probes
+    try:
+        copy = ExportedModel.open(folder).load(probe=False)
+        fault = "" if copy.predict(probes) == model.predict(probes) else "its copy writes other rows"
+    except InputError as error:
+        fault = str(error)
+    if fault and had_paths:
+        fault = "it still reads a path in its settings. Its system must save all that it needs in the model's folder"
+    if fault:
+        raise InputError(f"cannot export {model.name}: {fault}")
 
 
 def _write_instructions(model: Model, folder: Path, is_champion: bool) -> None:

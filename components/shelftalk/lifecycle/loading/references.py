@@ -15,6 +15,7 @@ from shelftalk.lifecycle.loading.folders import exported_folder, is_export, is_p
 from shelftalk.lifecycle.loading.index import TaskIndex
 from shelftalk.registry.exported import ExportedModel
 from shelftalk.registry.version import RegisteredModel, Version
+from shelftalk.storage.settings import Team
 from shelftalk.storage.workspace import Workspace
 from shelftalk.text.lexicon import Lexicon, default_lexicon
 
@@ -53,7 +54,7 @@ class ModelLoader:
         if self._needs_no_version(reference, registered):
             model = self._load_untrained(reference)
         else:
-            version = find_version(self._task, reference, registered)
+            version = find_version(self._task, reference, registered, self._workspace.team)
             model = self._load_version(version)
             if version == registered.champion:
                 approval = find_approval(model, version, self._index, self._approvals.get(version.run_id))
@@ -120,19 +121,20 @@ def best_reference(task: Task, workspace: Workspace, among: Sequence[str] = ALIA
     return next((alias for alias in among if alias in aliases), task.untrained[0])
 
 
-def find_version(task: Task, reference: str, registered: RegisteredModel) -> Version:
-    """A system's name means its newest version."""
+def find_version(task: Task, reference: str, registered: RegisteredModel, team: Team | None = None) -> Version:
+    """A system's name means its newest version. With the `team`, an error names the model with its prefix."""
     number = str(registered.aliases.get(reference, reference))
     for version in registered.versions:
         if str(version.number) == number or version.system == reference:
             return version
-    raise NoSuchModelError(_why_missing(task, reference, registered))
+    name = team.prefixed(task.model_name) if team else task.model_name
+    raise NoSuchModelError(_why_missing(task, name, reference, registered))
 
 
-def _why_missing(task: Task, reference: str, registered: RegisteredModel) -> str:
+def _why_missing(task: Task, name: str, reference: str, registered: RegisteredModel) -> str:
     train = f"shelftalk train {task.name} --data FILE"
     if reference in ALIASES:
-        message = f"{task.model_name} has no {reference} yet."
+        message = f"{name} has no {reference} yet."
         if reference == "champion":
             message += f" A challenger becomes one when people have rated it: `shelftalk review open {task.name}`."
         if "challenger" in registered.aliases:
@@ -143,7 +145,7 @@ def _why_missing(task: Task, reference: str, registered: RegisteredModel) -> str
         return f"no version of {reference} is trained yet: run `{train} --system {reference}`"
     if reference.isdigit():
         numbers = ", ".join(str(version.number) for version in registered.versions)
-        return f"{task.model_name} has no version {reference}; it has {numbers or 'none'}"
+        return f"{name} has no version {reference}; it has {numbers or 'none'}"
     if is_path(reference) or is_export(reference):
         return (
             f"{reference} is a folder, and only a registered version can be reviewed or promoted: "

@@ -1,0 +1,1 @@
+"""Finding the versions that nothing needs, and freeing their space."""
