@@ -1,4 +1,4 @@
-"""Keeps paths of the training machine out of an export. A plug-in's setting may name the folder that it started from."""
+"""Keeps the training machine's paths out of an export. A plug-in's setting may name the folder of its base model."""
 
 import json
 import re
