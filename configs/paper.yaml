@@ -1,5 +1,6 @@
 # The figures of Kedia, Mantha et al. (2021) and of Camargo de Souza et al. (2018). It needs a GPU.
 format: 1
+plugin_profile: paper
 encoder: google-bert/bert-base-uncased
 pretraining:
   steps: 200000

@@ -1,5 +1,6 @@
 # The first run: every stage, with the systems that learn something in a few minutes on two cores.
 format: 1
+plugin_profile: quick
 train:
   voice: [rules, ebert-pointer]
   quality: [majority, rf-bow-features, ebert-judge]

@@ -1,5 +1,6 @@
 # For tests: every system, tiny, a few steps, on the same code path.
 format: 1
+plugin_profile: smoke
 encoder: google/bert_uncased_L-2_H-128_A-2
 pretraining: {head_steps: 2, steps: 3, examples_per_batch: 4, max_tokens: 32, max_held_out: 8}
 hardware: {precision: 32-true}  # the same on every machine

@@ -12,6 +12,7 @@ from shelftalk.text.lexicon import default_lexicon
 
 FORMAT = 2
 MANIFEST = "shelftalk.json"
+WHEELS = "wheels"  # the folder beside it with copies of a plug-in's packages, which nothing imports
 
 
 def write_manifest(folder: Path, content: Mapping[str, Any]) -> None:

@@ -9,6 +9,7 @@ from typing import Any, Self
 from shelftalk.common.batching import Gathered, shards_of
 from shelftalk.common.settings import Settings
 from shelftalk.core.manifest import read_manifest, write_manifest
+from shelftalk.core.plugged import PluggedSystem, load_plugged
 from shelftalk.core.results import Judgement, Title
 from shelftalk.core.system import System, Untrained
 from shelftalk.core.task import Task
@@ -26,7 +27,7 @@ class ChangedOutputsWarning(UserWarning):
 class Model:
     task: Task
     system_name: str
-    system: System
+    system: System | PluggedSystem
     settings: Settings
     lexicon: Lexicon
     version: int | None = None  # in the registry
@@ -75,6 +76,9 @@ class Model:
             "words": self.lexicon.model_dump(),
             "probes": {"inputs": self.task.probes, "outputs": loaded._probe(self.task.probes)},
         }
+        if isinstance(self.system, PluggedSystem):
+            plugin = self.system.plugin
+            content["plugin"] = {"distribution": plugin.distribution, "version": plugin.version}
         write_manifest(folder, content)
 
     @classmethod
@@ -87,10 +91,14 @@ class Model:
     def load(cls, folder: Path, tasks: Mapping[str, Task], version: int | None = None, *, probe: bool = True) -> Self:
         manifest = read_manifest(folder)
         task = tasks[manifest["task"]]
-        kind = task.system(manifest["system"])
-        settings = kind.settings_type.parse(manifest["settings"])
         lexicon = Lexicon.parse(manifest["words"])
-        system = kind.load(folder, settings, lexicon)
+        system: System | PluggedSystem
+        if "plugin" in manifest:
+            system, settings = load_plugged(task, folder, manifest, lexicon)
+        else:
+            kind = task.own_system(manifest["system"])
+            settings = kind.settings_type.parse(manifest["settings"])
+            system = kind.load(folder, settings, lexicon)
         model = cls(task, manifest["system"], system, settings, lexicon, version, folder=folder)
         if probe:
             model._warn_if_changed(manifest["probes"])

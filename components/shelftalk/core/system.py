@@ -41,7 +41,10 @@ Space = Mapping[str, Range | list[Any]]
 
 
 class System(ABC, Generic[Prediction]):
+    """It is public: docs/how-to/plug-in-a-model.md says which members other packages may rely on."""
+
     settings_type: ClassVar[type[Settings]] = Settings
+    profiles: ClassVar[Mapping[str, Mapping[str, Any]]] = {}  # a plug-in's settings under "smoke", "quick" and so on
     uses_bert: ClassVar[bool] = False  # the encoder as it comes
     uses_ebert: ClassVar[bool] = False  # the encoder after pretraining
     starts_from: ClassVar[str | None] = None  # another system of its task
@@ -55,7 +58,7 @@ class System(ABC, Generic[Prediction]):
 
     @abstractmethod
     def predict(self, rows: Sequence[Row]) -> list[Prediction]:
-        """One for each row."""
+        """One for each row, in their order."""
 
     @abstractmethod
     def save(self, folder: Path) -> None: ...

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, Generic
+from typing import Any, ClassVar, Generic
 
 from typing_extensions import TypeVar
 
@@ -13,6 +13,7 @@ from shelftalk.common.settings import unknown
 from shelftalk.core.api import Shapes
 from shelftalk.core.limits import Limits
 from shelftalk.core.metrics import Metrics, Scores
+from shelftalk.core.plugins import Plugin, PluginError, entry_point_group, find_plugins
 from shelftalk.core.question import Question
 from shelftalk.core.results import Candidates, Judgement, Title
 from shelftalk.core.system import Prediction, System
@@ -25,9 +26,11 @@ Result = TypeVar("Result", bound=Title | Judgement, default=Any)
 
 @dataclass(frozen=True, kw_only=True)
 class Task(ABC, Generic[Prediction, Result]):
+    prediction_type: ClassVar[object]  # what its systems give for each item
+
     name: str
     model_name: str  # in the registry
-    systems: Mapping[str, str]  # name to "module:Class", imported on use because most need torch
+    systems: Mapping[str, str]  # our own: name to "module:Class", imported on use because most need torch
     untrained: tuple[str, ...]  # the systems that work with no training, the best first
     word_lists: tuple[str, ...]  # the arguments of `load_lexicon` that make a difference to it
     item_kind: ItemKind  # what one output row stands for
@@ -87,15 +90,45 @@ class Task(ABC, Generic[Prediction, Result]):
         return [item for item in self.items(rows) if item[self.label]]
 
     def system(self, name: str) -> type[System[Prediction]]:
+        if plugin := self.plugin(name):
+            return plugin.system(self.prediction_type)
+        return self.own_system(name)
+
+    def own_system(self, name: str) -> type[System[Prediction]]:
         if name not in self.systems:
             raise InputError(unknown(f"{self.name} system", name, self.systems))
         module, _, attribute = self.systems[name].partition(":")
         found: type[System[Prediction]] = getattr(import_module(module), attribute)
         return found
 
+    def plugin(self, name: str) -> Plugin | None:
+        """None for a system of our own, whose name no package can take."""
+        if name in self.systems:
+            return None
+        found = self.plugins(name)
+        if not found:
+            raise InputError(
+                f"{unknown(f'{self.name} system', name, self.system_names())}. If it is a plug-in, install its "
+                f"package, which needs an entry point in the group {entry_point_group(self.name)}"
+            )
+        if len(found) > 1:
+            packages = " and ".join(plugin.distribution for plugin in found)
+            raise PluginError(f"{packages} each offer a {self.name} system named {name}: uninstall or rename one")
+        return found[0]
+
+    def plugins(self, name: str) -> list[Plugin]:
+        """All the installed ones of this name."""
+        return [plugin for plugin in find_plugins(self.name) if plugin.name == name]
+
+    def system_names(self) -> list[str]:
+        """Our own, and then those of the installed plug-ins."""
+        return list(dict.fromkeys([*self.systems, *(plugin.name for plugin in find_plugins(self.name))]))
+
 
 @dataclass(frozen=True, kw_only=True)
 class WritingTask(Task[Candidates, Title]):
+    prediction_type = Candidates
+
     # The first candidate that passes the fact check, or else a fallback.
     choose: Callable[[Row, Candidates, Lexicon], Title]
     # Why a title may not stand for the product of these rows.
@@ -134,6 +167,8 @@ class WritingTask(Task[Candidates, Title]):
 
 @dataclass(frozen=True, kw_only=True)
 class JudgingTask(Task[Judgement, Judgement]):
+    prediction_type = Judgement
+
     score_judgements: Callable[[Sequence[Row], Sequence[Judgement]], Scores]
 
     @property

@@ -2,11 +2,14 @@
 
 import ast
 import re
+from contextlib import suppress
 from functools import cache
+from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from shelftalk.storage.distributions import installed_files
 from shelftalk.storage.files import digest, digest_files
 
 # They store, report or describe a result, and take no part in making it.
@@ -28,6 +31,7 @@ _YAML_COMMENT = re.compile(r"^ *#.*\n", re.MULTILINE)
 class _Module(NamedTuple):
     digest: str
     imports: set[str]  # names that may be modules
+    yaml_names: set[str]
 
 
 def code_digest(*modules: str) -> str:
@@ -57,6 +61,31 @@ def package_digest(package: str) -> str:
     return digest_files(_folder_of(package))
 
 
+@cache  # a process goes on running the code that it has imported, whatever is installed later
+def distribution_digest(name: str) -> str:
+    """Of a plug-in's version and all its files: nothing says how it finds its modules and its data."""
+    modules = _modules_of(name)
+    files = installed_files(name)
+    contents = {place: modules[place].digest if place in modules else digest_files(files[place]) for place in files}
+    release = metadata.version(name).partition("+")[0]  # a model's own copy has a label after its version
+    return digest(release, contents)
+
+
+def our_modules_imported_by(distribution: str) -> set[str]:
+    imported = {name for module in _modules_of(distribution).values() for name in module.imports}
+    return {name for name in imported if name.startswith("shelftalk.")}
+
+
+@cache
+def _modules_of(distribution: str) -> dict[str, _Module]:
+    modules = {}
+    for place, file in installed_files(distribution).items():
+        if file.suffix == ".py":
+            with suppress(SyntaxError, ValueError):  # such as a template, which then counts as data
+                modules[place] = _parse(file)
+    return modules
+
+
 def _has_no_effect(name: str) -> bool:
     return any(f"{name}.".startswith(f"{ignored}.") for ignored in _NO_EFFECT)
 
@@ -84,9 +113,17 @@ def _names_in(folder: Path) -> set[str]:
 
 @cache
 def _read(path: Path) -> _Module:
+    """With the YAML files that it names."""
+    module = _parse(path)
+    files = {file for name in module.yaml_names for file in path.parent.rglob(name)}
+    data = [_YAML_COMMENT.sub("", file.read_text(encoding="utf-8")) for file in sorted(files)]
+    return module._replace(digest=digest(module.digest, data))
+
+
+def _parse(path: Path) -> _Module:
     tree = ast.parse(path.read_bytes())
     imports: set[str] = set()
-    data_files: set[Path] = set()
+    yaml_names: set[str] = set()
     for node in ast.walk(tree):
         match node:
             case ast.Module() | ast.ClassDef() | ast.FunctionDef() if ast.get_docstring(node, clean=False) is not None:
@@ -98,6 +135,5 @@ def _read(path: Path) -> _Module:
             case ast.Constant(str(text)) if named := _CLASS_PATH.fullmatch(text):
                 imports.add(named[1])
             case ast.Constant(str(text)) if _YAML_NAME.fullmatch(text):
-                data_files.update(path.parent.rglob(text))
-    data = [_YAML_COMMENT.sub("", file.read_text(encoding="utf-8")) for file in sorted(data_files)]
-    return _Module(digest(ast.dump(tree), data), imports)
+                yaml_names.add(text)
+    return _Module(digest(ast.dump(tree)), imports, yaml_names)

@@ -5,10 +5,12 @@ So a new description or category retrains nothing, and an edit retrains only the
 
 from collections.abc import Sequence
 
+from shelftalk import PUBLIC_MODULES
 from shelftalk.core.model import Model
 from shelftalk.core.task import JudgingTask, Task, WritingTask
 from shelftalk.data.rows import Row
-from shelftalk.storage.code_digest import code_digest
+from shelftalk.storage.code_digest import code_digest, distribution_digest, our_modules_imported_by
+from shelftalk.storage.distributions import with_private_dependencies
 from shelftalk.storage.files import digest
 
 
@@ -21,28 +23,42 @@ def examples_digest(task: Task, rows: Sequence[Row]) -> str:
 
 
 def serving_code(task: Task, system: str) -> str:
-    return code_digest(*_serving_modules(task, system))
+    return _system_code(task, system, *_serving_modules(task, system))
 
 
 def fitting_code(task: Task, system: str) -> str:
     """Saving a model serves its probes, so the code that serves counts too."""
-    return code_digest("shelftalk.training.fitting", "shelftalk.training.sides", *_serving_modules(task, system))
+    modules = ["shelftalk.training.fitting", "shelftalk.training.sides", *_serving_modules(task, system)]
+    return _system_code(task, system, *modules)
 
 
 def trial_code(task: Task, system: str) -> str:
-    return code_digest("shelftalk.training.search.trials", *_scoring_modules(task, system))
+    return _system_code(task, system, "shelftalk.training.search.trials", *_scoring_modules(task, system))
 
 
 def evaluation_code(task: Task, system: str) -> str:
-    return code_digest("shelftalk.training.evaluation.report", *_scoring_modules(task, system))
+    return _system_code(task, system, "shelftalk.training.evaluation.report", *_scoring_modules(task, system))
 
 
 def pretraining_code() -> str:
     return code_digest("shelftalk.training.pretraining.objectives")
 
 
+def _system_code(task: Task, system: str, *modules: str) -> str:
+    if system in task.systems:
+        return code_digest(*modules)
+    # Several may have that name. Then none can be trained, but each still serves its own versions.
+    distributions = [name for plugin in task.plugins(system) for name in with_private_dependencies(plugin.distribution)]
+    imported = [module for name in distributions for module in our_modules_imported_by(name)]
+    ours = code_digest(*modules, *PUBLIC_MODULES.values(), *imported)
+    return digest(ours, {name: distribution_digest(name) for name in distributions})
+
+
 def _serving_modules(task: Task, system: str) -> list[str]:
-    modules = [Model.__module__, task.item_kind.__module__, task.systems[system].partition(":")[0]]
+    """Those of Shelftalk."""
+    modules = [Model.__module__, task.item_kind.__module__]
+    if system in task.systems:
+        modules.append(task.systems[system].partition(":")[0])
     if isinstance(task, WritingTask):
         modules.append(task.choose.__module__)
     return modules

@@ -46,7 +46,7 @@ class Recipe:
 
     def parameters(self, shared: TrainingSettings) -> dict[str, Any]:
         """All but the data and the code, as MLflow shows it."""
-        found = {"system": self.system, **self.settings.model_dump(), "words_digest": digest(self.lexicon.model_dump())}
+        found = {**self.settings.model_dump(), "system": self.system, "words_digest": digest(self.lexicon.model_dump())}
         if self.learns:
             found |= shared.model_dump(include={"seed", "hardware"})
         if self.encoder:
@@ -59,7 +59,9 @@ class Recipe:
     def key(self, shared: TrainingSettings, sides: Sides) -> str:
         learned_from = ("train", "val", BUNDLED) if self.learns else ()
         examples = [examples_digest(self.task, sides.rows[side]) for side in learned_from]
-        return digest(self.parameters(shared), examples, fitting_code(self.task, self.system))
+        # A plug-in's setting may be called "seed" or "system", and then the parameters hold only one of the two.
+        own = (self.system, self.settings.model_dump())
+        return digest(own, self.parameters(shared), examples, fitting_code(self.task, self.system))
 
     def log_to(self, run: Run, shared: TrainingSettings, sides: Sides) -> None:
         run.log_settings({**self.parameters(shared), "encoder": shared.encoder if self.encoder else "none"})
@@ -68,6 +70,8 @@ class Recipe:
                 run.log_data(side, examples_digest(self.task, rows), sides.sources[side])
         if self.bundled.val:
             run.tag("validated_on", BUNDLED)
+        if plugin := self.task.plugin(self.system):
+            run.tag("plugin", f"{plugin.distribution} {plugin.version}")
         if self.search_run_id:
             run.tag("search", self.search_run_id)
 

@@ -11,6 +11,7 @@ from shelftalk.common.settings import Settings
 from shelftalk.core.system import Job, System
 from shelftalk.nn.settings import Training
 from shelftalk.nn.training.setup import TrainingSetup
+from shelftalk.registry.environment import plugin_wheels, write_wheels
 from shelftalk.registry.tracking import Run
 from shelftalk.registry.version import MODEL_FOLDER, Version
 from shelftalk.training.context import RunContext
@@ -72,6 +73,8 @@ def _fit(recipe: Recipe, job: Job, check_collapse: bool, folder: Path) -> dict[s
     if recipe.learns and check_collapse:
         refuse_collapsed(recipe.task, model.system, job)
     model.save(folder / MODEL_FOLDER)
+    if plugin := recipe.task.plugin(name):
+        write_wheels(plugin_wheels(plugin.distribution), folder / MODEL_FOLDER)
     return {}
 
 
