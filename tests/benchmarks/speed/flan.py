@@ -1,53 +1,23 @@
-"""flan-t5-small, fine-tuned on the same labels as our model, and converted for CTranslate2."""
+"""The system of examples/flan-t5, fine-tuned on the same labels as our model, and converted for CTranslate2."""
 
-import torch
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+import math
+import sys
+from pathlib import Path
 
-from shelftalk.nn.network import Network
-from shelftalk.nn.settings import Training
-from shelftalk.nn.tensors import IGNORE, pad
-from shelftalk.nn.training.batches import Data
-from shelftalk.nn.training.loop import PeakRates, fine_tune
-from tests.benchmarks.speed.peers import FLAN, source_of
+from shelftalk.text.lexicon import default_lexicon
 
-_RATE = 1e-3
-
-
-class _Pair(list):
-    """Its length is the source's, by which batches are made."""
-
-    def __init__(self, source, target):
-        super().__init__(source)
-        self.target = target
-
-
-class _Flan(Network):
-    def __init__(self):
-        super().__init__()
-        # Dropout would slow a training of a few epochs, in time and in steps.
-        self.t5 = AutoModelForSeq2SeqLM.from_pretrained(FLAN, use_safetensors=True, dropout_rate=0.0)
-
-    def losses(self, batch):
-        return {"loss": self.t5(**batch, use_cache=False).loss}
-
-
-def _collate(pairs):
-    pieces = pad(pairs, 0)
-    return {"input_ids": pieces, "attention_mask": pieces != 0, "labels": pad([p.target for p in pairs], IGNORE)}
+sys.path.insert(0, str(Path(__file__).parents[3] / "examples" / "flan-t5"))  # so that it need not be installed
+import shelftalk_flan_t5 as example
 
 
 def train(job, epochs, folder):
-    torch.manual_seed(job.seed)
-    tokenizer, network = AutoTokenizer.from_pretrained(FLAN), _Flan()
-    examples, val = (
-        [_Pair(tokenizer.encode(source_of(row)), tokenizer.encode(row["voice_title"])) for row in rows]
-        for rows in (job.train, job.val)
-    )
-    training = Training(epochs=epochs, validate_every=-(-len(examples) // 32), keep="best", clip_gradients=1.0)
-    data = Data(lambda _: examples, len(examples), val, _collate)
-    fine_tune(network, network.t5.encoder, PeakRates(_RATE, _RATE), data, training, job)
-    for part in (network.t5, tokenizer):
-        part.save_pretrained(folder / "transformers")
+    steps_per_epoch = math.ceil(len(job.train) / example.FlanSettings().training.examples_per_batch)
+    settings = example.FlanSettings.parse({"training": {"epochs": epochs, "validate_every": steps_per_epoch}})
+    example.FlanT5.fit(job, settings).save(folder / "transformers")
+
+
+def load(folder):
+    return example.FlanT5.load(folder / "transformers", example.FlanSettings(), default_lexicon())
 
 
 def convert(folder):

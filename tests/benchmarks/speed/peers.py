@@ -5,9 +5,9 @@ They get what favors them: batches of like length, and every core in the way tha
 
 import os
 
-from shelftalk.tasks.voice.systems.paper.source import source_text
+from shelftalk import source_text
 
-FLAN = "google/flan-t5-small"
+# As in examples/flan-t5, which CTranslate2 must run without, or torch would count towards its memory.
 _LONGEST_INPUT, _LONGEST_TITLE = 128, 48  # in pieces
 _PAPER_TITLE = 15
 
@@ -38,18 +38,21 @@ def _in_transformers(network, tokenizer, at_once, **options):
 
 
 def _flan(folder):
-    from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+    from tests.benchmarks.speed import flan  # it imports torch, which would count towards the other peers' memory
 
-    return (kind.from_pretrained(folder / "transformers") for kind in (AutoModelForSeq2SeqLM, AutoTokenizer))
+    return flan.load(folder)
 
 
 def flan_in_transformers(folder):
-    return _in_transformers(*_flan(folder), 64, max_new_tokens=_LONGEST_TITLE)
+    system = _flan(folder)
+    return lambda rows: [candidates[0].text if candidates else "" for candidates in system.predict(rows)]
 
 
 def flan_for_products(folder, length):
     """It has not learned this task, so its titles are held to a length."""
-    return _in_transformers(*_flan(folder), 16, num_beams=4, min_new_tokens=int(length), max_new_tokens=int(length))
+    system = _flan(folder)
+    lengths = {"min_new_tokens": int(length), "max_new_tokens": int(length)}
+    return _in_transformers(system.network, system.tokenizer, 16, num_beams=4, **lengths)
 
 
 def flan_in_ctranslate2(folder):
