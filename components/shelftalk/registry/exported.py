@@ -43,9 +43,9 @@ class ExportedModel:
     @classmethod
     def open(cls, folder: Path) -> Self:
         """Reads only the list of contents, which is quick enough to do again and again."""
-        if not (folder / CONTENTS).is_file():
-            raise InputError(_why_no_export(folder))
         try:
+            if not (folder / CONTENTS).is_file():
+                raise InputError(_why_no_export(folder))
             stored = json.loads((folder / CONTENTS).read_bytes())
             check_format(stored["format"], FORMAT, f"the export in {folder}")
             return cls(folder, Contents.model_validate(stored))

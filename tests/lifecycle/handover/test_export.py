@@ -187,7 +187,9 @@ def test_a_folder_with_a_persons_file_is_not_replaced(at_home, received, own_fil
     assert contents_of(".") == before
 
 
-@pytest.mark.parametrize("output", ["received", "received/model", "received/pins.json", ".", "", "s3://shop/model"])
+@pytest.mark.parametrize(
+    "output", ["received", "received/model", "received/pins.json", ".", "", "s3://shop/model", "x" * 300]
+)
 def test_other_places_that_are_refused(received, output):
     before = contents_of(".")
     assert main(["export", "product", "--model", "consensus", "-o", output]) == 2

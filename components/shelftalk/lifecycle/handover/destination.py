@@ -18,6 +18,19 @@ def find_destination(output: str, task: Task) -> Path:
     if not output or not isinstance(named, Path):
         raise InputError("-o takes a folder on this machine. To put an export on S3, copy the folder there afterwards")
     folder = Path(os.path.realpath(named))
+    try:
+        _check_place(folder)
+        _check_replaceable(folder, task)
+    except OSError as error:
+        raise cannot_write(folder, error) from None
+    return folder
+
+
+def cannot_write(folder: Path, error: OSError) -> InputError:
+    return InputError(f"cannot write the folder {folder}: {error.strerror or error}")
+
+
+def _check_place(folder: Path) -> None:
     if Path.cwd().is_relative_to(folder):
         raise InputError(f"an export replaces the whole of {folder}, and you are in it: name a new folder")
     if folder.is_mount():  # such as a container's volume, which cannot be renamed
@@ -25,8 +38,6 @@ def find_destination(output: str, task: Task) -> Path:
     nearest_existing = next(place for place in (folder, *folder.parents) if place.exists())
     if not nearest_existing.is_dir():
         raise InputError(f"cannot write the folder {folder}: {nearest_existing} is a file")
-    _check_replaceable(folder, task)
-    return folder
 
 
 def put_in_place(draft: Path, folder: Path, task: Task) -> None:

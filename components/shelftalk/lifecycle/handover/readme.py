@@ -12,7 +12,8 @@ CONSTRAINTS = "constraints.txt"
 _PAGE = """\
 # {name}
 
-A Shelftalk model for the task `{task}`, exported by Shelftalk {release}. {standing}
+A Shelftalk model for the task `{task}`, exported by Shelftalk {release}.
+{standing}
 
 ## Install
 

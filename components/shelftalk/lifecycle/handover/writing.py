@@ -10,7 +10,7 @@ from pathlib import Path
 
 from shelftalk.common.errors import InputError
 from shelftalk.core.model import Model
-from shelftalk.lifecycle.handover.destination import put_in_place
+from shelftalk.lifecycle.handover.destination import cannot_write, put_in_place
 from shelftalk.lifecycle.handover.machine_paths import leave_out_paths
 from shelftalk.lifecycle.handover.readme import CONSTRAINTS, README, readme
 from shelftalk.registry.environment import installed_pins, installed_wheel
@@ -32,7 +32,7 @@ def export_model(model: Model, folder: Path, *, is_champion: bool) -> None:
             _check_copy(model, draft, had_paths)
             put_in_place(draft, folder, model.task)
     except OSError as error:
-        raise InputError(f"cannot write the folder {folder}: {error.strerror or error}") from None
+        raise cannot_write(folder, error) from None
 
 
 def _write_model(model: Model, folder: Path) -> None:
