@@ -137,7 +137,7 @@ def checksum(file: Path) -> str:
 
 
 def _needed_to_run(files: Mapping[str, str]) -> dict[str, str]:
-    """Whoever has installed Shelftalk may delete the wheel and the README."""
+    """Whoever has installed Shelftalk may delete the wheels and the README."""
     return {name: found for name, found in files.items() if name == PINS or name.startswith(f"{MODEL_FOLDER}/")}
 
 

@@ -16,15 +16,19 @@ from shelftalk.core.model import Model
 from shelftalk.inference.processes import ProcessExecutor
 from shelftalk.inference.title_cache import model_key
 from shelftalk.lifecycle.handover.writing import export_model
+from shelftalk.registry.environment import plugin_wheels, write_wheels
 from shelftalk.registry.exported import CONTENTS, write_contents
 from shelftalk.serving.api.app import make_app
 from shelftalk.serving.api.models import Models
 from shelftalk.serving.api.settings import Serving
 from shelftalk.storage.workspace import Workspace
+from shelftalk.tasks.table import TASKS
 from shelftalk.tasks.voice.task import SYSTEMS, VOICE
+from shelftalk.training.fitting import fit_model
 from shelftalk_flows.cli import main
-from tests.helpers import free_ports, read_csv
+from tests.helpers import free_ports, job, read_csv
 from tests.lifecycle.gate.shop import ROWS, Echo, Ending, Shop
+from tests.plugins import example_file, on_the_path
 from tests.training.shop import LibraryShop
 
 ECHO = "tests.lifecycle.gate.shop:Echo"
@@ -80,12 +84,11 @@ def test_it_writes_the_rows_that_it_wrote_at_home(home, at_home, received):
 
 def test_no_name_path_or_product_leaves(home):
     files = contents_of(home / "export")
-    [wheel] = (home / "export").glob("*.whl")
+    [wheel] = (home / "export").glob("wheels/*.whl")
     with ZipFile(wheel) as archive:
         files |= {name: archive.read(name) for name in archive.namelist()}
     secrets = ["Rosalind", "Ignatius", "Philippa", "a secret reason", str(home), sys.prefix, "babx", "bacx"]
     assert [(name, secret) for name in files for secret in secrets if secret.encode() in files[name]] == []
-    assert f"pip install ./{wheel.name} " in (home / "export" / "README.md").read_text()
 
 
 class StartedFrom(Ending):
@@ -102,6 +105,22 @@ def test_a_path_in_the_settings_stays_at_home(at_home, lexicon, setting, exports
         export_model(model, Path("out").absolute(), is_champion=False)
     assert Path("out").exists() == exports
     assert not any(b"/home/tea" in content for content in contents_of(".").values())
+
+
+def test_a_plugin_comes_along_as_a_wheel_that_loading_does_not_import(tmp_path, capsys):
+    with on_the_path(tmp_path / "site") as site:
+        site.install("acme-public", {"acme_public.py": ""}, version="3.0")
+        entry_points = {"shelftalk.voice": {"trimmed": "acme_titles:Trimmed"}}
+        code = {"acme_titles.py": example_file("acme_titles.py")}
+        site.install("acme-titles", code, entry_points, requires=["acme-public"])
+        saved = tmp_path / "saved"
+        fit_model(VOICE, "trimmed", job([], "", val=[]), VOICE.system("trimmed").settings_type()).save(saved)
+        write_wheels(plugin_wheels("acme-titles"), saved)
+        export_model(Model.load(saved, TASKS), tmp_path / "out", is_champion=False)
+    assert sorted(file.name.partition("-")[0] for file in Path("out/wheels").iterdir()) == ["acme_titles", "shelftalk"]
+    assert "acme-public==3.0" in Path("out/constraints.txt").read_text().split()
+    assert main(["say", "Tea", "--model", "out"]) == 2
+    assert "needs the system trimmed of the package acme-titles" in capsys.readouterr().err
 
 
 def test_an_untrained_system_takes_its_word_lists_along_and_needs_no_database_library():
@@ -173,7 +192,7 @@ def test_a_faulty_folder_is_refused(received, message, capsys):
 
 
 def test_it_runs_without_its_wheel_and_with_a_file_browsers_litter(received):
-    next(received.glob("*.whl")).unlink()
+    shutil.rmtree(received / "wheels")
     (received / "model" / ".DS_Store").touch()
     assert shelftalk.load("voice", "received").predict([TEA])[0]["voice_title"] == "tea plus"
 

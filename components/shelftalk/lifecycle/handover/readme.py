@@ -1,6 +1,9 @@
 """The page that tells whoever gets an export what it is and how to run it."""
 
+import sys
+
 from shelftalk import __version__
+from shelftalk.core.manifest import WHEELS
 from shelftalk.core.model import Model
 from shelftalk.core.task import WritingTask
 from shelftalk.registry.exported import CONTENTS, PINS
@@ -18,11 +21,11 @@ A Shelftalk model for the task `{task}`, exported by Shelftalk {release}.
 ## Install
 
 Shelftalk is on no package index, so `pip install shelftalk` could fetch a stranger's package. This folder has it as a
-wheel. The wheel is code: install it only if you trust the sender. In this folder, with Python {python}:
+wheel. Wheels are code: install them only if you trust the sender. In this folder, with Python {python}:
 
     python -m venv ../shelftalk-env
     . ../shelftalk-env/bin/activate
-    pip install ./{wheel} -c {constraints}
+    pip install {wheels}/*.whl -c {constraints}
 
 ## Run
 
@@ -45,11 +48,11 @@ The input needs a `title` column. In Python:
 | `{model}/` | the model's settings and word lists, and what it has learned. Loading it runs no code from this folder. |
 | `{pins_file}` | people's own titles, which are served in place of the model's. There are {pins:,}. |
 | `{contents}` | the model's name, and each file's checksum. A model or pin that has been changed is refused. |
-| `{constraints}` | the versions of the packages that it was exported with |
+| `{wheels}/`, `{constraints}` | Shelftalk, any plug-in that the model needs, and their dependencies' versions |
 """
 
 
-def readme(model: Model, wheel: str, python: str, *, is_champion: bool) -> str:
+def readme(model: Model, *, is_champion: bool) -> str:
     if isinstance(model.task, WritingTask):
         command = f"shelftalk generate {model.task.name} input.csv -o titles.csv"
     else:
@@ -59,8 +62,8 @@ def readme(model: Model, wheel: str, python: str, *, is_champion: bool) -> str:
         task=model.task.name,
         release=__version__,
         standing=_standing(model, is_champion),
-        python=python,
-        wheel=wheel,
+        python=f"{sys.version_info.major}.{sys.version_info.minor}",
+        wheels=WHEELS,
         constraints=CONSTRAINTS,
         command=command,
         model=MODEL_FOLDER,

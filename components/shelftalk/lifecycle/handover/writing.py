@@ -5,7 +5,6 @@ Only the saved model and the pins' titles leave. The rest of a version's package
 
 import json
 import shutil
-import sys
 from pathlib import Path
 
 from shelftalk.common.errors import InputError
@@ -13,7 +12,7 @@ from shelftalk.core.model import Model
 from shelftalk.lifecycle.handover.destination import cannot_write, put_in_place
 from shelftalk.lifecycle.handover.machine_paths import leave_out_paths
 from shelftalk.lifecycle.handover.readme import CONSTRAINTS, README, readme
-from shelftalk.registry.environment import installed_pins, installed_wheel
+from shelftalk.registry.environment import installed_pins, installed_wheel, stored_wheels, write_wheels
 from shelftalk.registry.exported import PINS, ExportedModel, write_contents
 from shelftalk.registry.version import MODEL_FOLDER
 from shelftalk.storage.files import draft_in
@@ -61,8 +60,9 @@ def _check_copy(model: Model, folder: Path, had_paths: bool) -> None:
 
 def _write_instructions(model: Model, folder: Path, is_champion: bool) -> None:
     # The installed code, and not the code that trained the version: the rows at home are written by this one.
-    wheel = installed_wheel()
-    (folder / wheel.name).write_bytes(wheel.content)
-    (folder / CONSTRAINTS).write_text("".join(f"{pin}\n" for pin in installed_pins()))
-    python = f"{sys.version_info.major}.{sys.version_info.minor}"
-    (folder / README).write_text(readme(model, wheel.name, python, is_champion=is_champion), encoding="utf-8")
+    shelftalk = installed_wheel()
+    plugins = stored_wheels(folder / MODEL_FOLDER)
+    write_wheels([shelftalk, *plugins], folder)
+    versions = installed_pins(*(wheel.distribution for wheel in plugins))
+    (folder / CONSTRAINTS).write_text("".join(f"{line}\n" for line in versions))
+    (folder / README).write_text(readme(model, is_champion=is_champion), encoding="utf-8")

@@ -44,7 +44,7 @@ def as_reference(folder: str) -> str:
 
 def _is_name(reference: str, workspace: Workspace) -> bool:
     """In any task, as `serve` has one reference for all."""
-    if reference.isdigit() or any(reference in task.systems for task in TASKS.values()):
+    if reference.isdigit() or any(reference in task.system_names() for task in TASKS.values()):
         return True
     # It may still be a person's own alias, or a system whose package is not installed.
     for task in TASKS.values():

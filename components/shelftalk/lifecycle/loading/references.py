@@ -141,7 +141,7 @@ def _why_missing(task: Task, name: str, reference: str, registered: RegisteredMo
             return f"{message} To use the challenger now, pass --model challenger"
         instead = f", or use --model {task.untrained[0]}" if task.untrained else ""
         return f"{message} Train a challenger with `{train}` and pass --model challenger{instead}"
-    if reference in task.systems:
+    if reference in task.system_names():
         return f"no version of {reference} is trained yet: run `{train} --system {reference}`"
     if reference.isdigit():
         numbers = ", ".join(str(version.number) for version in registered.versions)
@@ -151,4 +151,4 @@ def _why_missing(task: Task, name: str, reference: str, registered: RegisteredMo
             f"{reference} is a folder, and only a registered version can be reviewed or promoted: "
             "give its number or alias, in the workspace that trained it"
         )
-    return unknown("model", reference, [*ALIASES, *task.systems])
+    return unknown("model", reference, [*ALIASES, *task.system_names()])

@@ -28,7 +28,7 @@ class Entry:
     model: str  # its name in MLflow
     version: Version
     aliases: list[str]
-    stage: str  # MLflow's forerunner of aliases, such as "Production"
+    stage: str | None  # MLflow's forerunner of aliases, such as "Production"
     tags: Mapping[str, str]
 
     @property
