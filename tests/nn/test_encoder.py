@@ -15,7 +15,7 @@ from safetensors.torch import load_file
 from transformers import BertModel
 
 from shelftalk.common.errors import InputError
-from shelftalk.nn.encoder.files import check_encoder
+from shelftalk.nn.encoder.checking import check_encoder
 from shelftalk.nn.encoder.loading import load_encoder
 
 NAME = "acme/bert"
@@ -35,6 +35,9 @@ class Hub(BaseHTTPRequestHandler):
         file = self.server.folder / self.path.partition("?")[0].rpartition("/")[2]
         self.server.requests.append((self.command, file.name))
         content = file.read_bytes() if file.is_file() else b""
+        if NAME not in self.path:
+            self.send_error(401)  # as the real hub does
+            return
         self.send_response(200 if content else 404)
         self.send_header("X-Repo-Commit", "a" * 40)
         self.send_header("ETag", hashlib.sha256(content).hexdigest())
@@ -128,6 +131,11 @@ def test_a_pickle_that_the_index_names_is_refused(folder):
 def test_a_mistyped_folder_is_refused():
     with pytest.raises(InputError, match="neither a folder nor"):
         check_encoder("./no/such/folder")
+
+
+def test_a_name_that_the_hub_lacks_is_refused(requests):
+    with pytest.raises(InputError, match=r"'acme/brt'.*no such model"):
+        check_encoder("acme/brt")
 
 
 def test_a_hub_that_cannot_be_asked_is_left_for_loading_to_report(requests, monkeypatch):

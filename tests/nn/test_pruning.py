@@ -2,7 +2,7 @@ import copy
 
 import pytest
 import torch
-from transformers import BertConfig, BertModel
+from transformers import BertConfig, BertModel, ModernBertConfig, ModernBertModel
 
 from shelftalk.nn.encoder.pruning import narrow
 
@@ -30,6 +30,23 @@ def test_neurons_that_are_constant_or_repeat_others_go_without_a_loss(encoder):
     again = BertModel(encoder.config, add_pooling_layer=False).eval()
     again.load_state_dict(encoder.state_dict())
     assert again.encoder.layer[1].intermediate.dense.out_features == 16
+    unseen = batch(1)["pieces"]
+    torch.testing.assert_close(again(unseen)[0], whole(unseen)[0], atol=0.02, rtol=0)
+
+
+@torch.no_grad()
+def test_a_gated_layer_with_no_bias_loses_its_repeated_neurons_with_their_gates():
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
+    encoder = ModernBertModel(ModernBertConfig(vocab_size=50, pad_token_id=0, initializer_range=0.3, **sizes))
+    for layer in encoder.layers:
+        for half in layer.mlp.Wi.weight.chunk(2):
+            half[:16] = half[16:]
+    whole = copy.deepcopy(encoder).eval()
+    narrow(encoder, 16, [batch(0)])
+    again = ModernBertModel(encoder.config).eval()
+    again.load_state_dict(encoder.state_dict())
+    assert again.layers[1].mlp.Wo.in_features == 16
     unseen = batch(1)["pieces"]
     torch.testing.assert_close(again(unseen)[0], whole(unseen)[0], atol=0.02, rtol=0)
 

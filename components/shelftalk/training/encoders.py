@@ -1,15 +1,17 @@
 """The encoder that a training starts from, in a form that every machine of a team can find."""
 
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from shelftalk.nn.encoder.files import check_encoder
+from shelftalk.core.task import Task
 from shelftalk.storage.files import digest_files
 from shelftalk.storage.workspace import Workspace
 from shelftalk.training.context import RunContext
+from shelftalk.training.settings import TrainingSettings
 
 
 @dataclass(frozen=True)
@@ -27,10 +29,24 @@ class Encoder:
         return str(stage.folder)
 
 
-def base_encoder(context: RunContext) -> Encoder:
+def check_encoder_of(settings: TrainingSettings, task: Task, named: Sequence[str] = ()) -> None:
+    """Refuses an unusable encoder, if a system that would be trained uses one. It needs no data and no workspace."""
+    systems = [task.system(name) for name in settings.chosen_systems(task, named)]
+    uses_ebert = any(system.uses_ebert for system in systems)
+    if uses_ebert or any(system.uses_bert for system in systems):
+        check_encoder_setting(settings, uses_ebert=uses_ebert)
+
+
+def check_encoder_setting(settings: TrainingSettings, *, uses_ebert: bool = True) -> None:
+    from shelftalk.nn.encoder.checking import check_encoder  # transformers takes seconds to import
+
+    check_encoder(settings.encoder, for_pretraining=uses_ebert and settings.pretraining.steps > 0)
+
+
+def base_encoder(context: RunContext, *, uses_ebert: bool = True) -> Encoder:
     """A folder is known by what it holds, and a hub model by its name."""
+    check_encoder_setting(context.settings, uses_ebert=uses_ebert)
     named = context.settings.encoder
-    check_encoder(named)
     if not Path(named).is_dir():
         return Encoder(named, named)
     identity = digest_files(Path(named))

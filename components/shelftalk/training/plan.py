@@ -55,8 +55,9 @@ def plan_training(context: RunContext, task: Task, dataset: Dataset, named: Sequ
             raise InputError(f"cannot train {lacking[0]}: {why}")
         tell(f"Skipping {' and '.join(lacking)}, as {why}")
 
-    uses_encoder = any(task.system(name).uses_bert or task.system(name).uses_ebert for name in systems)
-    encoder = base_encoder(context) if uses_encoder else None
+    uses_ebert = any(task.system(name).uses_ebert for name in systems)
+    uses_encoder = uses_ebert or any(task.system(name).uses_bert for name in systems)
+    encoder = base_encoder(context, uses_ebert=uses_ebert) if uses_encoder else None
     return TrainingPlan(task.name, systems, dataset, trainable.bundled, settings.lexicon(task), encoder, judges)
 
 

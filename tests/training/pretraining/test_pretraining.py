@@ -5,12 +5,12 @@ import pytest
 import torch
 from transformers import BertForPreTraining
 
-from shelftalk.nn.encoder.loading import load_bert, load_encoder
+from shelftalk.nn.encoder.loading import load_config, load_encoder, load_model
 from shelftalk.nn.settings import Hardware
 from shelftalk.nn.tensors import IGNORE
 from shelftalk.nn.training.setup import TrainingSetup
 from shelftalk.training.pretraining.descriptions import choose_descriptions, hold_out
-from shelftalk.training.pretraining.objectives import Pretrainer, train_encoder
+from shelftalk.training.pretraining.objectives import MaskedWordsAndNextSentence, train_encoder
 from shelftalk.training.pretraining.pairs import IS_NEXT, PairMaker, collate
 from shelftalk.training.pretraining.settings import Pretraining
 from tests.helpers import Curves
@@ -71,14 +71,24 @@ def test_the_second_span_follows_the_first_only_where_the_label_says_so(maker):
     assert 80 < sum(pair.relation for pair in pairs) < 120
 
 
+def test_single_spans_hold_each_sentence_once_and_in_order(maker):
+    document = [list(range(start, start + 50)) for start in (10, 60, 110)]
+    spans = maker.single_spans([document], random.Random(0))
+    true = [
+        [shown if hidden == IGNORE else hidden for shown, hidden in zip(span.pieces, span.hidden, strict=True)]
+        for span in spans
+    ]
+    assert true == [[2, *range(10, 110), 3], [2, *range(110, 160), 3]]
+
+
 @torch.no_grad()
 def test_the_loss_equals_that_of_transformers(tiny_bert, maker, texts):
-    model = load_bert(BertForPreTraining, tiny_bert)[0].eval()
+    model = load_model(BertForPreTraining, tiny_bert, load_config(tiny_bert)).model.eval()
     batch = collate(maker.pairs(maker.documents(texts[:4]), random.Random(0)))
     theirs = model(
         batch["pieces"], batch["mask"], batch["segments"], labels=batch["hidden"], next_sentence_label=batch["relation"]
     )
-    torch.testing.assert_close(Pretrainer(model).losses(batch)["loss"], theirs.loss)
+    torch.testing.assert_close(MaskedWordsAndNextSentence(model).losses(batch)["loss"], theirs.loss)
 
 
 def test_fresh_heads_learn_first_and_the_result_is_a_bert_folder(tiny_bert, texts, tmp_path):

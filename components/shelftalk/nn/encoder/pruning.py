@@ -1,39 +1,51 @@
-"""Narrower feed-forward layers for a pretrained BERT. They are two thirds of its work, and titles need few of them."""
+"""Narrower feed-forward layers for a pretrained encoder. They are most of its work, and titles need few of them."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import BertModel
+from transformers import PreTrainedModel
 
+from shelftalk.nn.encoder.families import FAMILIES
 from shelftalk.nn.tensors import Batch
 
 _RIDGE = 1e-4  # of a neuron's variance. It keeps the fit sound when there are fewer pieces than neurons.
 
 
 @torch.no_grad()
-def narrow(encoder: BertModel, width: int | None, typical: Sequence[Batch]) -> None:
+def narrow(encoder: PreTrainedModel, width: int | None, typical: Sequence[Batch]) -> None:
     """Leaves `width` neurons in each feed-forward layer, in place. The batches have no padding.
 
     A layer keeps the neurons that move its output most on `typical`. A linear regression then makes them stand in for
     the others.
     """
-    if width is None or width >= encoder.config.intermediate_size:
+    names = FAMILIES[encoder.config.model_type].feed_forward
+    if width is None or width >= getattr(encoder.config, names.width):
         return
-    layer: Any
-    for layer, activations in zip(encoder.encoder.layer, _activations(encoder, typical), strict=True):
-        first = layer.intermediate.dense
-        second = layer.output.dense
-        mean = activations.mean(0)
-        covariance = activations.T.cov()
-        covariance += _RIDGE * covariance.diagonal().mean() * torch.eye(len(covariance))
-        kept = _most_telling(covariance, second.weight.square().sum(0), width)
-        all_from_kept = torch.linalg.solve(covariance[kept][:, kept], covariance[kept]).T
-        weight = second.weight @ all_from_kept
-        layer.intermediate.dense = _linear(first.weight[kept], first.bias[kept])
-        layer.output.dense = _linear(weight, second(mean) - weight @ mean[kept])
-    encoder.config.intermediate_size = width
+    linears = {name: module for name, module in encoder.named_modules() if isinstance(module, nn.Linear)}
+    layers = [name.removesuffix(names.first) for name in linears if name.endswith(names.first)]
+    seconds = [linears[layer + names.second] for layer in layers]
+    for layer, second, activations in zip(layers, seconds, _inputs(seconds, encoder, typical), strict=True):
+        first, second = _narrowed(linears[layer + names.first], second, activations, width)
+        encoder.set_submodule(layer + names.first, first)
+        encoder.set_submodule(layer + names.second, second)
+    setattr(encoder.config, names.width, width)
+
+
+def _narrowed(first: nn.Linear, second: nn.Linear, activations: Tensor, width: int) -> tuple[nn.Linear, nn.Linear]:
+    has_bias = second.bias is not None
+    # With no bias to take up the neurons' means, the kept neurons have to explain those too.
+    covariance = activations.T.cov() if has_bias else activations.T @ activations / len(activations)
+    covariance += _RIDGE * covariance.diagonal().mean() * torch.eye(len(covariance))
+    kept = _most_telling(covariance, second.weight.square().sum(0), width)
+    all_from_kept = torch.linalg.solve(covariance[kept][:, kept], covariance[kept]).T
+    weight = second.weight @ all_from_kept
+    # In a gated layer, the neurons' rows are followed by those of their gates.
+    rows = [start + neuron for start in range(0, first.out_features, second.in_features) for neuron in kept]
+    if not has_bias:
+        return _linear(first.weight[rows]), _linear(weight)
+    mean = activations.mean(0)
+    return _linear(first.weight[rows], first.bias[rows]), _linear(weight, second(mean) - weight @ mean[kept])
 
 
 def _most_telling(covariance: Tensor, weights: Tensor, count: int) -> list[int]:
@@ -48,25 +60,26 @@ def _most_telling(covariance: Tensor, weights: Tensor, count: int) -> list[int]:
     return kept
 
 
-def _activations(encoder: BertModel, typical: Sequence[Batch]) -> list[Tensor]:
-    """For each layer, [pieces, neurons]."""
-    layers: Any = encoder.encoder.layer
-    outputs: dict[nn.Module, list[Tensor]] = {layer.intermediate: [] for layer in layers}
+def _inputs(parts: Sequence[nn.Module], encoder: PreTrainedModel, typical: Sequence[Batch]) -> list[Tensor]:
+    """For each of the encoder's `parts`, [pieces, neurons]."""
+    inputs: dict[nn.Module, list[Tensor]] = {part: [] for part in parts}
 
-    def record(module: nn.Module, inputs: object, output: Tensor) -> None:
-        outputs[module].append(output.flatten(0, 1))
+    def record(part: nn.Module, given: tuple[Tensor, ...]) -> None:
+        inputs[part].append(given[0].flatten(0, 1))
 
-    hooks = [module.register_forward_hook(record) for module in outputs]
+    hooks = [part.register_forward_pre_hook(record) for part in parts]
     encoder.eval()
     for batch in typical:
         encoder(batch["pieces"])
     for hook in hooks:
         hook.remove()
     encoder.train()
-    return [torch.cat(of_layer) for of_layer in outputs.values()]
+    return [torch.cat(of_part) for of_part in inputs.values()]
 
 
-def _linear(weight: Tensor, bias: Tensor) -> nn.Linear:
-    layer = nn.Linear(weight.size(1), weight.size(0))
-    layer.load_state_dict({"weight": weight, "bias": bias})
+def _linear(weight: Tensor, bias: Tensor | None = None) -> nn.Linear:
+    layer = nn.Linear(weight.size(1), weight.size(0), bias=bias is not None)
+    layer.weight.copy_(weight)
+    if bias is not None:
+        layer.bias.copy_(bias)
     return layer

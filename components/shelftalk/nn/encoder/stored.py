@@ -2,17 +2,28 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from tokenizers import Tokenizer
 
+from shelftalk.nn.encoder.families import max_positions
+
 CONFIG_FILE = "encoder.json"
 TOKENIZER_FILE = "tokenizer.json"
+# An option that the tokenizer's own file cannot hold, so it is in the config. Older versions lack it.
+SPECIAL_TOKENS_ARE_TEXT = "special_tokens_are_text"
+
+
+def read_config(folder: Path) -> dict[str, Any]:
+    config: dict[str, Any] = json.loads((folder / CONFIG_FILE).read_text())
+    return config
 
 
 def read_tokenizer(folder: Path) -> Tokenizer:
-    return Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+    tokenizer.encode_special_tokens = read_config(folder).get(SPECIAL_TOKENS_ARE_TEXT, False)
+    return tokenizer
 
 
 def read_max_positions(folder: Path) -> int:
-    """The most pieces that the encoder can read."""
-    return int(json.loads((folder / CONFIG_FILE).read_text())["max_position_embeddings"])
+    return max_positions(read_config(folder))

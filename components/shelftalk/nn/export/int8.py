@@ -3,7 +3,7 @@
 ONNX Runtime's dynamic quantizer takes a scale from each batch, so a title would depend on its neighbours.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 import torch
@@ -16,7 +16,7 @@ _TINY = 1e-9  # keeps a scale from being zero
 _SMALLEST_LAYER = 4_096  # weights. A smaller one gains nothing.
 
 
-def quantize(network: nn.Module, exercise: Callable[[], object]) -> None:
+def quantize(network: nn.Module, exercise: Callable[[], object], spared: Container[nn.Module] = ()) -> None:
     """In place. `exercise` runs the network on typical examples; an input beyond all of theirs will be clipped."""
     ranges: dict[nn.Module, tuple[float, float]] = {}
 
@@ -31,7 +31,7 @@ def quantize(network: nn.Module, exercise: Callable[[], object]) -> None:
         layer.register_forward_pre_hook(watch)
     exercise()
     for name, layer in layers.items():
-        if layer in ranges and layer.weight.numel() >= _SMALLEST_LAYER:
+        if layer in ranges and layer not in spared and layer.weight.numel() >= _SMALLEST_LAYER:
             network.set_submodule(name, _Int8Linear(layer, *ranges[layer]))
 
 

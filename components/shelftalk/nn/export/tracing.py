@@ -9,7 +9,9 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from transformers import BertModel
 
+from shelftalk.nn.export.encoders import for_tracing
 from shelftalk.nn.export.graphs import (
     ENCODE_FILE,
     NEXT,
@@ -34,8 +36,10 @@ _GROWING = ("past_", "written")  # the parts of the state that a step changes
 def export(network: Pointer, typical: Sequence[Batch], folder: Path) -> None:
     """`typical` are training batches, each of examples of one length."""
     network = copy.deepcopy(network).ready().requires_grad_(False)
-    network.encoder = _Bert(network.encoder)  # type: ignore[assignment]
-    quantize(network, lambda: [network.losses(batch) for batch in typical])
+    # RoBERTa, ModernBERT and others have a few very large activations, beside which int8 rounds the rest away.
+    spared = set() if isinstance(network.encoder, BertModel) else set(network.encoder.modules())
+    network.encoder = for_tracing(network.encoder)  # type: ignore[assignment]
+    quantize(network, lambda: [network.losses(batch) for batch in typical], spared)
     # With two rows, as one would be traced as a special case.
     batch = {name: value[[0, 0]] for name, value in typical[0].items()}
 
@@ -62,39 +66,6 @@ def _step(network: Pointer, given: Batch) -> Batch:
 
 def _styles(network: StyledPointer, given: Batch) -> Batch:
     return {STYLES: network.styles(given[TARGET], given)}
-
-
-class _Bert(nn.Module):
-    """BERT's own layers, called plainly. It is for examples with no padding, and so it heeds no mask."""
-
-    def __init__(self, bert: Any) -> None:
-        super().__init__()
-        self.embeddings = bert.embeddings
-        self.layers = bert.encoder.layer
-        # Attention divides its scores by this root. Dividing the queries' weights once saves that work.
-        for layer in self.layers:
-            attention = layer.attention.self
-            for weights in attention.query.parameters():
-                weights *= attention.attention_head_size**-0.5
-
-    def get_input_embeddings(self) -> nn.Module:
-        words: nn.Module = self.embeddings.word_embeddings
-        return words.half()  # they are most of the file, and of the time that it takes to load
-
-    def forward(self, inputs_embeds: Tensor, attention_mask: Tensor) -> tuple[Tensor]:
-        states = inputs_embeds + self.embeddings.token_type_embeddings.weight[0]
-        states = self.embeddings.LayerNorm(states + self.embeddings.position_embeddings.weight[: states.size(1)])
-        for layer in self.layers:
-            attention = layer.attention.self
-            by_head = (states.size(0), -1, attention.num_attention_heads, attention.attention_head_size)
-            query = attention.query(states).view(by_head)
-            key = attention.key(states).view(by_head)
-            value = attention.value(states).view(by_head)
-            scores = query.transpose(1, 2) @ key.permute(0, 2, 3, 1)
-            mixed = (scores.softmax(-1) @ value.transpose(1, 2)).transpose(1, 2).reshape_as(states)
-            states = layer.attention.output(mixed, states)
-            states = layer.output(layer.intermediate(states), states)
-        return (states,)
 
 
 class _Traced(nn.Module):

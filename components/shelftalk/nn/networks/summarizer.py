@@ -1,10 +1,10 @@
-"""The eBERT paper's network: a BERT encoder, and a Transformer decoder over BERT's word pieces with no copying."""
+"""The eBERT paper's network: an encoder, and a Transformer decoder over its word pieces with no copying."""
 
 import math
 
 import torch
 from torch import Tensor, nn
-from transformers import BertModel
+from transformers import PreTrainedModel
 
 from shelftalk.nn.layers.decoder import TransformerDecoder
 from shelftalk.nn.network import Network
@@ -15,7 +15,7 @@ from shelftalk.nn.tensors import IGNORE, Batch, accuracy, preceding
 class Summarizer(Network):
     def __init__(
         self,
-        encoder: BertModel,
+        encoder: PreTrainedModel,
         embeddings: Tensor,
         size: DecoderSize,
         start_token: int,

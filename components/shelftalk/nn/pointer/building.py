@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tokenizers import Tokenizer
-from transformers import BertModel
+from transformers import PreTrainedModel
 
-from shelftalk.nn.encoder.loading import load_blueprint, save_blueprint
+from shelftalk.nn.encoder.loading import load_blueprint, max_positions, save_blueprint
 from shelftalk.nn.export.tracing import export
 from shelftalk.nn.pointer.covering import CoveringPointer
 from shelftalk.nn.pointer.network import Pointer
@@ -17,7 +17,7 @@ from shelftalk.nn.tensors import Batch
 _IN_TORCH = {PointerKind.BASIC: Pointer, PointerKind.COVERING: CoveringPointer, PointerKind.STYLED: StyledPointer}
 
 
-def build_network(encoder: BertModel, spec: PointerSpec) -> Pointer:
+def build_network(encoder: PreTrainedModel, spec: PointerSpec) -> Pointer:
     return _IN_TORCH[spec.kind](encoder, spec)
 
 
@@ -31,7 +31,7 @@ class TrainedPointer:
         """The `typical` training batches set the scales of the int8 layers."""
         self.network = network
         self.tokenizer = tokenizer
-        self.max_positions: int = network.encoder.config.max_position_embeddings
+        self.max_positions = max_positions(network.encoder)
         self._typical = typical
 
     def save(self, folder: Path) -> None:

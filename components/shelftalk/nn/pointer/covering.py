@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from transformers import BertModel
+from transformers import PreTrainedModel
 
 from shelftalk.nn.decoding.generator import generate
 from shelftalk.nn.decoding.search import Hypothesis
@@ -63,7 +63,7 @@ def collate_encoded(examples: Sequence[PlannedExample]) -> Batch:
 
 
 class CoveringPointer(pointer.Pointer):
-    def __init__(self, encoder: BertModel, spec: PointerSpec) -> None:
+    def __init__(self, encoder: PreTrainedModel, spec: PointerSpec) -> None:
         super().__init__(encoder, spec)
         width = spec.decoder.width
         # A feature that few examples have then changes nothing until they have taught it something.

@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from transformers import BertModel
+from transformers import PreTrainedModel
 
 from shelftalk.nn.decoding.generator import generate
 from shelftalk.nn.decoding.search import Hypothesis
+from shelftalk.nn.encoder.loading import word_embeddings
 from shelftalk.nn.layers.decoder import TransformerDecoder
 from shelftalk.nn.network import Network
 from shelftalk.nn.pointer.example import END, NO_CHOICE, START, PointerExample, padded
@@ -51,7 +52,7 @@ class Pointer(Network):
     start_token = START
     end_token = END
 
-    def __init__(self, encoder: BertModel, spec: PointerSpec) -> None:
+    def __init__(self, encoder: PreTrainedModel, spec: PointerSpec) -> None:
         super().__init__()
         hidden = encoder.config.hidden_size
         width = spec.decoder.width
@@ -59,7 +60,7 @@ class Pointer(Network):
         self.smoothing = spec.label_smoothing
         # A shop's few thousand labels would move the words they hold away from all the words they do not.
         encoder.get_input_embeddings().requires_grad_(False)
-        self.features = nn.Embedding(FEATURES, hidden)
+        self.features = nn.Embedding(FEATURES, word_embeddings(encoder).embedding_dim)
         nn.init.normal_(self.features.weight, std=0.002)
         self.to_words = nn.Sequential(nn.Linear(hidden, width), nn.LayerNorm(width))
         self.word_features = nn.Embedding(FEATURES, width)

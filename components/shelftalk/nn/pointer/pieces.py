@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tokenizers import Tokenizer
 
+from shelftalk.nn.encoder.vocabulary import Vocabulary
 from shelftalk.nn.pointer.example import NO_WORD
 
 _CACHED_WORDS = 100_000
@@ -21,14 +22,12 @@ class PieceSplitter:
     def __init__(self, tokenizer: Tokenizer, max_pieces: int, pieces_per_word: int) -> None:
         self.room = max_pieces - _SPECIAL_PIECES  # for the pieces of words
         self.split = lru_cache(maxsize=_CACHED_WORDS)(self._split)
-        self._tokenizer = tokenizer
+        self._vocabulary = Vocabulary(tokenizer)
         self._pieces_per_word = pieces_per_word
-        self._cls, self._sep = tokenizer.encode("").ids
 
     def _split(self, word: str) -> list[int]:
         """Every word gets a piece, even one that the tokenizer drops."""
-        pieces: list[int] = self._tokenizer.encode(word, add_special_tokens=False).ids
-        return pieces[: self._pieces_per_word] or [self._sep]
+        return self._vocabulary.split(word)[: self._pieces_per_word] or [self._vocabulary.end]
 
     def encode(self, words: Sequence[str]) -> EncoderInput:
         pieces = []
@@ -37,4 +36,4 @@ class PieceSplitter:
             of_word = self.split(word)
             pieces += of_word
             word_of_piece += [at] * len(of_word)
-        return EncoderInput([self._cls, *pieces, self._sep], [NO_WORD, *word_of_piece, NO_WORD])
+        return EncoderInput([self._vocabulary.start, *pieces, self._vocabulary.end], [NO_WORD, *word_of_piece, NO_WORD])

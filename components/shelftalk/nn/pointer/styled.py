@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import torch
 from torch import Tensor, nn
-from transformers import BertModel
+from transformers import PreTrainedModel
 
 from shelftalk.nn.pointer import network as pointer
 from shelftalk.nn.pointer.example import END, StyledExample, StyledHypothesis
@@ -24,7 +24,7 @@ def collate(examples: Sequence[StyledExample]) -> Batch:
 
 
 class StyledPointer(pointer.Pointer):
-    def __init__(self, encoder: BertModel, spec: PointerSpec) -> None:
+    def __init__(self, encoder: PreTrainedModel, spec: PointerSpec) -> None:
         super().__init__(encoder, spec)
         self.classes = list(spec.style_classes)
         width = 2 * spec.decoder.width  # of `Decoded.vectors`

@@ -1,1 +1,1 @@
-"""eBERT: a BERT trained further on product descriptions."""
+"""eBERT: an encoder trained further on product descriptions."""

@@ -1,4 +1,4 @@
-"""Descriptions as BERT's pretraining examples: two spans, some words masked."""
+"""Descriptions as pretraining examples, with some words masked: two spans, or one if no next sentence is learned."""
 
 import random
 import re
@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import torch
 from tokenizers import Tokenizer
 
+from shelftalk.nn.encoder.vocabulary import Vocabulary
 from shelftalk.nn.tensors import IGNORE, Batch, mask_of, pad
 from shelftalk.training.pretraining.settings import Pretraining
 
@@ -25,7 +26,7 @@ class MaskedPair:
     pieces: list[int]
     segments: list[int]
     hidden: list[int]  # the true piece at each masked place, IGNORE elsewhere
-    relation: int
+    relation: int  # IGNORE if there is no second span
 
     def __len__(self) -> int:
         return len(self.pieces)
@@ -43,18 +44,17 @@ def collate(pairs: Sequence[MaskedPair]) -> Batch:
 
 class PairMaker:
     def __init__(self, tokenizer: Tokenizer, mask_token: int, settings: Pretraining) -> None:
-        self._tokenizer = tokenizer
+        self._vocabulary = Vocabulary(tokenizer)
         self._settings = settings
         self._mask = mask_token
-        self._cls, self._sep = tokenizer.encode("").ids
         self._vocabulary_size = tokenizer.get_vocab_size()
         self._room = settings.max_tokens - _SPECIAL_PIECES
 
     def documents(self, texts: Sequence[str]) -> list[Document]:
         documents = []
         for text in texts:
-            encoded = self._tokenizer.encode_batch(_SENTENCE_END.split(text), add_special_tokens=False)
-            documents.append([sentence.ids for sentence in encoded if sentence.ids])
+            sentences = map(self._vocabulary.split, _SENTENCE_END.split(text))
+            documents.append([sentence for sentence in sentences if sentence])
         return [document for document in documents if _length(document) > 1]
 
     def pairs(self, documents: Sequence[Document], rng: random.Random) -> list[MaskedPair]:
@@ -68,14 +68,23 @@ class PairMaker:
                 pairs.append(self._masked(first, second, relation, rng))
         return pairs
 
-    def _spans(self, document: Document, rng: random.Random) -> Iterator[tuple[list[int], list[int]]]:
-        """Runs of sentences that fill a sequence, each cut in two between sentences, or else in the middle."""
+    def single_spans(self, documents: Sequence[Document], rng: random.Random) -> list[MaskedPair]:
+        """In place of `pairs`, for an encoder that learns no next sentence."""
+        runs = [run for document in documents for run in self._runs(document)]
+        return [self._masked(_joined(run), [], IGNORE, rng) for run in runs]
+
+    def _runs(self, document: Document) -> list[Document]:
+        """Runs of sentences that fill a sequence."""
         runs: list[Document] = [[]]
         for sentence in document:
             if runs[-1] and _length(runs[-1]) + len(sentence) > self._room:
                 runs.append([])
             runs[-1].append(sentence[: self._room])
-        for run in runs:
+        return runs
+
+    def _spans(self, document: Document, rng: random.Random) -> Iterator[tuple[list[int], list[int]]]:
+        """Each run cut in two: between sentences, or else in the middle."""
+        for run in self._runs(document):
             pieces = _joined(run)
             if len(run) > 1:
                 sentences_in_first = rng.randrange(1, len(run))
@@ -86,8 +95,8 @@ class PairMaker:
                 yield pieces[:cut], pieces[cut:]
 
     def _masked(self, first: list[int], second: list[int], relation: int, rng: random.Random) -> MaskedPair:
-        first_segment = [self._cls, *first, self._sep]
-        second_segment = [*second, self._sep]
+        first_segment = [self._vocabulary.start, *first, self._vocabulary.end]
+        second_segment = [*second, self._vocabulary.end] if second else []
         pieces = first_segment + second_segment
         segments = [0] * len(first_segment) + [1] * len(second_segment)
         special_places = (0, len(first_segment) - 1, len(pieces) - 1)

@@ -53,9 +53,10 @@ def pretrain_encoder(context: RunContext, base: Encoder, texts: list[str], origi
     )
     summary = (
         f"{'Reusing eBERT' if stage.reused else 'Pretrained eBERT'}: on held-out descriptions, "
-        f"masked words {stage.result['val_masked_word_accuracy']:.1%} right, "
-        f"next sentence {stage.result['val_next_sentence_accuracy']:.1%}"
+        f"masked words {stage.result['val_masked_word_accuracy']:.1%} right"
     )
+    if "val_next_sentence_accuracy" in stage.result:
+        summary += f", next sentence {stage.result['val_next_sentence_accuracy']:.1%}"
     return Pretrained(key, stage="pretrain", run_id=stage.result["run_id"], summary=summary)
 
 

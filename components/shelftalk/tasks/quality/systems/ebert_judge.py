@@ -12,13 +12,14 @@ import torch
 from pydantic import Field, PositiveFloat, PositiveInt
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from transformers import BertModel
+from transformers import PreTrainedModel
 
 from shelftalk.core.question import named_issues
 from shelftalk.core.system import Job
 from shelftalk.data.listings.product import Listings
 from shelftalk.data.rows import Row
-from shelftalk.nn.encoder.loading import load_blueprint, load_encoder, save_blueprint
+from shelftalk.nn.encoder.loading import load_blueprint, load_encoder, max_positions, save_blueprint, word_embeddings
+from shelftalk.nn.encoder.vocabulary import Vocabulary
 from shelftalk.nn.networks.classifier import UNLABELLED, Classifier, ClassifierExample, collate, pool
 from shelftalk.nn.settings import Training
 from shelftalk.nn.tensors import Batch
@@ -50,13 +51,13 @@ class EbertJudgeSettings(JudgeSettings):
 class MarkedBert(Classifier):
     taught: Tensor  # for each issue, whether any label named it
 
-    def __init__(self, encoder: BertModel, features: int, settings: EbertJudgeSettings) -> None:
+    def __init__(self, encoder: PreTrainedModel, features: int, settings: EbertJudgeSettings) -> None:
         width = encoder.config.hidden_size
         super().__init__(2 * width, features, settings.hidden, 1 + len(ISSUES), settings.dropout)
         self.encoder = encoder
         encoder.get_input_embeddings().requires_grad_(False)
         self.register_buffer("taught", torch.zeros(len(ISSUES), dtype=torch.bool))
-        self.marks = nn.Embedding(MARKS, width)
+        self.marks = nn.Embedding(MARKS, word_embeddings(encoder).embedding_dim)
         nn.init.normal_(self.marks.weight, std=0.002)
 
     def encode(self, batch: Batch) -> Tensor:
@@ -70,13 +71,13 @@ class EbertJudge(ExplainingJudge):
     uses_ebert = True
 
     def __init__(
-        self, encoder: BertModel, tokenizer: Tokenizer, features: Sequence[str], settings: EbertJudgeSettings
+        self, encoder: PreTrainedModel, tokenizer: Tokenizer, features: Sequence[str], settings: EbertJudgeSettings
     ) -> None:
         self.tokenizer = tokenizer
         self.features = list(features)
         self.network = MarkedBert(encoder, len(features), settings)
-        self._cls, self._sep = tokenizer.encode("").ids
-        self._room = min(settings.max_pieces, encoder.config.max_position_embeddings) - 2  # beside those two
+        self._vocabulary = Vocabulary(tokenizer)
+        self._room = min(settings.max_pieces, max_positions(encoder)) - 2  # beside the start and the end
         self._pieces = lru_cache(maxsize=_CACHED_WORDS)(self._split)
 
     @classmethod
@@ -100,8 +101,7 @@ class EbertJudge(ExplainingJudge):
         return judge
 
     def _split(self, word: str) -> list[int]:
-        pieces: list[int] = self.tokenizer.encode(word, add_special_tokens=False).ids
-        return pieces[:_PIECES_PER_WORD]
+        return self._vocabulary.split(word)[:_PIECES_PER_WORD]
 
     def _examples(self, items: Sequence[Row]) -> list[ClassifierExample]:
         table = feature_table(items, self.features).tolist()
@@ -114,7 +114,7 @@ class EbertJudge(ExplainingJudge):
             first_half = self._room // 2
             second_half = self._room - first_half
             marked = marked[:first_half] + marked[-second_half:]
-        ids = [self._cls, *(piece for piece, _ in marked), self._sep]
+        ids = [self._vocabulary.start, *(piece for piece, _ in marked), self._vocabulary.end]
         marks = [NO_MARK, *(mark for _, mark in marked), NO_MARK]
         return ClassifierExample(ids, marks, features, _targets(item))
 

@@ -8,7 +8,7 @@ import torch
 from shelftalk.core.system import Job
 from shelftalk.data.listings.product import Listings
 from shelftalk.data.rows import Row
-from shelftalk.nn.encoder.loading import load_encoder
+from shelftalk.nn.encoder.loading import load_encoder, max_positions
 from shelftalk.nn.pointer.building import TrainedPointer, build_network
 from shelftalk.nn.pointer.example import StyledExample
 from shelftalk.nn.pointer.styled import collate
@@ -31,7 +31,7 @@ def train_fusion(job: Job, settings: FusionSettings) -> tuple[TrainedPointer, St
     style = Style.learn(list(zip(titles, sources, strict=True)), settings.fewest_uses)
 
     encoder, tokenizer = load_encoder(job.encoder, settings.encoder_dropout)
-    maker = StyledExampleMaker(tokenizer, style, min(settings.max_pieces, encoder.config.max_position_embeddings))
+    maker = StyledExampleMaker(tokenizer, style, min(settings.max_pieces, max_positions(encoder)))
     unvaried = [maker.make(summary, title) for summary, title in zip(summaries, titles, strict=True)]
 
     def draw_epoch(rng: random.Random) -> list[StyledExample]:

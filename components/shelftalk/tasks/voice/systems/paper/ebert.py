@@ -9,7 +9,7 @@ import torch
 from pydantic import Field, PositiveFloat, PositiveInt
 from tokenizers import Tokenizer
 from torch import Tensor
-from transformers import BertModel
+from transformers import PreTrainedModel
 
 from shelftalk.common.settings import Settings
 from shelftalk.core.results import Candidate, Candidates
@@ -17,7 +17,8 @@ from shelftalk.core.system import Job, System
 from shelftalk.data.rows import Row
 from shelftalk.nn.decoding.generator import generate
 from shelftalk.nn.decoding.search import Hypothesis
-from shelftalk.nn.encoder.loading import load_blueprint, load_encoder, save_blueprint
+from shelftalk.nn.encoder.loading import load_blueprint, load_encoder, max_positions, save_blueprint, word_embeddings
+from shelftalk.nn.encoder.vocabulary import Vocabulary
 from shelftalk.nn.network import ParameterGroup
 from shelftalk.nn.networks.pairs import Pair, collate
 from shelftalk.nn.networks.summarizer import Summarizer
@@ -25,7 +26,8 @@ from shelftalk.nn.settings import DecoderSize, Search, Training
 from shelftalk.nn.training.batches import Data
 from shelftalk.nn.training.schedules import noam
 from shelftalk.tasks.voice.systems.paper.source import source_text, without_middle
-from shelftalk.tasks.voice.systems.paper.word_pieces import join_pieces, repeats_a_trigram
+from shelftalk.tasks.voice.systems.paper.spelling import Speller, WordPieceSpeller, load_speller
+from shelftalk.tasks.voice.systems.paper.word_pieces import repeats_a_trigram
 from shelftalk.text.clean import plain
 from shelftalk.text.lexicon import Lexicon
 
@@ -51,22 +53,25 @@ class Ebert(System[Candidates]):
     settings_type: ClassVar[type[Settings]] = EbertSettings
     uses_ebert = True
 
-    def __init__(self, encoder: BertModel, tokenizer: Tokenizer, settings: SummarizerSettings) -> None:
+    def __init__(self, encoder: PreTrainedModel, tokenizer: Tokenizer, settings: SummarizerSettings) -> None:
         self.settings = settings
         self.tokenizer = tokenizer
-        self._max_pieces = min(settings.max_pieces, encoder.config.max_position_embeddings)
-        start, end = tokenizer.encode("").ids  # [CLS] and [SEP]
+        self._max_pieces = min(settings.max_pieces, max_positions(encoder))
+        vocabulary = Vocabulary(tokenizer)
+        self._vocabulary = vocabulary
+        self._speller: Speller | WordPieceSpeller = Speller(vocabulary)
+        embeddings = self.first_embeddings(encoder)
         self.network = Summarizer(
-            encoder, self.first_embeddings(encoder), settings.decoder, start, end, settings.label_smoothing
+            encoder, embeddings, settings.decoder, vocabulary.start, vocabulary.end, settings.label_smoothing
         )
 
     @classmethod
-    def new_encoder(cls, job: Job, settings: Any) -> tuple[BertModel, Tokenizer]:
+    def new_encoder(cls, job: Job, settings: Any) -> tuple[PreTrainedModel, Tokenizer]:
         return load_encoder(job.encoder, settings.encoder_dropout)
 
-    def first_embeddings(self, encoder: BertModel) -> Tensor:
+    def first_embeddings(self, encoder: PreTrainedModel) -> Tensor:
         """What the decoder's embeddings are before training."""
-        return encoder.embeddings.word_embeddings.weight
+        return word_embeddings(encoder).weight
 
     def groups(self, settings: Any) -> list[ParameterGroup]:
         in_encoder, in_decoder = self.network.split_parameters(self.network.encoder)
@@ -91,32 +96,37 @@ class Ebert(System[Candidates]):
         return [self._pair(row, row["voice_title"]) for row in rows]
 
     def _pair(self, row: Row, label: str = "") -> Pair:
-        source = without_middle(self.tokenizer.encode(source_text(row)).ids, self._max_pieces)
-        target = self.tokenizer.encode(plain(label), add_special_tokens=False).ids[: self.settings.search.max_length]
-        return Pair(source, [*target, self.network.end_token] if label else [])
-
-    def _words(self, tokens: Sequence[int], source: str = "") -> list[str]:
-        return join_pieces([self.tokenizer.id_to_token(token) or "" for token in tokens], source)
+        vocabulary = self._vocabulary
+        source = [vocabulary.start, *vocabulary.split(source_text(row)), vocabulary.end]
+        target = vocabulary.split(plain(label))[: self.settings.search.max_length]
+        return Pair(without_middle(source, self._max_pieces), [*target, vocabulary.end] if label else [])
 
     def _has_no_repeat(self, tokens: tuple[int, ...]) -> bool:
-        # The last word may still grow, or is the end token.
-        return not repeats_a_trigram(self._words(tokens)[:-1])
+        if tokens[-1] == self._vocabulary.end:
+            return not repeats_a_trigram(self._speller.words(tokens[:-1]))
+        return not repeats_a_trigram(self._speller.words(tokens)[:-1])  # the last word may still grow
 
     def predict(self, rows: Sequence[Row]) -> list[Candidates]:
         examples = [self._pair(row) for row in rows]
         beams = generate(self.network, examples, collate, self.settings.search, self._has_no_repeat)
-        return [[self._candidate(each, row) for each in beam] for row, beam in zip(rows, beams, strict=True)]
+        return [self._candidates(beam, row) for row, beam in zip(rows, beams, strict=True)]
 
-    def _candidate(self, hypothesis: Hypothesis, row: Row) -> Candidate:
-        words = self._words(hypothesis.tokens, source_text(row))
-        return Candidate(" ".join(words), math.exp(hypothesis.log_probability))
+    def _candidates(self, beam: Sequence[Hypothesis], row: Row) -> Candidates:
+        candidates = []
+        for hypothesis in beam:
+            title = self._speller.title(hypothesis.tokens, source_text(row))
+            if title is not None:
+                candidates.append(Candidate(title, math.exp(hypothesis.log_probability)))
+        return candidates
 
     def save(self, folder: Path) -> None:
         save_blueprint(self.network.encoder, self.tokenizer, folder)
+        self._speller.save(folder)
         self.network.save_weights(folder)
 
     @classmethod
     def load(cls, folder: Path, settings: SummarizerSettings, lexicon: Lexicon) -> Self:
         system = cls(*load_blueprint(folder), settings)
+        system._speller = load_speller(folder, system._vocabulary)
         system.network.load_weights(folder).ready()
         return system

@@ -1,4 +1,4 @@
-"""`transformer`: `bert` with a random encoder. It takes only the word pieces from BERT."""
+"""`transformer`: `bert` with a random encoder. It takes only the word pieces from the pretrained one."""
 
 from typing import Any
 
@@ -6,10 +6,10 @@ import torch
 from pydantic import PositiveFloat, PositiveInt
 from tokenizers import Tokenizer
 from torch import Tensor
-from transformers import BertConfig, BertModel
+from transformers import BertConfig, BertModel, PreTrainedModel
 
 from shelftalk.core.system import Job
-from shelftalk.nn.encoder.loading import load_encoder
+from shelftalk.nn.encoder.loading import load_config, load_tokenizer
 from shelftalk.nn.network import ParameterGroup
 from shelftalk.nn.settings import DecoderSize, Training
 from shelftalk.nn.training.schedules import noam
@@ -31,11 +31,10 @@ class Transformer(Bert):
     settings_type = TransformerSettings
 
     @classmethod
-    def new_encoder(cls, job: Job, settings: TransformerSettings) -> tuple[BertModel, Tokenizer]:
-        bert, tokenizer = load_encoder(job.encoder, dropout=0)
+    def new_encoder(cls, job: Job, settings: TransformerSettings) -> tuple[PreTrainedModel, Tokenizer]:
         size = settings.encoder
         config = BertConfig(
-            vocab_size=bert.config.vocab_size,
+            vocab_size=load_config(job.encoder).vocab_size,
             hidden_size=size.width,
             num_hidden_layers=size.layers,
             num_attention_heads=size.heads,
@@ -43,9 +42,9 @@ class Transformer(Bert):
             hidden_dropout_prob=size.dropout,
             attention_probs_dropout_prob=0.0,
         )
-        return BertModel(config, add_pooling_layer=False), tokenizer
+        return BertModel(config, add_pooling_layer=False), load_tokenizer(job.encoder)
 
-    def first_embeddings(self, encoder: BertModel) -> Tensor:
+    def first_embeddings(self, encoder: PreTrainedModel) -> Tensor:
         return _INITIAL_SPREAD * torch.randn(encoder.config.vocab_size, self.settings.decoder.width)
 
     def groups(self, settings: Any) -> list[ParameterGroup]:

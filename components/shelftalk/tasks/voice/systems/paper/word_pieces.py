@@ -15,8 +15,12 @@ _SOURCE_WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*'?")
 
 
 def join_pieces(pieces: Sequence[str], source: str = "") -> list[str]:
-    """Words such as "20.5" and "libby's". The tokenizer strips accents, so those come back from `source`."""
-    words = _JOINTS.sub("", " ".join(pieces)).split()
+    """Words such as "20.5" and "libby's"."""
+    return as_in_source(_JOINTS.sub("", " ".join(pieces)).split(), source)
+
+
+def as_in_source(words: Sequence[str], source: str) -> list[str]:
+    """An uncased tokenizer strips accents, so those come back from `source`."""
     spelled = {fold(word): word for word in _SOURCE_WORD.findall(source.lower())}
     restored = []
     for word in words:

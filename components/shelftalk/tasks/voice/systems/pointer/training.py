@@ -3,7 +3,7 @@
 import torch
 
 from shelftalk.core.system import Job
-from shelftalk.nn.encoder.loading import load_encoder
+from shelftalk.nn.encoder.loading import load_encoder, max_positions
 from shelftalk.nn.encoder.pruning import narrow
 from shelftalk.nn.pointer.building import TrainedPointer, build_network
 from shelftalk.nn.pointer.covering import collate
@@ -18,7 +18,7 @@ def train_pointer(job: Job, closed: list[str], settings: PointerSettings) -> Tra
     assert settings.cover
     torch.manual_seed(job.seed)
     encoder, tokenizer = load_encoder(job.encoder, settings.encoder_dropout, settings.encoder_layers)
-    maker = ExampleMaker(tokenizer, closed, min(settings.max_pieces, encoder.config.max_position_embeddings))
+    maker = ExampleMaker(tokenizer, closed, min(settings.max_pieces, max_positions(encoder)))
     examples = TrainingSet(job, maker, settings.vary, settings.cover.extra_words)
     data = Data(examples.draw_epoch, len(examples), examples.val, collate)
     typical = data.typical_batches()
