@@ -43,15 +43,29 @@ class Reviews:
         return Session(self._engine)
 
     def _migrate(self) -> None:
-        config = Config()
-        config.set_main_option("script_location", "shelftalk.lifecycle.review:migrations")
         with self._engine.connect() as connection:
             found = MigrationContext.configure(connection).get_current_heads()
-        if found == tuple(ScriptDirectory.from_config(config).get_heads()):
+        if found == (str(newest_format()),):
             return
         with self._locking_engine.begin() as connection:
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+            migrate(connection, newest_format())
+
+
+def newest_format() -> int:
+    [revision] = ScriptDirectory.from_config(_config()).get_heads()
+    return int(revision)
+
+
+def migrate(connection: Connection, to_format: int) -> None:
+    config = _config()
+    config.attributes["connection"] = connection
+    command.upgrade(config, str(to_format))
+
+
+def _config() -> Config:
+    config = Config()
+    config.set_main_option("script_location", "shelftalk.lifecycle.review:migrations")
+    return config
 
 
 def _set_up_sqlite(connection: Any, _: Any) -> None:

@@ -1,8 +1,8 @@
 """What a search needs of Optuna: drawing its trials, storing them, and plotting them."""
 
 import warnings
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 import optuna
 from matplotlib import pyplot
@@ -35,13 +35,8 @@ class Study:
 
     def __init__(self, workspace: Workspace, name: str, space: Space) -> None:
         with workspace.lock("optuna"):
-            if not workspace.has("optuna"):
-                # Opening a storage makes its tables, and a kill in the middle would leave a broken file.
-                with atomic_write(workspace.file("optuna")) as draft:
-                    _storage(f"sqlite:///{draft}")
-            storage = _storage(workspace.url("optuna"))
             self._study = optuna.create_study(
-                storage=storage, study_name=name, direction="maximize", load_if_exists=True
+                storage=_open_storage(workspace), study_name=name, direction="maximize", load_if_exists=True
             )
         self._distributions = _distributions(space)
 
@@ -67,6 +62,35 @@ class Study:
         return {name: each.figure for name, each in axes.items() if isinstance(each.figure, Figure)}
 
 
+class StoredTrial(NamedTuple):
+    study: str
+    space: Space
+    number: int
+    values: dict[str, Any]
+    result: Trial
+
+
+def stored_trials(workspace: Workspace) -> Iterator[StoredTrial]:
+    """Those of every search."""
+    if not workspace.has("optuna"):
+        return
+    with workspace.lock("optuna"):
+        storage = _open_storage(workspace)
+    for name in optuna.get_all_study_names(storage):
+        for each in optuna.load_study(study_name=name, storage=storage).trials:
+            space = {setting: _values(distribution) for setting, distribution in each.distributions.items()}
+            yield StoredTrial(name, space, each.user_attrs["number"], each.params, Trial(*each.user_attrs["result"]))
+
+
+def _open_storage(workspace: Workspace) -> RDBStorage:
+    """Call it under the workspace's lock."""
+    if not workspace.has("optuna"):
+        # Opening a storage makes its tables, and a kill in the middle would leave a broken file.
+        with atomic_write(workspace.file("optuna")) as draft:
+            _storage(f"sqlite:///{draft}")
+    return _storage(workspace.url("optuna"))
+
+
 def _storage(url: str) -> RDBStorage:
     return RDBStorage(url, {"poolclass": NullPool})
 
@@ -81,3 +105,10 @@ def _distribution(values: Range | list[Any]) -> BaseDistribution:
     if isinstance(values.low, int) and isinstance(values.high, int):
         return IntDistribution(values.low, values.high, values.log)
     return FloatDistribution(values.low, values.high, values.log)
+
+
+def _values(distribution: BaseDistribution) -> Range | list[Any]:
+    if isinstance(distribution, CategoricalDistribution):
+        return list(distribution.choices)
+    assert isinstance(distribution, IntDistribution | FloatDistribution)
+    return Range(distribution.low, distribution.high, distribution.log)

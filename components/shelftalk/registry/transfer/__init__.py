@@ -1,0 +1,1 @@
+"""Runs and versions on their way from one MLflow store to another."""
