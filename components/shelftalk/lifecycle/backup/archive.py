@@ -18,7 +18,7 @@ from pydantic import ValidationError
 from shelftalk import __version__
 from shelftalk.common.errors import InputError
 from shelftalk.lifecycle.backup.layout import FORMAT, KIND, MANIFEST, Manifest
-from shelftalk.registry.transfer.records import Record
+from shelftalk.registry.transfer.portable import Portable
 from shelftalk.storage.files import check_format
 
 _WORTH_PACKING = (".json", ".jsonl", ".txt", ".md")  # weights shrink little, and slowly
@@ -29,7 +29,7 @@ _LONGEST_FILE_NAME = 255  # bytes
 # zipfile has no error of its own for every kind of damage. RuntimeError is for a password.
 _ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OSError)
 
-AnyRecord = TypeVar("AnyRecord", bound=Record)
+AnyPortable = TypeVar("AnyPortable", bound=Portable)
 
 
 class DamagedError(Exception):
@@ -42,7 +42,7 @@ class ArchiveWriter:
         self._hashes: dict[str, str] = {}
         self._created = datetime.now(UTC)
 
-    def add_record(self, name: str, record: Record) -> None:
+    def add_record(self, name: str, record: Portable) -> None:
         self.add_bytes(name, record.model_dump_json().encode())
 
     def add_bytes(self, name: str, content: bytes) -> None:
@@ -104,7 +104,7 @@ class ArchiveReader:
         self._names = sorted(self.manifest.files)
         self._check_files()
 
-    def record(self, name: str, kind: type[AnyRecord]) -> AnyRecord:
+    def record(self, name: str, kind: type[AnyPortable]) -> AnyPortable:
         try:
             return kind.model_validate_json(self.read(name))
         except ValidationError as error:

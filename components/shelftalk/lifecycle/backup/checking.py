@@ -12,12 +12,12 @@ from shelftalk.common.errors import InputError
 from shelftalk.lifecycle.backup import layout
 from shelftalk.lifecycle.backup.archive import ArchiveReader, DamagedError, open_archive
 from shelftalk.lifecycle.backup.encoders import encoder_keys
-from shelftalk.lifecycle.backup.layout import Contents, SearchRecord
+from shelftalk.lifecycle.backup.layout import Contents, PortableSearch
 from shelftalk.lifecycle.backup.ratings import BackedUpRatings, load_ratings
 from shelftalk.lifecycle.backup.scratch import scratch_folder
 from shelftalk.lifecycle.refresh import state
 from shelftalk.lifecycle.review.database import newest_format
-from shelftalk.registry.transfer.records import ModelRecord, RunRecord
+from shelftalk.registry.transfer.portable import PortableModel, PortableRun
 from shelftalk.storage.files import check_format, fetched
 from shelftalk.storage.s3 import Place
 from shelftalk.tasks.table import TASKS
@@ -28,13 +28,13 @@ class Backup(NamedTuple):
     contents: Contents
     ratings: BackedUpRatings
 
-    def runs(self) -> Iterator[RunRecord]:
+    def runs(self) -> Iterator[PortableRun]:
         for run_id in self.contents.runs:
-            yield self.archive.record(layout.run_record(run_id), RunRecord)
+            yield self.archive.record(layout.run_record(run_id), PortableRun)
 
-    def searches(self) -> Iterator[SearchRecord]:
+    def searches(self) -> Iterator[PortableSearch]:
         for name in self.archive.names_in(layout.SEARCHES):
-            yield self.archive.record(f"{layout.SEARCHES}/{name}", SearchRecord)
+            yield self.archive.record(f"{layout.SEARCHES}/{name}", PortableSearch)
 
 
 @contextmanager
@@ -88,7 +88,7 @@ def _check_parts(backup: Backup) -> None:
         _read_object(archive, f"{layout.ENCODERS}/{key}/{layout.STAGE_RESULT}")
 
 
-def _check_model(model: ModelRecord, backup: Backup) -> None:
+def _check_model(model: PortableModel, backup: Backup) -> None:
     numbers = [version.number for version in model.versions]
     if len(set(numbers)) < len(numbers) or max(numbers, default=0) > model.last_number:
         raise DamagedError(f"the numbers of {model.name}'s versions do not fit together")

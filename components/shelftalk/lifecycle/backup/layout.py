@@ -9,7 +9,7 @@ from typing import Annotated, Any, Final, Literal
 
 from pydantic import Field
 
-from shelftalk.registry.transfer.records import ModelRecord, Record, RunId
+from shelftalk.registry.transfer.portable import Portable, PortableModel, RunId
 from shelftalk.registry.version import PACKAGE_FOLDER
 
 FORMAT = 1
@@ -42,7 +42,7 @@ def package_description(run_id: str) -> str:
     return f"{run_files(run_id)}/{PACKAGE_FOLDER}/MLmodel"
 
 
-class Manifest(Record):
+class Manifest(Portable):
     kind: Literal["shelftalk backup"]
     format: int
     id: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
@@ -51,26 +51,26 @@ class Manifest(Record):
     files: dict[str, str]  # the SHA-256 of every other file
 
 
-class Contents(Record):
-    models: dict[str, ModelRecord]  # by task
+class Contents(Portable):
+    models: dict[str, PortableModel]  # by task
     runs: list[RunId]  # the oldest first
     reviews_format: int
     reviews_rows: dict[str, int]  # by table
 
 
-class RangeRecord(Record):
+class PortableRange(Portable):
     low: int | float
     high: int | float
     log: bool
 
 
-class TrialRecord(Record):
+class PortableTrial(Portable):
     values: dict[str, Any]
     folds: Annotated[list[float], Field(min_length=1)]
     seconds: float
 
 
-class SearchRecord(Record):
+class PortableSearch(Portable):
     name: str
-    space: dict[str, RangeRecord | list[Any]]
-    trials: dict[int, TrialRecord]  # by number
+    space: dict[str, PortableRange | list[Any]]
+    trials: dict[int, PortableTrial]  # by number

@@ -19,7 +19,7 @@ from shelftalk.lifecycle.review.database import Reviews
 from shelftalk.registry.client import Registry
 from shelftalk.registry.snapshots import upload_snapshots
 from shelftalk.registry.tracking import Tracker
-from shelftalk.registry.transfer.records import snapshots_of
+from shelftalk.registry.transfer.portable import snapshots_of
 from shelftalk.registry.transfer.relinking import Relinker
 from shelftalk.registry.transfer.writing import ModelWriter, RunWriter, discard_runs_of, find_restores, start_restore
 from shelftalk.storage.files import atomic_write

@@ -23,8 +23,8 @@ from shelftalk.lifecycle.review.database import Reviews, newest_format
 from shelftalk.registry.client import Registry
 from shelftalk.registry.snapshots import fetch_snapshots
 from shelftalk.registry.tracking import Tracker
+from shelftalk.registry.transfer.portable import PortableModel, PortableRun, snapshots_of
 from shelftalk.registry.transfer.reading import StoredRun, StoreReader
-from shelftalk.registry.transfer.records import ModelRecord, RunRecord, snapshots_of
 from shelftalk.storage.files import atomic_write, fetched
 from shelftalk.storage.s3 import MissingError, Place
 from shelftalk.storage.workspace import Workspace
@@ -62,7 +62,7 @@ class _Saving:
         self._archive = archive
         self._tracker = Tracker(workspace)
         self._reader = StoreReader(self._tracker)
-        self._models: dict[str, ModelRecord] = {}  # by task
+        self._models: dict[str, PortableModel] = {}  # by task
         self._last_numbers: dict[str, int] = {}  # likewise
         self._runs: list[str] = []
 
@@ -135,7 +135,7 @@ class _Saving:
         if len(self._runs) % _RUNS_BETWEEN_REPORTS == 0:
             tell(f"  {len(self._runs):,} runs so far")
 
-    def _note_version_number(self, run: RunRecord) -> None:
+    def _note_version_number(self, run: PortableRun) -> None:
         """MLflow does not tell of deleted versions, but their runs do. Published titles may name them."""
         number = run.tags.get("version", "")
         for name, task in TASKS.items():

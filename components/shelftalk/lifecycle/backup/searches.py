@@ -5,11 +5,11 @@ from itertools import groupby
 from typing import Any
 
 from shelftalk.core.system import Range
-from shelftalk.lifecycle.backup.layout import RangeRecord, SearchRecord, TrialRecord
+from shelftalk.lifecycle.backup.layout import PortableRange, PortableSearch, PortableTrial
 from shelftalk.storage.workspace import Workspace
 
 
-def read_searches(workspace: Workspace) -> Iterator[SearchRecord]:
+def read_searches(workspace: Workspace) -> Iterator[PortableSearch]:
     if not workspace.has("optuna"):
         return
     from shelftalk.training.search.study import stored_trials
@@ -18,13 +18,13 @@ def read_searches(workspace: Workspace) -> Iterator[SearchRecord]:
         trials = list(group)
         space = {setting: _as_record(values) for setting, values in trials[0].space.items()}
         records = {
-            trial.number: TrialRecord(values=trial.values, folds=trial.result.folds, seconds=trial.result.seconds)
+            trial.number: PortableTrial(values=trial.values, folds=trial.result.folds, seconds=trial.result.seconds)
             for trial in trials
         }
-        yield SearchRecord(name=name, space=space, trials=records)
+        yield PortableSearch(name=name, space=space, trials=records)
 
 
-def write_search(workspace: Workspace, search: SearchRecord) -> None:
+def write_search(workspace: Workspace, search: PortableSearch) -> None:
     """A trial that the workspace has already stays."""
     from shelftalk.training.search.study import Study
     from shelftalk.training.search.trials import Trial
@@ -36,9 +36,9 @@ def write_search(workspace: Workspace, search: SearchRecord) -> None:
             study.add(number, trial.values, Trial(trial.folds, trial.seconds))
 
 
-def _as_record(values: Range | list[Any]) -> RangeRecord | list[Any]:
-    return RangeRecord(**values._asdict()) if isinstance(values, Range) else values
+def _as_record(values: Range | list[Any]) -> PortableRange | list[Any]:
+    return PortableRange(**values._asdict()) if isinstance(values, Range) else values
 
 
-def _as_values(record: RangeRecord | list[Any]) -> Range | list[Any]:
-    return Range(record.low, record.high, record.log) if isinstance(record, RangeRecord) else record
+def _as_values(record: PortableRange | list[Any]) -> Range | list[Any]:
+    return Range(record.low, record.high, record.log) if isinstance(record, PortableRange) else record

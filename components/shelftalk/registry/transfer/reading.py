@@ -12,12 +12,12 @@ from mlflow.store.artifact.artifact_repository_registry import get_artifact_repo
 
 from shelftalk.registry import snapshots
 from shelftalk.registry.tracking import Tracker
-from shelftalk.registry.transfer.records import (
-    InputRecord,
+from shelftalk.registry.transfer.portable import (
     MetricPoint,
-    ModelRecord,
-    RunRecord,
-    VersionRecord,
+    PortableInput,
+    PortableModel,
+    PortableRun,
+    PortableVersion,
 )
 from shelftalk.registry.version import PACKAGE_FOLDER
 from shelftalk.storage.files import digest
@@ -27,7 +27,7 @@ _NAME_TAG = "mlflow.runName"
 
 
 class StoredRun(NamedTuple):
-    record: RunRecord
+    record: PortableRun
     download: Callable[[Path], None]  # its files, into a folder
 
 
@@ -56,13 +56,13 @@ class StoreReader:
     def version_numbers(self, name: str) -> set[int]:
         return {int(version.version) for version in self._versions(name)}
 
-    def model(self, name: str) -> ModelRecord:
+    def model(self, name: str) -> PortableModel:
         if not has_model(self._tracker, name):
-            return ModelRecord(name=name)
+            return PortableModel(name=name)
         # The aliases first: a version and its tags are stored before an alias points to it.
         model = self._client.get_registered_model(name)
         versions = sorted(map(self._version_record, self._versions(name)), key=lambda version: version.number)
-        return ModelRecord(
+        return PortableModel(
             name=name,
             description=model.description or "",
             tags=model.tags,
@@ -94,10 +94,10 @@ class StoreReader:
         search = partial(self._client.search_model_versions, f"name = '{name}'", order_by=["version_number ASC"])
         return every_page(search)
 
-    def _version_record(self, version: ModelVersion) -> VersionRecord:
+    def _version_record(self, version: ModelVersion) -> PortableVersion:
         run_id = version.run_id if self._is_in_its_run(version) else self._add_stand_in(version)
         self._runs_of_versions.add(run_id)
-        return VersionRecord(
+        return PortableVersion(
             number=int(version.version), run_id=run_id, description=version.description or "", tags=version.tags
         )
 
@@ -112,7 +112,7 @@ class StoreReader:
 
     def _add_stand_in(self, version: ModelVersion) -> str:
         """A run to hold the files of a version that was registered by hand, from anywhere. Gives its id."""
-        record = RunRecord(
+        record = PortableRun(
             id=digest(version.name, str(version.version)),
             name=f"version {version.version} of {version.name}",
             status="FINISHED",
@@ -132,9 +132,9 @@ class StoreReader:
     def _download_run(self, run_id: str, folder: Path) -> None:
         self._tracker.run(run_id).files.download_artifacts("", str(folder))
 
-    def _run_record(self, run: Run) -> RunRecord:
+    def _run_record(self, run: Run) -> PortableRun:
         has_ended = run.info.status in ("FINISHED", "FAILED")
-        return RunRecord(
+        return PortableRun(
             id=run.info.run_id,
             name=run.info.run_name,
             status=run.info.status if has_ended else "KILLED",  # its copy will never go on
@@ -156,8 +156,8 @@ def _holds_snapshots(run: Run) -> bool:
     return bool(run.data.tags.get("key") == snapshots.KEY)
 
 
-def _input_record(used: DatasetInput) -> InputRecord:
-    return InputRecord(
+def _input_record(used: DatasetInput) -> PortableInput:
+    return PortableInput(
         name=used.dataset.name,
         digest=used.dataset.digest,
         source_type=used.dataset.source_type,

@@ -14,8 +14,8 @@ from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param, RunT
 from mlflow.entities import Run as MlflowRun
 
 from shelftalk.registry.tracking import Run, Tracker
+from shelftalk.registry.transfer.portable import PortableInput, PortableModel, PortableRun, PortableVersion
 from shelftalk.registry.transfer.reading import every_page, has_model
-from shelftalk.registry.transfer.records import InputRecord, ModelRecord, RunRecord, VersionRecord
 from shelftalk.registry.transfer.relinking import Relinker
 from shelftalk.registry.version import GATE_TAG, PACKAGE_FOLDER
 
@@ -83,7 +83,7 @@ class RunWriter:
             if run.info.status != "RUNNING":
                 self.filled.add(old_id)
 
-    def create(self, record: RunRecord) -> None:
+    def create(self, record: PortableRun) -> None:
         if record.id in self.new_ids:
             return
         tags = self._own_tags(record)
@@ -92,7 +92,7 @@ class RunWriter:
         created = self._client.create_run(self._tracker.experiment_id, record.started, tags, record.name)
         self.new_ids[record.id] = created.info.run_id
 
-    def fill(self, record: RunRecord, files: Path, relinker: Relinker) -> None:
+    def fill(self, record: PortableRun, files: Path, relinker: Relinker) -> None:
         run_id = self.new_ids[record.id]
         if any(files.iterdir()):
             self._tracker.run(run_id).files.log_artifacts(str(files))
@@ -106,11 +106,11 @@ class RunWriter:
             self._client.log_inputs(run_id, [_dataset_input(each, relinker) for each in record.inputs])
         self._client.set_terminated(run_id, record.status, record.ended)  # last, as it says that the run is filled
 
-    def _own_tags(self, record: RunRecord) -> dict[str, str]:
+    def _own_tags(self, record: PortableRun) -> dict[str, str]:
         return {_RESTORED_BY: self._restore_id, _EARLIER_ID: record.id}
 
 
-def _dataset_input(record: InputRecord, relinker: Relinker) -> DatasetInput:
+def _dataset_input(record: PortableInput, relinker: Relinker) -> DatasetInput:
     source = relinker.value(record.source)
     source_type = record.source_type
     if source != record.source:
@@ -122,7 +122,7 @@ def _dataset_input(record: InputRecord, relinker: Relinker) -> DatasetInput:
 class ModelWriter:
     """It builds a model under another name, and then renames it, so that its versions appear all at once."""
 
-    def __init__(self, name: str, record: ModelRecord, restore_id: str, relinker: Relinker) -> None:
+    def __init__(self, name: str, record: PortableModel, restore_id: str, relinker: Relinker) -> None:
         self._name = name
         self._draft_name = f"{name}-being-restored"
         self._record = record
@@ -166,7 +166,7 @@ class ModelWriter:
             else:
                 self._client.delete_model_version_tag(self._name, str(version.number), tag)
 
-    def _add_version(self, version: VersionRecord) -> int:
+    def _add_version(self, version: PortableVersion) -> int:
         run_id = self._relinker.run_ids[version.run_id]
         tags = self._relinker.values(version.tags)
         description = self._relinker.text(version.description)

@@ -13,7 +13,9 @@ RunId = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 VersionNumber = Annotated[int, Field(ge=1, le=_HIGHEST_NUMBER)]
 
 
-class Record(BaseModel):
+class Portable(BaseModel):
+    """What a backup holds as JSON."""
+
     model_config = ConfigDict(frozen=True, ser_json_inf_nan="strings")  # JSON has no NaN, and a metric may be one
 
 
@@ -23,7 +25,7 @@ class MetricPoint(NamedTuple):
     value: float
 
 
-class InputRecord(Record):
+class PortableInput(Portable):
     name: str
     digest: str
     source_type: str
@@ -31,7 +33,7 @@ class InputRecord(Record):
     tags: dict[str, str]
 
 
-class RunRecord(Record):
+class PortableRun(Portable):
     """Times are milliseconds since 1970."""
 
     id: RunId
@@ -42,10 +44,10 @@ class RunRecord(Record):
     tags: dict[str, str] = {}
     params: dict[str, str] = {}
     metrics: dict[str, list[MetricPoint]] = {}
-    inputs: list[InputRecord] = []
+    inputs: list[PortableInput] = []
 
 
-class VersionRecord(Record):
+class PortableVersion(Portable):
     number: VersionNumber
     run_id: RunId  # which has its files
     description: str
@@ -57,16 +59,16 @@ class VersionRecord(Record):
         return {PurePath(path).name for dataset in datasets for path in dataset.values() if path}
 
 
-class ModelRecord(Record):
+class PortableModel(Portable):
     name: str  # in the store that it came from, for the links to it
     description: str = ""
     tags: dict[str, str] = {}
-    versions: list[VersionRecord] = []
+    versions: list[PortableVersion] = []
     aliases: dict[str, VersionNumber] = {}
     last_number: Annotated[int, Field(ge=0, le=_HIGHEST_NUMBER)] = 0  # even if that version has been deleted
 
 
-def snapshots_of(models: Iterable[ModelRecord]) -> list[str]:
+def snapshots_of(models: Iterable[PortableModel]) -> list[str]:
     """The file names of those that their versions were made from."""
     names: set[str] = set()
     for model in models:

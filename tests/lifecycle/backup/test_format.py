@@ -1,0 +1,118 @@
+"""What a restore makes of files that are damaged, foreign, newer or older."""
+
+import hashlib
+import json
+import random
+from zipfile import ZipFile
+
+import pytest
+
+from shelftalk.common.errors import InputError
+from shelftalk.lifecycle.backup.checking import open_backup
+from shelftalk.lifecycle.backup.restoring import restore_backup
+from shelftalk.lifecycle.loading.references import load_pins
+from shelftalk.registry.tracking import Tracker
+from shelftalk.storage.workspace import Workspace
+from shelftalk.tasks.voice.task import VOICE
+
+
+def files_of(file):
+    with ZipFile(file) as packed:
+        return {name: packed.read(name) for name in packed.namelist()}
+
+
+def pack(file, files):
+    with ZipFile(file, "w") as packed:
+        for name, content in files.items():
+            packed.writestr(name, content)
+    return file
+
+
+def changed(files, name, **fields):
+    return files | {name: json.dumps(json.loads(files[name]) | fields).encode()}
+
+
+def with_right_hashes(files):
+    hashes = {name: hashlib.sha256(content).hexdigest() for name, content in files.items() if name != "backup.json"}
+    return changed(files, "backup.json", files=hashes)
+
+
+def without(files, ending):
+    return {name: content for name, content in files.items() if not name.endswith(ending)}
+
+
+WRONG = {
+    "it has no backup.json": lambda files: {"catalog.csv": b"title"},
+    "another program's": lambda files: {"backup.json": b"[]"},
+    "has format 2, .* upgrade it": lambda files: changed(files, "backup.json", format=2),
+    "reviews database .* has format 99": lambda files: with_right_hashes(
+        changed(files, "contents.json", reviews_format=99)
+    ),
+    "`refresh` .* has format 99": lambda files: with_right_hashes(
+        changed(files, "store/refresh/state.json", format=99)
+    ),
+    "it has no reviews/pins.jsonl": lambda files: without(files, "pins.jsonl"),
+    "pins.jsonl has been changed": lambda files: files | {"reviews/pins.jsonl": b""},
+    "pins.jsonl cannot be read": lambda files: with_right_hashes(files | {"reviews/pins.jsonl": b'{"task": "voice"}'}),
+    "rows that it does not have": lambda files: with_right_hashes(files | {"reviews/items.jsonl": b""}),
+    "the files of version 1": lambda files: with_right_hashes(without(files, "MLmodel")),
+    r"\.\./out points out of its folder": lambda files: with_right_hashes(files | {"encoders/../../../out": b""}),
+    "/out points out of its folder": lambda files: with_right_hashes(files | {"/out": b""}),
+    "store/reviews.db is no snapshot": lambda files: with_right_hashes(files | {"store/reviews.db": b""}),
+}
+
+
+@pytest.mark.parametrize("message", WRONG)
+def test_a_wrong_file_is_refused_before_anything_is_written(file, tmp_path, message):
+    wrong = pack(tmp_path / "wrong.zip", WRONG[message](files_of(file)))
+    with pytest.raises(InputError, match=message):
+        restore_backup(Workspace.at(tmp_path / "new"), wrong)
+    assert list(tmp_path.iterdir()) == [wrong]
+
+
+def test_damage_anywhere_is_refused_or_changes_nothing(file, tmp_path):
+    # Without the models' files, so that most bytes are those of the archive's own structure.
+    small = with_right_hashes(
+        {name: data[:200] if "/files/" in name else data for name, data in files_of(file).items()}
+    )
+    whole = pack(tmp_path / "whole.zip", small).read_bytes()
+    damaged = tmp_path / "damaged.zip"
+    rng = random.Random(0)
+    for length in (0, 10, len(whole) // 2, len(whole) - 1):
+        damaged.write_bytes(whole[:length])
+        with pytest.raises(InputError, match="damaged or cut off"), open_backup(damaged):
+            pass
+    for place in rng.sample(range(len(whole)), 40):
+        damaged.write_bytes(whole[:place] + bytes([whole[place] ^ 0xFF]) + whole[place + 1 :])
+        try:
+            with open_backup(damaged) as backup:
+                assert {name: backup.archive.read(name) for name in small} == small
+        except InputError as error:
+            assert "damaged or cut off" in str(error)
+
+
+def test_a_backup_written_by_hand_in_the_oldest_formats_is_read(target, tmp_path):
+    """Never change these files: they are what the format promises. The reviews have format 1, and are migrated."""
+    round_ = """{"id": 7, "task": "voice", "trial": true, "raters": 1, "versions": {"challenger": 1}, "aliases": {},
+        "exported": false, "extended": false, "opened_at": "2026-01-02T03:04:05", "closed_at": "2026-01-03T00:00:00",
+        "outcome": "refused", "verdict": "No."}"""
+    run = "0123456789abcdef" * 2
+    files = {
+        "backup.json": f"""{{"kind": "shelftalk backup", "format": 1, "id": "{"0" * 32}", "shelftalk": "0.2.0",
+            "created": "2026-01-04T00:00:00Z"}}""",
+        "contents.json": f"""{{"runs": ["{run}"], "reviews_format": 1, "reviews_rows": {{"rounds": 1, "pins": 1}},
+            "models": {{"voice": {{"name": "voice-title", "description": "", "tags": {{}}, "last_number": 2,
+            "aliases": {{"challenger": 2}},
+            "versions": [{{"number": 2, "run_id": "{run}", "description": "", "tags": {{"system": "rules"}}}}]}}}}}}""",
+        f"runs/{run}/run.json": f"""{{"id": "{run}", "name": "rules", "status": "FINISHED", "started": 1, "ended": 2,
+            "tags": {{}}, "params": {{}}, "metrics": {{"loss": [[0, 1, "NaN"], [1, 2, 0.5]]}}, "inputs": []}}""",
+        f"runs/{run}/files/model/MLmodel": "",
+        "reviews/rounds.jsonl": round_.replace("\n", ""),
+        "reviews/pins.jsonl": '{"task": "voice", "source_digest": "d", "key": "p", "title": "tea", "round_id": 7}',
+    }
+    restore_backup(target, pack(tmp_path / "old.zip", with_right_hashes({n: t.encode() for n, t in files.items()})))
+
+    assert load_pins(VOICE, target) == {"d": "tea"}
+    tracker = Tracker(target)
+    challenger = tracker.client.get_model_version_by_alias("voice-title", "challenger")
+    assert (int(challenger.version), tracker.client.get_run(challenger.run_id).data.metrics) == (2, {"loss": 0.5})
