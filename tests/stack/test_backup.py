@@ -20,6 +20,7 @@ from shelftalk_flows.cli import main
 from tests.helpers import read_csv, wait_for, write_csv
 from tests.lifecycle.backup.stores import everything_in, tables_of
 from tests.mlflow_server import mlflow_server
+from tests.release.answers import BUILT_IN
 from tests.release.test_release import answers_of, unpack
 from tests.training.shop import LibraryShop
 
@@ -73,10 +74,14 @@ def test_the_first_release_moves_to_a_team_then_to_a_server_and_home_again(offic
         command(team, "restore", office.address("laptop.zip"))
     assert ratings_of(team) == answers_of(RELEASE)["ratings"]
     assert what_users_see(team) == seen
-    assert everything_in(team)["runs"] == everything_in(laptop)["runs"]
+    stored = everything_in(team)
+    original = everything_in(laptop)
+    for part in ("reviews", "trials", "files"):
+        assert stored[part] == original[part]
+    built_in = str(BUILT_IN / "workspace")
+    assert stored["runs"] == {name: run.replace(built_in, "<store>") for name, run in original["runs"].items()}
 
     command(team, "backup", "-o", "team.zip")
-    stored = everything_in(team)
     with mlflow_server(tmp_path / "server") as url:
         company = Workspace.at(tmp_path / "company", Team(mlflow=url, prefix="grocery-"))
         assert "View run" not in command(company, "restore", "team.zip")

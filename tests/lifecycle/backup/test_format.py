@@ -14,6 +14,7 @@ from shelftalk.lifecycle.loading.references import load_pins
 from shelftalk.registry.tracking import Tracker
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.voice.task import VOICE
+from shelftalk.training.search.study import stored_trials
 
 
 def files_of(file):
@@ -28,7 +29,7 @@ def pack(file, files):
     return file
 
 
-def changed(files, name, **fields):
+def changed(files, name, /, **fields):
     return files | {name: json.dumps(json.loads(files[name]) | fields).encode()}
 
 
@@ -53,7 +54,7 @@ WRONG = {
     ),
     "it has no reviews/pins.jsonl": lambda files: without(files, "pins.jsonl"),
     "pins.jsonl has been changed": lambda files: files | {"reviews/pins.jsonl": b""},
-    "pins.jsonl cannot be read": lambda files: with_right_hashes(files | {"reviews/pins.jsonl": b'{"task": "voice"}'}),
+    "pins.jsonl cannot be read": lambda files: with_right_hashes(files | {"reviews/pins.jsonl": b'{"color": "red"}'}),
     "rows that it does not have": lambda files: with_right_hashes(files | {"reviews/items.jsonl": b""}),
     "the files of version 1": lambda files: with_right_hashes(without(files, "MLmodel")),
     r"\.\./out points out of its folder": lambda files: with_right_hashes(files | {"encoders/../../../out": b""}),
@@ -91,28 +92,72 @@ def test_damage_anywhere_is_refused_or_changes_nothing(file, tmp_path):
             assert "damaged or cut off" in str(error)
 
 
-def test_a_backup_written_by_hand_in_the_oldest_formats_is_read(target, tmp_path):
-    """Never change these files: they are what the format promises. The reviews have format 1, and are migrated."""
-    round_ = """{"id": 7, "task": "voice", "trial": true, "raters": 1, "versions": {"challenger": 1}, "aliases": {},
-        "exported": false, "extended": false, "opened_at": "2026-01-02T03:04:05", "closed_at": "2026-01-03T00:00:00",
-        "outcome": "refused", "verdict": "No."}"""
-    run = "0123456789abcdef" * 2
-    files = {
-        "backup.json": f"""{{"kind": "shelftalk backup", "format": 1, "id": "{"0" * 32}", "shelftalk": "0.2.0",
-            "created": "2026-01-04T00:00:00Z"}}""",
-        "contents.json": f"""{{"runs": ["{run}"], "reviews_format": 1, "reviews_rows": {{"rounds": 1, "pins": 1}},
-            "models": {{"voice": {{"name": "voice-title", "description": "", "tags": {{}}, "last_number": 2,
-            "aliases": {{"challenger": 2}},
-            "versions": [{{"number": 2, "run_id": "{run}", "description": "", "tags": {{"system": "rules"}}}}]}}}}}}""",
-        f"runs/{run}/run.json": f"""{{"id": "{run}", "name": "rules", "status": "FINISHED", "started": 1, "ended": 2,
-            "tags": {{}}, "params": {{}}, "metrics": {{"loss": [[0, 1, "NaN"], [1, 2, 0.5]]}}, "inputs": []}}""",
-        f"runs/{run}/files/model/MLmodel": "",
-        "reviews/rounds.jsonl": round_.replace("\n", ""),
-        "reviews/pins.jsonl": '{"task": "voice", "source_digest": "d", "key": "p", "title": "tea", "round_id": 7}',
-    }
-    restore_backup(target, pack(tmp_path / "old.zip", with_right_hashes({n: t.encode() for n, t in files.items()})))
+# Never change these: they are what format 1 promises. Their reviews have the oldest format too.
+RUN = "0123456789abcdef" * 2
+FORMAT_1 = {
+    "backup.json": {
+        "kind": "shelftalk backup",
+        "format": 1,
+        "id": "0" * 32,
+        "shelftalk": "0.2.0",
+        "created": "2026-01-04T00:00:00Z",
+    },
+    "contents.json": {
+        "models": {
+            "voice": {
+                "name": "voice-title",
+                "description": "",
+                "tags": {},
+                "versions": [{"number": 2, "run_id": RUN, "description": "", "tags": {"system": "rules"}}],
+                "aliases": {"challenger": 2},
+                "last_number": 2,
+            }
+        },
+        "runs": [RUN],
+        "reviews_format": 1,
+        "reviews_rows": {"rounds": 1, "pins": 1},
+    },
+    f"runs/{RUN}/run.json": {
+        "id": RUN,
+        "name": "rules",
+        "status": "FINISHED",
+        "started": 1,
+        "ended": 2,
+        "tags": {},
+        "params": {},
+        "metrics": {"loss": [[0, 1, "NaN"], [1, 2, 0.5]]},
+        "inputs": [{"name": "train", "digest": "0", "source_type": "local", "source": "{}", "tags": {}}],
+    },
+    f"runs/{RUN}/files/model/MLmodel": {},
+    "reviews/rounds.jsonl": {
+        "id": 7,
+        "task": "voice",
+        "trial": True,
+        "raters": 1,
+        "versions": {"challenger": 1},
+        "aliases": {},
+        "exported": False,
+        "extended": False,
+        "opened_at": "2026-01-02T03:04:05",
+        "closed_at": "2026-01-03T00:00:00",
+        "outcome": "refused",
+        "verdict": "No.",
+    },
+    "reviews/pins.jsonl": {"task": "voice", "source_digest": "d", "key": "p", "title": "tea", "round_id": 7},
+    "searches/1.json": {
+        "name": "forest",
+        "space": {"trees": {"low": 1, "high": 9, "log": False}, "kind": ["a", "b"]},
+        "trials": {"1": {"values": {"trees": 3, "kind": "a"}, "folds": [0.5], "seconds": 2}},
+    },
+}
+
+
+def test_a_backup_in_the_oldest_formats_is_read(target, tmp_path):
+    files = {name: json.dumps(content).encode() for name, content in FORMAT_1.items()}
+    restore_backup(target, pack(tmp_path / "old.zip", with_right_hashes(files)))
 
     assert load_pins(VOICE, target) == {"d": "tea"}
-    tracker = Tracker(target)
-    challenger = tracker.client.get_model_version_by_alias("voice-title", "challenger")
-    assert (int(challenger.version), tracker.client.get_run(challenger.run_id).data.metrics) == (2, {"loss": 0.5})
+    client = Tracker(target).client
+    challenger = client.get_model_version_by_alias("voice-title", "challenger")
+    assert (int(challenger.version), client.get_run(challenger.run_id).data.metrics) == (2, {"loss": 0.5})
+    assert [trial.values for trial in stored_trials(target)] == [{"trees": 3, "kind": "a"}]
