@@ -14,6 +14,8 @@ from shelftalk.lifecycle.backup.saving import save_backup
 from shelftalk.lifecycle.gate.status import describe
 from shelftalk.lifecycle.review.database import Reviews
 from shelftalk.lifecycle.review.tables import Pin, now
+from shelftalk.registry.removal.entries import Entries
+from shelftalk.registry.removal.journal import Journal, Removal
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.voice.task import VOICE
 from shelftalk_flows.cli import main
@@ -133,15 +135,17 @@ def test_work_goes_on_during_a_backup_and_is_not_half_in_it(source, target, tmp_
 
 def test_a_backup_has_no_version_without_its_files(source, tmp_path, monkeypatch):
     shop = Shop(VOICE, source)
+    shop.register("by")
     files = {version.number: source.files_of_run(version.run_id) for version in shop.registry.versions()}
 
     def prune():
-        shop.tracker.client.delete_model_version("voice-title", "3")
-        shutil.rmtree(files[3])
+        entry = next(entry for entry in Entries(shop.tracker).of_task(VOICE) if entry.version.number == 5)
+        Journal(shop.tracker).delete_version(Removal.of(entry))
+        shutil.rmtree(files[5])
 
     before_the_first_run_is_copied(monkeypatch, prune)
-    contents = save_backup(source, tmp_path / "backup.zip")
-    assert [version.number for version in contents.models["voice"].versions] == [1]
+    voice = save_backup(source, tmp_path / "backup.zip").models["voice"]
+    assert ([version.number for version in voice.versions], voice.last_number) == ([1, 3], 5)
 
     earlier = (tmp_path / "backup.zip").read_bytes()
     shutil.rmtree(files[1])

@@ -32,6 +32,7 @@ from shelftalk.tasks.table import TASKS
 
 _TRIES = 3
 _RUNS_BETWEEN_REPORTS = 200
+_PRUNED = re.compile(r"(?P<model>\S+) .*:(?P<number>\d+)")  # the tag that `prune` leaves on a version's run
 _SNAPSHOT_NAME = re.compile(r'"(\w+\.parquet)"')  # in the state of `refresh`, whatever its format
 
 
@@ -137,10 +138,15 @@ class _Saving:
 
     def _note_version_number(self, run: PortableRun) -> None:
         """MLflow does not tell of deleted versions, but their runs do. Published titles may name them."""
-        number = run.tags.get("version", "")
+        pruned = _PRUNED.fullmatch(run.tags.get("pruned", ""))
+        scored = run.tags.get("version", "")
         for name, task in TASKS.items():
-            if number.isdecimal() and run.params.get("system") in task.systems:
-                self._last_numbers[name] = max(self._last_numbers[name], int(number))
+            numbers = [self._last_numbers[name]]
+            if pruned and pruned["model"].endswith(task.model_name):  # under any prefix
+                numbers.append(int(pruned["number"]))
+            if scored.isdecimal() and run.params.get("system") in task.systems:
+                numbers.append(int(scored))
+            self._last_numbers[name] = max(numbers)
 
     def _check_versions_have_files(self) -> None:
         for model in self._models.values():

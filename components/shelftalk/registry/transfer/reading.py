@@ -1,5 +1,6 @@
 """Reads a store's runs and versions as records, with their files."""
 
+import shutil
 import time
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 
 from mlflow.entities import DatasetInput, Run, ViewType
 from mlflow.entities.model_registry import ModelVersion
+from mlflow.exceptions import MlflowException
 from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 
 from shelftalk.registry import snapshots
@@ -130,7 +132,13 @@ class StoreReader:
         files.download_artifacts("", str(folder / PACKAGE_FOLDER))
 
     def _download_run(self, run_id: str, folder: Path) -> None:
-        self._tracker.run(run_id).files.download_artifacts("", str(folder))
+        files = self._tracker.run(run_id).files
+        try:
+            files.download_artifacts("", str(folder))
+        except MlflowException:  # a file may have been deleted since it was listed
+            shutil.rmtree(folder)
+            folder.mkdir(0o700)
+            files.download_artifacts("", str(folder))
 
     def _run_record(self, run: Run) -> PortableRun:
         has_ended = run.info.status in ("FINISHED", "FAILED")
