@@ -24,7 +24,7 @@ from shelftalk.registry.client import Registry
 from shelftalk.registry.snapshots import fetch_snapshots
 from shelftalk.registry.tracking import Tracker
 from shelftalk.registry.transfer.portable import PortableModel, PortableRun, snapshots_of
-from shelftalk.registry.transfer.reading import StoredRun, StoreReader
+from shelftalk.registry.transfer.reading import RunWithFiles, StoreReader
 from shelftalk.storage.files import atomic_write, fetched
 from shelftalk.storage.s3 import MissingError, Place
 from shelftalk.storage.workspace import Workspace
@@ -126,7 +126,7 @@ class _Saving:
         for key in sorted(encoders):
             add_encoder(self._archive, self._workspace, key)
 
-    def _add_run(self, run: StoredRun) -> None:
+    def _add_run(self, run: RunWithFiles) -> None:
         self._archive.add_record(layout.run_record(run.record.id), run.record)
         with scratch_folder(self._workspace.root) as files:
             run.download(files)

@@ -28,7 +28,7 @@ _RUNS_AT_ONCE = 200
 _NAME_TAG = "mlflow.runName"
 
 
-class StoredRun(NamedTuple):
+class RunWithFiles(NamedTuple):
     record: PortableRun
     download: Callable[[Path], None]  # its files, into a folder
 
@@ -53,7 +53,7 @@ class StoreReader:
         self._tracker = tracker
         self._client = tracker.client
         self._runs_of_versions: set[str] = set()
-        self._stand_ins: list[StoredRun] = []
+        self._stand_ins: list[RunWithFiles] = []
 
     def version_numbers(self, name: str) -> set[int]:
         return {int(version.version) for version in self._versions(name)}
@@ -73,7 +73,7 @@ class StoreReader:
             last_number=versions[-1].number if versions else 0,
         )
 
-    def runs(self) -> Iterator[StoredRun]:
+    def runs(self) -> Iterator[RunWithFiles]:
         """A deleted run is left out, unless it has a version's files."""
         # In this order, a run that starts meanwhile moves no other to the next page.
         search = partial(
@@ -89,7 +89,7 @@ class StoreReader:
             is_wanted = run.info.lifecycle_stage == "active" or run_id in self._runs_of_versions
             if is_wanted and run_id not in seen and not _holds_snapshots(run):
                 seen.add(run_id)
-                yield StoredRun(self._run_record(run), partial(self._download_run, run_id))
+                yield RunWithFiles(self._run_record(run), partial(self._download_run, run_id))
         yield from self._stand_ins
 
     def _versions(self, name: str) -> Iterator[ModelVersion]:
@@ -97,7 +97,7 @@ class StoreReader:
         return every_page(search)
 
     def _version_record(self, version: ModelVersion) -> PortableVersion:
-        run_id = version.run_id if self._is_in_its_run(version) else self._add_stand_in(version)
+        run_id = str(version.run_id) if self._is_in_its_run(version) else self._add_stand_in(version)
         self._runs_of_versions.add(run_id)
         return PortableVersion(
             number=int(version.version), run_id=run_id, description=version.description or "", tags=version.tags
@@ -121,7 +121,7 @@ class StoreReader:
             started=version.creation_timestamp,
             ended=version.creation_timestamp,
         )
-        self._stand_ins.append(StoredRun(record, partial(self._download_version, version)))
+        self._stand_ins.append(RunWithFiles(record, partial(self._download_version, version)))
         return record.id
 
     def _download_version(self, version: ModelVersion, folder: Path) -> None:
@@ -141,6 +141,7 @@ class StoreReader:
             files.download_artifacts("", str(folder))
 
     def _run_record(self, run: Run) -> PortableRun:
+        inputs = run.inputs.dataset_inputs if run.inputs else []
         has_ended = run.info.status in ("FINISHED", "FAILED")
         return PortableRun(
             id=run.info.run_id,
@@ -151,7 +152,7 @@ class StoreReader:
             tags={name: value for name, value in run.data.tags.items() if name != _NAME_TAG},
             params=run.data.params,
             metrics={name: self._history(run.info.run_id, name) for name in run.data.metrics},
-            inputs=[_input_record(each) for each in run.inputs.dataset_inputs],
+            inputs=[_input_record(each) for each in inputs],
         )
 
     def _history(self, run_id: str, metric: str) -> list[MetricPoint]:
