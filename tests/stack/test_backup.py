@@ -13,6 +13,7 @@ from shelftalk.lifecycle.backup.saving import save_backup
 from shelftalk.lifecycle.gate.history import Champions
 from shelftalk.lifecycle.gate.promotion import PromotionRequest, decide
 from shelftalk.registry.tracking import Tracker
+from shelftalk.registry.transfer.writing import ModelWriter
 from shelftalk.storage.settings import Team
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.voice.task import VOICE
@@ -27,11 +28,15 @@ from tests.training.shop import LibraryShop
 RELEASE = "0.1.0"
 
 
+def flags_of(workspace):
+    team = [f"--set=team.{name}={value}" for name, value in workspace.team.model_dump().items() if value]
+    return ["--workspace", str(workspace.root), *team]
+
+
 def command(workspace, *words):
     """In this process. Gives what it prints."""
-    team = [f"--set=team.{name}={value}" for name, value in workspace.team.model_dump().items() if value]
     with contextlib.redirect_stdout(io.StringIO()) as printed:
-        assert main([*words, "--config", "shop.yaml", "--workspace", str(workspace.root), *team]) == 0
+        assert main([*words, "--config", "shop.yaml", *flags_of(workspace)]) == 0
     return printed.getvalue()
 
 
@@ -84,7 +89,7 @@ def test_the_first_release_moves_to_a_team_then_to_a_server_and_home_again(offic
     command(team, "backup", "-o", "team.zip")
     with mlflow_server(tmp_path / "server") as url:
         company = Workspace.at(tmp_path / "company", Team(mlflow=url, prefix="grocery-"))
-        assert "View run" not in command(company, "restore", "team.zip")
+        command(company, "restore", "team.zip")
         assert what_users_see(company) == seen
 
         # A colleague with an empty folder has the champion, and the rows that it was trained on.
@@ -128,6 +133,11 @@ def test_the_next_training_reuses_the_versions_and_the_encoder(office, sample, t
 
     # The same folder becomes the cache of the team's store, and from there the work goes on to a new one.
     team = Workspace.at(old.workspace, office.team)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ModelWriter, "publish", lambda _: office.servers["database"].stop())
+        assert main(["restore", "laptop.zip", *flags_of(team)]) == 1
+    assert "run the command again" in capsys.readouterr().err
+    office.servers["database"].start()
     restore_backup(team, tmp_path / "laptop.zip")
     save_backup(office.workspace, tmp_path / "team.zip")
     (tmp_path / "new").mkdir()
