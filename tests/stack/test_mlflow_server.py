@@ -84,6 +84,13 @@ def test_the_champion_is_served_from_any_folder_and_by_mlflow_itself(shop, serve
     assert list(pyfunc.predict(pd.DataFrame(TEA))["voice_title"]) == ["acme tea plus"]
 
 
+def test_mlflow_prints_nothing_among_the_results(shop, capsys):
+    write_csv(Path("catalog.csv"), [{"title": "Acme Tea", "voice_title": "acme tea plus"}])
+    capsys.readouterr()
+    assert main(["evaluate", "voice", "--data", "catalog.csv", "--model", "1", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["exact"] == 1
+
+
 def test_an_alias_moved_by_hand_is_marked_in_every_folder(shop, server, prefix):
     shop.crown(1)
     shop.crown(2)

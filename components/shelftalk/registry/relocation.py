@@ -17,6 +17,7 @@ _URI_COLUMNS = (
     ("model_versions", "storage_location"),
 )
 _PATH_COLUMNS = (("datasets", "dataset_source"), ("tags", "value"))  # these only tell a reader where a snapshot is
+_SNAPSHOT_FOLDERS = ("snapshots", "refresh/snapshots")
 
 
 def relocate(workspace: Workspace, recorded_artifacts: str) -> None:
@@ -27,7 +28,8 @@ def relocate(workspace: Workspace, recorded_artifacts: str) -> None:
         for table, column in _URI_COLUMNS:
             _replace(database, table, column, f"{old_uri}/artifacts", workspace.artifacts.as_uri())
         for table, column in _PATH_COLUMNS:
-            _replace(database, table, column, f"{old_path}/snapshots/", f"{workspace.snapshots}/")
+            for folder in _SNAPSHOT_FOLDERS:
+                _replace(database, table, column, f"{old_path}/{folder}/", f"{workspace.root}/{folder}/")
 
 
 def _replace(database: sqlite3.Connection, table: str, column: str, old: str, new: str) -> None:

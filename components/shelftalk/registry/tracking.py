@@ -41,6 +41,7 @@ _TABLES_TAG = "mlflow.loggedArtifacts"  # the UI shows the files that it lists a
 logging.getLogger("mlflow").setLevel(logging.WARNING)
 logging.getLogger("mlflow.store.db.utils").setLevel(logging.CRITICAL)  # it prints a traceback of what it then raises
 os.environ.setdefault("MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR", "false")
+os.environ.setdefault("MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT", "true")  # or it would spoil --json
 
 
 @dataclass(frozen=True)
