@@ -32,6 +32,7 @@ _PAD = 0  # in every T5
 _NO_LOSS = -100  # a label that transformers skips
 _ROWS_AT_ONCE = 64
 
+transformers.logging.set_verbosity_error()  # it would warn of flan-t5's own config at every load
 transformers.logging.disable_progress_bar()
 
 
