@@ -174,6 +174,8 @@ def test_settings_for_one_that_is_not_installed_stop_only_trainings_that_they_ma
     assert meant.chosen_systems(VOICE, ["rules"]) == ["rules"]
     with pytest.raises(InputError, match=r"unknown voice system 'rules2'.*group shelftalk\.voice"):
         meant.chosen_systems(VOICE)
+    with pytest.raises(InputError, match="unknown key 'vioce'"):
+        load_config("cpu", ["train.vioce=[rules2]"])
 
 
 @pytest.mark.parametrize(

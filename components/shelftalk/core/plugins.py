@@ -10,8 +10,6 @@ from dataclasses import dataclass
 from importlib import metadata
 from typing import Any, get_args, get_origin
 
-from packaging.utils import canonicalize_name
-
 from shelftalk.common.errors import InputError
 from shelftalk.common.settings import Settings
 from shelftalk.core.results import Candidates, Judgement
@@ -39,7 +37,7 @@ class Plugin:
         return f"the system {self.name} of {self.distribution} {self.version}"
 
     def is_from(self, distribution: str) -> bool:
-        return canonicalize_name(distribution) == canonicalize_name(self.distribution)
+        return _normalized(distribution) == _normalized(self.distribution)
 
     def system(self, prediction_type: object) -> type[System]:
         """Imports it. `prediction_type` is what its task needs for each item."""
@@ -83,6 +81,11 @@ def find_plugins(task_name: str) -> list[Plugin]:
     entry_points = metadata.entry_points(group=entry_point_group(task_name))
     found = [Plugin(each.name, each.dist.name, each.dist.version, each) for each in entry_points if each.dist]
     return sorted(found, key=str)
+
+
+def _normalized(distribution: str) -> str:
+    """As pip compares names. Importing `packaging` for it would slow `say`."""
+    return re.sub(r"[-_.]+", "-", distribution).lower()
 
 
 def _class_fault(kind: object, prediction_type: object) -> str:

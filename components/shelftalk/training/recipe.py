@@ -24,7 +24,7 @@ from shelftalk.training.sides import BUNDLED, Sides, load_sides
 class Recipe:
     task_name: str
     system: str
-    settings: Settings  # the system's own
+    values: dict[str, Any]  # its own settings, as plain data: Dask's scheduler cannot import a plug-in's classes
     dataset: Dataset
     bundled: Bundled
     lexicon: Lexicon
@@ -38,6 +38,10 @@ class Recipe:
         return TASKS[self.task_name]
 
     @property
+    def settings(self) -> Settings:
+        return self.task.system(self.system).settings_type.parse(self.values)
+
+    @property
     def learns(self) -> bool:
         return self.system not in self.task.untrained
 
@@ -46,7 +50,7 @@ class Recipe:
 
     def parameters(self, shared: TrainingSettings) -> dict[str, Any]:
         """All but the data and the code, as MLflow shows it."""
-        found = {**self.settings.model_dump(), "system": self.system, "words_digest": digest(self.lexicon.model_dump())}
+        found = {**self.values, "system": self.system, "words_digest": digest(self.lexicon.model_dump())}
         if self.learns:
             found |= shared.model_dump(include={"seed", "hardware"})
         if self.encoder:
@@ -60,7 +64,7 @@ class Recipe:
         learned_from = ("train", "val", BUNDLED) if self.learns else ()
         examples = [examples_digest(self.task, sides.rows[side]) for side in learned_from]
         # A plug-in's setting may be called "seed" or "system", and then the parameters hold only one of the two.
-        own = (self.system, self.settings.model_dump())
+        own = (self.system, self.values)
         return digest(own, self.parameters(shared), examples, fitting_code(self.task, self.system))
 
     def log_to(self, run: Run, shared: TrainingSettings, sides: Sides) -> None:
@@ -96,7 +100,7 @@ def make_recipe(
     return Recipe(
         task_name=plan.task_name,
         system=name,
-        settings=settings,
+        values=settings.model_dump(),
         dataset=plan.dataset,
         # One that does not learn from them is still validated on the same rows as the other systems.
         bundled=plan.bundled if kind.uses_bundled else replace(plan.bundled, train=[]),

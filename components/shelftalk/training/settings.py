@@ -40,7 +40,7 @@ class TrainingSettings(FileSettings):
 
     @field_validator("train")
     @classmethod
-    def _known_tasks(cls, train: dict[str, list[str]]) -> dict[str, list[str]]:
+    def _known_tasks_to_train(cls, train: dict[str, list[str]]) -> dict[str, list[str]]:
         refuse_unknown(train, TASKS)
         return train
 
