@@ -59,7 +59,7 @@ def test_systems_can_be_compared_by_the_same_names(shop):
         run = shop.children[name]
         assert set(shop.children["rules"].data.metrics) <= set(run.data.metrics)
         assert run.data.params["val_digest"] == shop.children["rules"].data.params["val_digest"]
-        table = json.loads(Path(shop.client.download_artifacts(run.info.run_id, "val_titles.json")).read_text())
+        table = json.loads(Path(shop.client.download_artifacts(run.info.run_id, "val_worst_titles.json")).read_text())
         scores = [row[table["columns"].index("rougeL")] for row in table["data"]]
         assert scores == sorted(scores)
         assert sum(scores) / len(scores) == pytest.approx(run.data.metrics["val_rougeL"], abs=1e-4)

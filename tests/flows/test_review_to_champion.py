@@ -117,7 +117,7 @@ def test_refused_then_promoted_then_rolled_back(shelftalk, browser, tmp_path, qu
         (2, "refused"),
         (5, "promoted"),
     ]
-    run, first = client.search_runs(["1"], "attributes.run_name = 'promote voice' and tags.version = '2'")
+    run, first = client.search_runs(["1"], "attributes.run_name LIKE 'promote promoted: voice rules:2%'")
     assert (run.data.tags["verdict"], run.data.metrics) == ("promoted", first.data.metrics)
     assert Path(client.download_artifacts(run.info.run_id, "verdict.txt")).read_text() == verdict.rstrip("\n")
 

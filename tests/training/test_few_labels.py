@@ -10,6 +10,8 @@ from shelftalk.common.errors import InputError
 from shelftalk.data.split import Split, group
 from shelftalk.lifecycle.review.rounds import open_round
 from shelftalk.tasks.voice.systems.pointer.system import EbertPointer
+from shelftalk.tasks.voice.task import VOICE
+from shelftalk.training.comparison import trained_on
 from tests.helpers import groups
 from tests.lifecycle.refresh.shop import RefreshingShop
 
@@ -66,6 +68,10 @@ def test_from_no_labels_to_a_champion_and_on_to_a_handful(shop, sample, unlabell
     assert "bundled_digest" in pointer.data.params and "bundled_digest" not in rules.data.params
     table = json.loads(Path(shop.client.download_artifacts(pointer.info.run_id, "noted.json")).read_text())
     assert table == {"columns": ["id", "reason"], "data": [["0012", "a test"]]}
+    description = shop.client.get_model_version("voice-title", "2").description
+    assert f"catalog.csv: {len(unlabelled)} rows, 0 of them labelled" in description
+    assert "It learned from 64 bundled" in description and "Validation, on 64 bundled" in description
+    assert trained_on(VOICE, shop.champions.tracker, shop.champions.version(2)) == groups(job.bundled)
 
     shop.open_round(2)
     shop.rate_well()
@@ -78,6 +84,8 @@ def test_from_no_labels_to_a_champion_and_on_to_a_handful(shop, sample, unlabell
     rows = [row | {"voice_title": labels.get(row["id"], "")} for row in unlabelled]
     report = shop.refresh(rows, "refresh.triggers.labels=5", "train.voice=[ebert-pointer]")
     assert "learns from the catalog's 5 labels and 64 bundled" in capsys.readouterr().err
+    description = shop.client.get_model_version("voice-title", "3").description
+    assert "5 of them labelled" in description and "Against the champion" in description
     assert "Round 2 is open" in report
     assert [row["id"] for row in jobs[-1].train] == five
     assert jobs[-1].bundled == job.bundled

@@ -55,6 +55,8 @@ def test_a_failure_costs_one_system_and_one_that_needs_a_judge_is_left_out(runne
     ]
     assert (outcome.challenger.system, list(outcome.failures)) == ("consensus", ["most-frequent"])
     assert runner.context.registry(PRODUCT).aliases() == {"challenger": 1}
+    scores = runner.context.tracker.client.get_run(runner.context.run_id).data.metrics
+    assert scores["product_val_sbleu"] == outcome.challenger.metrics["val_sbleu"]
     with pytest.raises(PartlyFailedError, match="most-frequent failed: division by zero"):
         raise_failures(runner.context, [outcome])
     with pytest.raises(InputError, match="cannot train select: there is no quality model"):

@@ -32,6 +32,7 @@ def test_an_interrupted_search_neither_repeats_nor_loses_a_trial(tmp_path, offer
         search()
     resumed = search()
     assert search() == resumed
+    assert shop.runs()[-2].data.metrics == {"rf-features_best_cv_mcc": resumed[0].score}  # before its ingest
 
     space = {name: values for name, values in QUALITY.system("rf-features").space.items() if name != "trees"}
     drawn = [trial["split_columns"] for trial in draw_trials(space, 5, seed=7)]

@@ -35,7 +35,8 @@ def ingest(context: RunContext, source: Source, folder: Place | None = None) -> 
             if task.table == source.table:
                 rows = with_pins(task, rows, load_pins(task, context.workspace), corrected)
         snapshot = take_snapshot(rows, split, folder or context.workspace.snapshots, source.table)
-        run.log_settings({"file": source.path, "columns": source.columns, "split": split.model_dump()})
+        run.log_settings({"file": source.path, "table": source.table.name})
+        run.log_settings({"columns": source.columns, "split": split.model_dump()})
         run.log_data("snapshot", snapshot.path.stem, str(snapshot.path))
         run.log_metrics({**snapshot.metrics, "corrected": len(corrected)})
         if snapshot.set_aside:

@@ -6,12 +6,14 @@ from statistics import fmean
 
 from shelftalk.common.progress import tell
 from shelftalk.core.task import Task
+from shelftalk.registry.annotations import telling_of_a_refusal
 from shelftalk.registry.tracking import Run
-from shelftalk.training.comparison import losses
 from shelftalk.training.context import RunContext
+from shelftalk.training.description import describe_the_rest, describe_version
 from shelftalk.training.evaluation.leaderboard import leaderboard, plot
 from shelftalk.training.outcome import Outcome, Trained
 from shelftalk.training.plan import TrainingPlan
+from shelftalk.training.rivals import compare_with_rivals
 
 
 def choose_challenger(context: RunContext, plan: TrainingPlan, systems: list[Trained]) -> Outcome:
@@ -22,8 +24,9 @@ def choose_challenger(context: RunContext, plan: TrainingPlan, systems: list[Tra
     registry = context.registry(task)
     earlier = registry.aliases()
     registry.set_challenger(best.version)
+    _describe(context, task, systems)
     version = registry.get(best.version)
-    sentences = losses(task, registry, version, earlier) if version else []
+    sentences = compare_with_rivals(context, task, version, earlier) if version else []
     for sentence in sentences:
         tell(sentence)
 
@@ -49,8 +52,19 @@ def _on_validation(metrics: Mapping[str, float], name: str) -> float:
     return 0.0 if math.isnan(value) else value
 
 
+def _describe(context: RunContext, task: Task, systems: list[Trained]) -> None:
+    with telling_of_a_refusal():
+        for trained in systems:
+            if version := context.registry(task).get(trained.version):
+                describe_version(context.tracker, task, version, trained.run_id)
+        describe_the_rest(context.tracker, task)
+
+
 def _log(run: Run, task: Task, outcome: Outcome, best: Trained) -> None:
     run.tag(f"{task.name}_challenger", f"{best.system}:{best.version}")
+    # Under the task's name, because one run may train several tasks.
+    headline = [f"{side}_{name}" for side in ("val", "test") for name in task.metrics.headline]
+    run.log_metrics({f"{task.name}_{name}": best.metrics[name] for name in headline if name in best.metrics})
     if outcome.losses:
         run.tag(f"{task.name}_warning", " ".join(outcome.losses))
     # A reused system has no child in this run, so the parent says where each one is.

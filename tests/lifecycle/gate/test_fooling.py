@@ -7,7 +7,7 @@ from shelftalk.lifecycle.gate.status import describe
 from shelftalk.lifecycle.review.settings import RoundSize
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.voice.task import VOICE
-from shelftalk.training.comparison import leads_by_category, losses
+from shelftalk.training.comparison import leads_by_category
 from tests.lifecycle.gate.shop import ROWS, SAME_AS_FIRST, TRAINED_ON_MORE, Shop, failed
 
 
@@ -43,7 +43,7 @@ def test_a_fall_that_no_category_is_large_enough_to_show_fails_the_overall_guard
 
 
 def test_versions_are_compared_on_rows_that_neither_trained_on(shop):
-    leads = leads_by_category(VOICE, shop.registry, shop.version(1), shop.version(TRAINED_ON_MORE))
+    leads = leads_by_category(VOICE, shop.tracker, shop.version(1), shop.version(TRAINED_ON_MORE))
     assert leads == {"Tea": pytest.approx([1 / 7] * len(ROWS[65:]))}
 
 
@@ -54,14 +54,8 @@ def test_a_version_without_labels_is_compared_on_its_rivals_or_on_bundled_ones(w
     for ending in ("plus", "on"):
         shop.register(ending, train=unlabelled[:30], val=unlabelled[30:])
     first, second, third = (shop.version(number) for number in (1, 2, 3))
-    assert leads_by_category(VOICE, shop.registry, second, first) == {"Tea": pytest.approx([-1 / 7] * 60)}
-    assert sum(map(len, leads_by_category(VOICE, shop.registry, second, third).values())) > 100
-
-
-def test_a_worse_challenger_is_named_as_worse(shop):
-    [sentence] = losses(VOICE, shop.registry, shop.version(2), {"champion": 1, "challenger": 1})
-    assert "echo:2 is worse than the champion, echo:1: rougeL is 0.143 lower on 60 validation rows" in sentence
-    assert losses(VOICE, shop.registry, shop.version(1), {"champion": 2, "challenger": 1}) == []
+    assert leads_by_category(VOICE, shop.tracker, second, first) == {"Tea": pytest.approx([-1 / 7] * 60)}
+    assert sum(map(len, leads_by_category(VOICE, shop.tracker, second, third).values())) > 100
 
 
 @pytest.mark.parametrize("version", [1, SAME_AS_FIRST])

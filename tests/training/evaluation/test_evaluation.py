@@ -75,5 +75,7 @@ def test_a_report_tells_raw_from_served_and_puts_the_worst_first(lexicon):
         "raw_exact": 1 / 3,
     }
     assert {name: report.metrics[name] for name in expected} == pytest.approx(expected)
-    assert list(report.titles["id"]) == ["worst", "right", "mended"]
+    assert list(report.worst_titles["id"]) == ["worst", "right", "mended"]
+    first_cells = {"input": "Acme Tea 9oz", "output": "9 ounces of acme tea", "reference": "acme tea"}
+    assert list(report.worst_titles.iloc[0, :3].items()) == list(first_cells.items())
     assert report.categories[["category", "rows", "exact"]].to_numpy().tolist() == [["tea", 2, 1], ["(none)", 1, 0]]

@@ -11,7 +11,8 @@ from shelftalk.lifecycle.gate.history import Champions
 from shelftalk.lifecycle.gate.rules import Rule, comparison_rules, share_at_most
 from shelftalk.lifecycle.gate.tries import Try, earlier_tries
 from shelftalk.lifecycle.review.rounds import open_round, progress
-from shelftalk.training.comparison import FEWEST_TO_MEASURE, leads_by_category, validation_of
+from shelftalk.training.comparison import leads_by_category, validation_of
+from shelftalk.training.evaluation.paired import FEWEST_TO_MEASURE
 from shelftalk.training.evaluation.report import evaluate_model
 
 
@@ -38,7 +39,7 @@ def measure_guards(champions: Champions, limits: Limits) -> Guards | None:
     champion = round_.versions.get("champion")
     leads = None
     if champion and champion != version.number:
-        leads = leads_by_category(task, champions.registry, version, champions.version(champion))
+        leads = leads_by_category(task, champions.tracker, version, champions.version(champion))
     rules += comparison_rules(leads, task.metrics.per_item, limits)
     return Guards(
         round_id=round_.id,

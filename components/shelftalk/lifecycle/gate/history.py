@@ -14,6 +14,7 @@ from sqlalchemy.orm import Session
 from shelftalk.common.errors import InputError
 from shelftalk.core.model import Model
 from shelftalk.core.task import Task
+from shelftalk.lifecycle.gate.description import CHOSEN_ELSEWHERE, describe_history
 from shelftalk.lifecycle.gate.rules import RoundOutcome
 from shelftalk.lifecycle.loading.approval import Approval, find_approval, gated_elsewhere
 from shelftalk.lifecycle.loading.index import TaskIndex
@@ -153,8 +154,12 @@ class Champions:
     def _settle(self) -> None:
         """Makes the alias and the history agree."""
         with self.reviews.transaction() as session:
+            applied_before = sum(event.applied for event in self.events(session))
             self._apply_last_event(session)
             self._record_move_by_hand(session)
+            has_moved = sum(event.applied for event in self.events(session)) > applied_before
+        if has_moved:
+            describe_history(self.tracker, self.task, self.reviews)
 
     def _apply_last_event(self, session: Session) -> None:
         events = self.events(session)
@@ -173,6 +178,6 @@ class Champions:
         if alias != recorded:
             version = self.registry.get(alias)
             elsewhere = version and gated_elsewhere(version, self.workspace)
-            reason = "the gate of another workspace chose it" if elsewhere else "the alias was changed in MLflow"
+            reason = CHOSEN_ELSEWHERE if elsewhere else "the alias was changed in MLflow"
             event = self.record(session, Action.BY_HAND, alias, "unknown", reason)
             event.applied = True

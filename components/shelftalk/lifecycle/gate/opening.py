@@ -20,6 +20,7 @@ from shelftalk.lifecycle.review.planting import plant_titles
 from shelftalk.lifecycle.review.rounds import last_round, open_round, progress
 from shelftalk.lifecycle.review.settings import RoundSize
 from shelftalk.lifecycle.review.tables import Round
+from shelftalk.registry.annotations import Annotations
 from shelftalk.registry.version import Version
 from shelftalk.training.comparison import trained_on
 
@@ -106,7 +107,7 @@ def _sample(
     task = champions.task
     if rows is None:
         rows = [row for side in champions.registry.dataset(versions["challenger"]).sides().values() for row in side]
-    seen = {group for version in versions.values() for group in trained_on(task, champions.registry, version)}
+    seen = {group for version in versions.values() for group in trained_on(task, champions.tracker, version)}
     products = sample_products(task, rows, seen, size.products + size.extension, seed, first)
     _check_enough(len(products), size)
     return products
@@ -124,6 +125,10 @@ def _store(champions: Champions, round_: Round, replace: bool) -> Opened:
             tell(f"Closed round {current.id} without a verdict. It had {progress(current)}.")
         session.add(round_)
         session.flush()
+        # Other workspaces on the same MLflow server cannot see the round, and must not prune its versions.
+        annotations = Annotations(champions.tracker, task)
+        for version in set(round_.versions.values()):
+            annotations.tag_version(version, "round", round_.id)
         session.expire_all()
         return Opened(open_round(session, task.name) or round_, is_new=True)
 

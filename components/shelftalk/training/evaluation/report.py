@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -15,6 +16,9 @@ from shelftalk.text.lexicon import Lexicon
 from shelftalk.training.evaluation.calibration import calibration_error, calibration_table, kept_in_surest_half
 from shelftalk.training.evaluation.intervals import estimate_all
 from shelftalk.training.evaluation.predictions import FilePrediction
+from shelftalk.training.evaluation.titles_page import log_titles_page
+
+_COLUMNS_TO_READ = 4  # of the worst titles: input, output, reference and score
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,7 @@ class Report:
     metrics: dict[str, float]
     intervals: pd.DataFrame  # metric, mean, low, high
     categories: pd.DataFrame  # the largest first
-    titles: pd.DataFrame  # the worst first
+    worst_titles: pd.DataFrame  # every row, the worst first
     calibration: pd.DataFrame | None  # for voice titles that have a confidence
 
     def bounds(self) -> dict[str, float]:
@@ -34,8 +38,21 @@ class Report:
         return {name: value for name, value in vars(self).items() if isinstance(value, pd.DataFrame)}
 
 
+class Scored(NamedTuple):
+    """The two tables have a row for each item."""
+
+    outputs: pd.DataFrame
+    scores: pd.DataFrame
+    speeds: dict[str, float]
+
+
 def evaluate_model(model: Model, items: Sequence[Row]) -> Report:
-    """`items` are those that the model's task gathers."""
+    scored = score_model(model, items)
+    return _report(model.task, items, scored.outputs, scored.scores, scored.speeds)
+
+
+def score_model(model: Model, items: Sequence[Row]) -> Scored:
+    """`items` are those that the model's task gathers. Pins are not used, as they are not the model's work."""
     task = model.task
     inputs = [task.item_kind.without_labels(item) for item in items]
     started = time.perf_counter()
@@ -53,7 +70,7 @@ def evaluate_model(model: Model, items: Sequence[Row]) -> Report:
         scores["fallback"] = [float(title.status != "ok") for title in results]
         scores = scores.join(raw_scores.add_prefix("raw_"))
         speeds[f"raw_{SPEED}"] = raw_speed
-    return _report(task, items, outputs, scores, speeds)
+    return Scored(outputs, scores, speeds)
 
 
 def evaluate_predictions(
@@ -73,7 +90,14 @@ def log_report(run: Run, side: str, report: Report) -> dict[str, float]:
     run.log_metrics(metrics)
     for name, table in report.tables().items():
         run.log_table(f"{side}_{name}", table)
+    first_columns = report.worst_titles.iloc[:, :_COLUMNS_TO_READ]
+    log_titles_page(run, f"{side}_worst_titles", first_columns, "the worst first")
     return metrics
+
+
+def shown_input(task: Task, item: Row) -> str:
+    """What the model was given, as one cell of a table."""
+    return " | ".join(item[column] for column in task.item_kind.shown if item[column])
 
 
 def _report(
@@ -98,7 +122,7 @@ def _report(
         metrics={**metrics, "rows": len(items), **more_metrics},
         intervals=pd.DataFrame([{"metric": name, **found._asdict()} for name, found in estimates.items()]),
         categories=_categories_table(task, given, scores),
-        titles=_titles_table(task, given, outputs, scores),
+        worst_titles=_worst_titles_table(task, items, outputs, scores),
         calibration=calibration,
     )
 
@@ -111,10 +135,15 @@ def _categories_table(task: Task, given: pd.DataFrame, scores: pd.DataFrame) -> 
     return pd.DataFrame(rows).sort_values("rows", ascending=False, kind="stable", ignore_index=True)
 
 
-def _titles_table(task: Task, given: pd.DataFrame, outputs: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+def _worst_titles_table(task: Task, items: Sequence[Row], outputs: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+    score = task.metrics.per_item
+    given = pd.DataFrame(list(items))
     inputs = given[[task.item_kind.key, *task.item_kind.shown]]
     references = given[list(task.labels)].add_prefix("reference_")
     references = references.rename(columns={f"reference_{task.label}": "reference"})
     outputs = outputs.rename(columns={task.label: "output"})
-    table = pd.concat([inputs, references, outputs, scores[task.metrics.per_item]], axis=1)
-    return table.sort_values(task.metrics.per_item, kind="stable")
+    table = pd.concat([outputs, references, scores[score], inputs], axis=1)
+    table["input"] = [shown_input(task, item) for item in items]
+    # MLflow shows only the first few columns without scrolling.
+    column_order = dict.fromkeys(["input", "output", "reference", score, *table.columns])
+    return table[list(column_order)].sort_values(score, kind="stable")

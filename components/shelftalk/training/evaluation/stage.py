@@ -16,6 +16,7 @@ from shelftalk.training.evaluation.report import Report, evaluate_model, log_rep
 from shelftalk.training.keys import evaluation_code, rows_digest
 from shelftalk.training.outcome import Trained
 from shelftalk.training.registering import Registered
+from shelftalk.training.sides import BUNDLED
 
 _EXAMPLES = 6
 _SCORED_WITH = ("id", "category", "true_brand")  # beside the inputs and labels
@@ -35,6 +36,10 @@ def evaluate_version(context: RunContext, registered: Registered) -> Trained:
     with context.child_run(recipe.system, version.digest) as run:
         recipe.log_to(run, context.settings, sides)
         run.tag("version", version.number)
+        if recipe.learns:
+            run.log_metrics(
+                {f"{side}_rows": len(recipe.task.examples(sides.rows[side])) for side in ("train", BUNDLED)}
+            )
         metrics, examples = _score(context.registry(recipe.task).load(version), scored, run)
     trained = Trained(recipe.system, version.number, run.id, metrics, examples)
     stages.run("score", key, lambda _: asdict(trained), share=True)
@@ -61,5 +66,5 @@ def _score(model: Model, sides: Mapping[str, Rows], run: Run) -> tuple[dict[str,
 
 
 def _examples(task: Task, report: Report) -> list[Any]:
-    some = report.titles.sort_index().sample(min(_EXAMPLES, len(report.titles)), random_state=0)
+    some = report.worst_titles.sort_index().sample(min(_EXAMPLES, len(report.worst_titles)), random_state=0)
     return some.filter([*task.item_kind.shown, "output", "issues"]).to_dict("records")

@@ -55,7 +55,10 @@ def search_systems(runner: Runner, task: Task, dataset: Dataset, named: Sequence
     labelled = dataset.labelled(task.label)
     if not labelled["train"] or not labelled["val"]:
         raise InputError(f"a search needs rows with a {task.label} label on both the train and val sides")
-    return [_search(runner, task, name, dataset) for name in runner.context.settings.searchable(task, named)]
+    results = [_search(runner, task, name, dataset) for name in runner.context.settings.searchable(task, named)]
+    # A reused search has no child in this run, and still shows its score.
+    runner.context.run.log_metrics({f"{found.system}_best_cv_{task.metrics.main}": found.score for found in results})
+    return results
 
 
 def search_if_needed(runner: Runner, task: Task, name: str, dataset: Dataset) -> SearchResult | None:

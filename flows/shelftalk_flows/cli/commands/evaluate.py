@@ -2,16 +2,19 @@
 
 import json
 import math
+import tempfile
 from argparse import Namespace
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from shelftalk.common.errors import InputError
 from shelftalk.common.progress import tell
+from shelftalk.core.model import Model
 from shelftalk.core.task import Task
 from shelftalk.data.read import Source
 from shelftalk.data.rows import Row
 from shelftalk.data.snapshot import Snapshot, read_snapshot, take_snapshot
 from shelftalk.registry.tracking import Tracker
+from shelftalk.storage.s3 import Place
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.table import get_task
 from shelftalk.text.clean import one_line
@@ -33,22 +36,40 @@ def evaluate(arguments: Namespace, config: Config, workspace: Workspace) -> None
     settings: dict[str, object] = {"file": arguments.data}
     if arguments.predictions is None:
         model = load_model(task, arguments.model or "champion", config, workspace)
-        snapshot, items = _labelled(task, data, config, workspace)
+        if model.export_digest and not workspace.has("mlflow"):
+            _print(_evaluate_unlogged(model, data, config), model.name, task, as_json=arguments.json)
+            return
+        snapshot, items = _labelled(task, data, config, workspace.snapshots)
         name = model.name
-        settings |= {"system": model.system_name, "version": model.version}
+        # An exported model's number is from another registry.
+        origin = {"export": arguments.model} if model.export_digest else {"version": model.version}
+        settings |= {"system": model.system_name, **origin}
         report = evaluate_model(model, items)
     else:
         predictions = Predictions(task, arguments.predictions, data, config)
-        snapshot, items = _labelled(task, data, config, workspace)
+        snapshot, items = _labelled(task, data, config, workspace.snapshots)
         name = PurePath(arguments.predictions).name
         settings |= {"predictions": arguments.predictions}
         report = evaluate_predictions(task, items, predictions.for_items(items), config.lexicon(task))
 
-    with Tracker(workspace).start(f"evaluate {name}") as run:
+    tracker = Tracker(workspace)
+    with tracker.start(f"evaluate {name}") as run:
         run.log_settings(settings)
         run.log_data("eval", snapshot.path.stem, str(snapshot.path))
         log_report(run, "eval", report)
-    if arguments.json:
+    _print(report, name, task, as_json=arguments.json)
+    tell(f"MLflow has every category, and the worst titles: {tracker.page(run_id=run.id)}")
+
+
+def _evaluate_unlogged(model: Model, data: Source, config: Config) -> Report:
+    """Whoever was handed an exported model may have no workspace, and wants none."""
+    with tempfile.TemporaryDirectory() as scratch:
+        _, items = _labelled(model.task, data, config, Path(scratch))
+    return evaluate_model(model, items)
+
+
+def _print(report: Report, name: str, task: Task, *, as_json: bool) -> None:
+    if as_json:
         _print_json(report)
     else:
         print(f"{name} on {report.metrics['rows']:,.0f} titles, with 95% intervals:")
@@ -57,9 +78,9 @@ def evaluate(arguments: Namespace, config: Config, workspace: Workspace) -> None
         _print_categories(report, task.metrics.main)
 
 
-def _labelled(task: Task, data: Source, config: Config, workspace: Workspace) -> tuple[Snapshot, list[Row]]:
+def _labelled(task: Task, data: Source, config: Config, folder: Place) -> tuple[Snapshot, list[Row]]:
     rows = list(data)
-    snapshot = take_snapshot(rows, config.split, workspace.snapshots, task.table)
+    snapshot = take_snapshot(rows, config.split, folder, task.table)
     usable = read_snapshot(snapshot.path)
     items = task.examples(usable)
     if not items:
@@ -95,7 +116,7 @@ def _print_calibration(report: Report) -> None:
 
 
 def _print_categories(report: Report, metric: str) -> None:
-    print("\nThe largest categories (MLflow has all, and the worst titles):")
+    print("\nThe largest categories:")
     lines = [["category", "rows", metric]]
     for row in report.categories.head(_CATEGORIES_SHOWN).to_dict("records"):
         category = one_line(row["category"])[:_CHARACTERS_OF_A_CATEGORY]
