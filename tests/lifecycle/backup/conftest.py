@@ -61,7 +61,9 @@ def _add_links_and_metrics(shop):
         child.log_data("train", "0123", champion.dataset.data)
         for step, loss in enumerate([2.5, math.nan, 1 / 3]):
             child.log_metrics({"loss": loss}, step)
-    shop.tracker.client.update_model_version("voice-title", "3", f"Ours. [The verdict]({link}/artifacts/verdict.txt)")
+    description = shop.tracker.client.get_model_version("voice-title", "3").description or ""
+    note = f"Ours. [The verdict]({link}/artifacts/verdict.txt)"
+    shop.tracker.client.update_model_version("voice-title", "3", f"{description}\n\n{note}".strip())
     shop.tracker.client.set_registered_model_alias("voice-title", "kiosk", "3")
     with shop.reviews.transaction() as session:
         session.get(Round, 1).verdict = f"See {link}"
