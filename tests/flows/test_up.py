@@ -71,7 +71,8 @@ def test_the_schedule_follows_a_catalog_and_the_gate_follows_the_raters(shop, sa
         for name in shop.ports:
             assert f"127.0.0.1:{shop.ports[name]}" in (address := up.stdout.readline().split()[-1])
             assert httpx.get(address, follow_redirects=True).status_code == 200
-        assert {flow["name"] for flow in ask("flows")} == FLOWS and len(ask("deployments")) == len(FLOWS)
+        assert {flow["name"] for flow in ask("flows")} == FLOWS
+        assert sorted(each["name"] for each in ask("deployments")) == sorted(f"shelftalk-{name}" for name in FLOWS)
         assert_other_sites_are_refused(f"http://127.0.0.1:{shop.ports['prefect']}/api")
         wait_for(lambda: "No reason" in report())
 
@@ -95,6 +96,8 @@ def test_the_schedule_follows_a_catalog_and_the_gate_follows_the_raters(shop, sa
         assert all(a["end_time"] <= b["start_time"] for a, b in pairwise(done))
         [link] = ask("artifacts", artifacts={"flow_run_id": {"any_": [done[0]["id"]]}})
         assert shop.runs()[0].info.run_id in link["data"]
+        logs = ask("logs", logs={"flow_run_id": {"any_": [done[0]["id"]]}})
+        assert [log["message"] for log in logs if log["message"].startswith("In MLflow")] != []
 
         started = psutil.Process(up.pid).children(recursive=True)
         up.send_signal(signal.SIGINT)

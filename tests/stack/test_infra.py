@@ -42,7 +42,8 @@ def test_every_service_has_a_health_check_and_settings_that_shelftalk_takes():
     assert {port["host_ip"] for service in services.values() for port in service.get("ports", [])} == {"127.0.0.1"}
     assert make_parser().parse_args(services["flows"]["command"][1:]).host == "flows"
     assert "--memory-limit 0" in " ".join(services["worker"]["command"])
-    Team.parse({key: services["flows"]["environment"][f"SHELFTALK_{key.upper()}"] for key in Team.model_fields})
+    variables = services["flows"]["environment"]
+    Team.parse({key: variables[f"SHELFTALK_{key.upper()}"] for key in ("database", "bucket", "dask")})
     assert load_config(services["flows"]["volumes"][0]["source"]).train
 
 

@@ -8,6 +8,7 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
@@ -33,16 +34,10 @@ def prefect_flow(
 @contextmanager
 def _prefect_running(workspace: Workspace, lane: str) -> Iterator[None]:
     """With a temporary server for each lane of a workspace, unless PREFECT_API_URL names one."""
-    defaults = {
-        # Two temporary servers would race to create one database.
-        "PREFECT_HOME": str(workspace.root / f"prefect-{lane}"),
-        # Stages tell their own progress, and Prefect would log a traceback for every bad input.
-        "PREFECT_LOGGING_LEVEL": "CRITICAL",
-        "PREFECT_LOGGING_INTERNAL_LEVEL": "CRITICAL",
-        "PREFECT_SERVER_LOGGING_LEVEL": "CRITICAL",
-    }
-    for name, value in defaults.items():
-        os.environ.setdefault(name, value)
+    _keep_profiles_of_a_named_server()
+    # Two temporary servers would race to create one database.
+    os.environ.setdefault("PREFECT_HOME", str(workspace.root / f"prefect-{lane}"))
+    silence_prefect()
     os.environ.update(database_variables(workspace))
     # Like Ctrl-C, so that Prefect's temporary server is stopped too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -51,16 +46,50 @@ def _prefect_running(workspace: Workspace, lane: str) -> Iterator[None]:
         if shutil.disk_usage(workspace.root).free < _LEAST_FREE_BYTES:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         tell("Starting the flow")
-        from prefect.settings import get_current_settings, temporary_settings  # only once its variables are set
+        from prefect.settings import get_current_settings  # only once its variables are set
 
-        with starting_prefect(workspace):
-            address = get_current_settings().api.url or start_server()
-        settings: dict[Any, Any] = {"api.url": address}
-        if workspace.team.database:
-            # A team's server fails only if its database does, and patience would hide that for minutes.
-            settings["client.max_retries"] = 1
-        with temporary_settings(settings):
+        server = _on_the_users_server() if get_current_settings().api.url else _on_a_temporary_server(workspace)
+        with server:
             yield
+
+
+def silence_prefect() -> None:
+    """Commands tell their own progress, and Prefect would log a traceback for every bad input."""
+    for name in ("PREFECT_LOGGING_LEVEL", "PREFECT_LOGGING_INTERNAL_LEVEL", "PREFECT_SERVER_LOGGING_LEVEL"):
+        os.environ.setdefault(name, "CRITICAL")
+
+
+def _keep_profiles_of_a_named_server() -> None:
+    """They may hold its key or password, and Prefect looks for them in PREFECT_HOME, which a command moves."""
+    is_named = os.environ.get("PREFECT_API_URL") or os.environ.get("PREFECT_PROFILE")
+    profiles = Path("~/.prefect/profiles.toml").expanduser()
+    if is_named and "PREFECT_HOME" not in os.environ and profiles.is_file():
+        os.environ.setdefault("PREFECT_PROFILES_PATH", str(profiles))
+
+
+@contextmanager
+def _on_the_users_server() -> Iterator[None]:
+    from prefect import tags
+
+    from shelftalk_flows.runtime.users_server import TAG, check_server, server_address
+
+    check_server()
+    tell(f"It runs here, and reports to the Prefect server at {server_address()}")
+    with tags(TAG):  # since others there may have a flow called `train` too
+        yield
+
+
+@contextmanager
+def _on_a_temporary_server(workspace: Workspace) -> Iterator[None]:
+    from prefect.settings import temporary_settings
+
+    with starting_prefect(workspace):
+        settings: dict[Any, Any] = {"api.url": start_server()}
+    if workspace.team.database:
+        # This server fails only if the team's database does, and patience would hide that for minutes.
+        settings["client.max_retries"] = 1
+    with temporary_settings(settings):
+        yield
 
 
 def setup_of(arguments: Namespace, workspace: Workspace) -> Setup:

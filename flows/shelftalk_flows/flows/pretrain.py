@@ -6,13 +6,18 @@ from prefect import flow
 
 from shelftalk.training.encoders import base_encoder
 from shelftalk.training.pretraining.stage import pretrain
-from shelftalk_flows.config import DEFAULT, Setup
+from shelftalk_flows.config import DEFAULT, PathText, Setup
 from shelftalk_flows.runtime.flow_run import flow_run
 
 
 @flow(name="pretrain")
-def pretrain_flow(data: str, setup: Setup = DEFAULT) -> str:
-    """Trains the encoder further on the descriptions in a file, and returns its folder."""
+def pretrain_flow(data: PathText, setup: Setup = DEFAULT) -> str:
+    """Trains the encoder further on the descriptions in a file, and returns its folder.
+
+    Args:
+        data: A file with a description column.
+        setup: The settings and the workspace.
+    """
     with flow_run("pretrain", setup) as runner:
         workspace = runner.context.workspace
         base = runner.run("find the encoder", base_encoder)

@@ -13,7 +13,15 @@ from shelftalk_flows.runtime.flow_run import flow_run
 def promote_flow(
     task: TaskName, by: str, override: str | None = None, model: str | None = None, setup: Setup = DEFAULT
 ) -> Decision:
-    """Judges a task's open round, and promotes its model if it passes."""
+    """Judges a task's open round, and promotes its model if it passes.
+
+    Args:
+        task: Whose round to judge.
+        by: Your name, for the history.
+        override: A reason to promote whatever the gate says. Leave it out to follow the gate.
+        model: What an override promotes: challenger, a version or a system. By default, the model in review.
+        setup: The settings and the workspace.
+    """
     judged = get_task(task)
     request = PromotionRequest(by, override, model)
     # A lane of its own, so that it does not wait for hours of training.

@@ -7,13 +7,21 @@ from shelftalk.data.rows import CATALOG, LISTINGS
 from shelftalk.lifecycle.ingestion import ingest_dataset
 from shelftalk.training.outcome import Outcome
 from shelftalk.training.pipeline import raise_failures, train_every_task
-from shelftalk_flows.config import DEFAULT, Setup
+from shelftalk_flows.config import DEFAULT, PathText, Setup
 from shelftalk_flows.runtime.flow_run import flow_run
 
 
 @flow(name="run")
-def run_flow(catalog: str | None = None, listings: str | None = None, setup: Setup = DEFAULT) -> list[Outcome]:
-    """Ingests, pretrains, trains and registers, for every task that these files allow."""
+def run_flow(
+    catalog: PathText | None = None, listings: PathText | None = None, setup: Setup = DEFAULT
+) -> list[Outcome]:
+    """Ingests, pretrains, trains and registers, for every task that these files allow.
+
+    Args:
+        catalog: A file with one row for each product, for voice titles.
+        listings: A file of sellers' listings, for product titles and title quality.
+        setup: The settings and the workspace.
+    """
     if not catalog and not listings:
         raise InputError("give a catalog, listings or both")
     with flow_run("run", setup) as runner:

@@ -1,31 +1,28 @@
 """What surrounds every flow: the workspace's lock, the MLflow run, and the cluster."""
 
-import logging
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
-from prefect.artifacts import create_link_artifact
-
-from shelftalk.common.progress import tell
 from shelftalk.common.terminal import escape_logs
 from shelftalk.lifecycle.loading.index import update_index
 from shelftalk.storage.outage import raise_outage
-from shelftalk.training.context import RunContext, start_run
+from shelftalk.training.context import start_run
 from shelftalk_flows.config import Setup
 from shelftalk_flows.runtime.cluster import Cluster
 from shelftalk_flows.runtime.prefect_runner import PrefectRunner
+from shelftalk_flows.runtime.prefect_ui import link_to_mlflow, show_progress
 
 
 @contextmanager
 def flow_run(name: str, setup: Setup, lane: str = "flow") -> Iterator[PrefectRunner]:
     """In a workspace, one flow runs in each lane at a time."""
     escape_logs()
+    show_progress()
     config, workspace = setup.load()
     cluster = Cluster(config.team.dask) if config.team.dask else None
     try:
         with workspace.lock(lane), start_run(name, config, workspace) as context, cluster or nullcontext():
-            _link_to_mlflow(context)
+            link_to_mlflow(context)
             try:
                 yield PrefectRunner(context, config, cluster)
             finally:
@@ -36,14 +33,3 @@ def flow_run(name: str, setup: Setup, lane: str = "flow") -> Iterator[PrefectRun
         raise
     finally:
         update_index(workspace)  # last, as the end of the MLflow run is a change too
-
-
-def _link_to_mlflow(context: RunContext) -> None:
-    """Under `shelftalk up`, which serves MLflow."""
-    address = os.environ.get("SHELFTALK_MLFLOW_ADDRESS")
-    if not address:
-        return
-    logging.getLogger("shelftalk").setLevel(logging.INFO)  # there is no terminal, so progress goes to the UI
-    page = context.tracker.page(address, context.run_id)
-    create_link_artifact(page, "Open in MLflow", "mlflow-run", "This run in MLflow")
-    tell(f"In MLflow: {page}")

@@ -30,10 +30,11 @@ class Ports(Settings):
     prefect: int = Field(default=4200, ge=1, le=65535)
     review: int = Field(default=8765, ge=1, le=65535)
 
-    def check_free(self, host: str) -> None:
+    def check_free(self, host: str, servers: Sequence[str]) -> None:
         # All are held at once, so that one port that is named twice is found too.
         with ExitStack() as listeners:
-            for name, port in self.model_dump().items():
+            for name in servers:
+                port = getattr(self, name)
                 try:
                     listeners.enter_context(socket.create_server((host, port)))
                 except OSError as error:

@@ -11,5 +11,5 @@ from shelftalk_flows.config import Config
 def refresh(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     open_files(config, arguments.catalog, arguments.listings, arguments.output)  # to refuse them before Prefect starts
     with prefect_flow("refresh:refresh_flow", arguments, workspace) as flow:
-        report = flow(arguments.catalog, arguments.listings, arguments.output, accept=arguments.accept)
-    print(report, end="")
+        refreshed = flow(arguments.catalog, arguments.listings, arguments.output, accept=arguments.accept)
+    print(refreshed.report, end="")

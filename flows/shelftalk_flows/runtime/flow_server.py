@@ -1,0 +1,101 @@
+"""The process of `shelftalk up` that runs flows: on the schedule, from Prefect's UI, and when a round is complete.
+
+Its argument is a `Setup` as JSON.
+"""
+
+import logging
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+from uuid import UUID
+
+from prefect import get_client, serve
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.client.schemas.filters import FlowRunFilter
+from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLimitStrategy
+from prefect.deployments import run_deployment
+from prefect.exceptions import ObjectNotFound
+from prefect.states import Crashed
+from prefect.types.entrypoint import EntrypointType
+
+import shelftalk
+from shelftalk.lifecycle.review.database import Reviews
+from shelftalk.storage.workspace import Workspace
+from shelftalk_flows.config import Setup
+from shelftalk_flows.runtime.complete_rounds import CompleteRound, complete_rounds
+from shelftalk_flows.runtime.deployments import DEFAULT_NAME, Deployment, flow_deployments, promote_name
+
+_FIRST_RELEASES_NAME = "shelftalk"  # of every deployment
+_SECONDS_BETWEEN_LOOKS = 5
+
+
+def main() -> None:
+    setup = Setup.model_validate_json(sys.argv[1])
+    config, workspace = setup.load()
+    deployments = flow_deployments(DEFAULT_NAME, config, setup)
+    with get_client(sync_client=True) as client:
+        deployments += _under_earlier_names(client, deployments)
+        _end_runs_left_behind(client, deployments)
+    threading.Thread(target=_gate_complete_rounds, args=(workspace,), daemon=True).start()
+    serve(*map(_to_serve, deployments))
+
+
+def _under_earlier_names(client: SyncPrefectClient, deployments: Sequence[Deployment]) -> list[Deployment]:
+    """Those that this server still has. Users' programs may start them, so they lose only their schedule."""
+    earlier = [replace(each, name=_FIRST_RELEASES_NAME, schedule=None) for each in deployments]
+    return [each for each in earlier if _served_id(client, each)]
+
+
+def _served_id(client: SyncPrefectClient, deployment: Deployment) -> UUID | None:
+    """None unless an earlier `up` has left this deployment on the server."""
+    try:
+        found = client.read_deployment_by_name(deployment.full_name)
+    except ObjectNotFound:
+        return None
+    is_ours = not found.work_pool_name and str(found.entrypoint).startswith("shelftalk_flows.")
+    return found.id if is_ours else None
+
+
+def _end_runs_left_behind(client: SyncPrefectClient, deployments: Sequence[Deployment]) -> None:
+    """Prefect takes a run that was killed for one that is at work, and would drop scheduled runs for minutes."""
+    ours = [found for each in deployments if (found := _served_id(client, each))]
+    if not ours:
+        return
+    unfinished = {"deployment_id": {"any_": ours}, "state": {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}}
+    for run in client.read_flow_runs(flow_run_filter=FlowRunFilter.model_validate(unfinished)):
+        client.set_flow_run_state(run.id, Crashed(message="Shelftalk was stopped while it ran"))
+
+
+def _to_serve(deployment: Deployment) -> Any:
+    drop = ConcurrencyLimitConfig(limit=1, collision_strategy=ConcurrencyLimitStrategy.CANCEL_NEW)
+    return deployment.flow.to_deployment(
+        deployment.name,
+        description=deployment.description,
+        version=shelftalk.__version__,
+        parameters=deployment.parameters,
+        schedules=[deployment.schedule] if deployment.schedule else [],
+        concurrency_limit=drop if deployment.one_at_a_time else None,
+        entrypoint_type=EntrypointType.MODULE_PATH,
+    )
+
+
+def _gate_complete_rounds(workspace: Workspace) -> None:
+    reviews = Reviews(workspace)
+    sent: set[CompleteRound] = set()
+    while True:
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+        try:
+            complete = complete_rounds(reviews)
+            for round_ in complete - sent:
+                parameters = {"task": round_.task, "by": "shelftalk up"}
+                run_deployment(promote_name(DEFAULT_NAME), parameters=parameters, timeout=0)
+            sent = complete
+        except Exception:
+            logging.getLogger(__name__).exception("Could not start the gate, and will try again")
+
+
+if __name__ == "__main__":
+    main()
