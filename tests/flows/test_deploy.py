@@ -26,7 +26,7 @@ sheet: "2024"
 words: lists/words.yaml
 policy: amazon
 encoder: models/bert
-systems: {ebert: {training: {optimizer: {learning_rate: 0.00001}}}}
+systems: {ebert: {decoder: {dropout: 0.00001}}}
 refresh: {catalog: products.csv, output: ~/titles, cron: "*/5 3 * * *"}
 """
 
@@ -78,7 +78,7 @@ def test_the_commands_variables_count_and_the_workers_own_do_not(tmp_path):
     placement = placed()
     placement.write_mark()
     assert "sesame" not in json.dumps([placement.step, placement.setup.model_dump()])
-    os.environ.update(SHELFTALK_MLFLOW="http://127.0.0.1:5002", SHELFTALK_WORKSPACE="theirs", SHELFTALK_PREFIX="other")
+    os.environ.update(SHELFTALK_MLFLOW="http://127.0.0.1:5002", SHELFTALK_WORKSPACE="theirs", SHELFTALK_PREFIX="other-")
 
     deployed = on_a_worker(placement, tmp_path / "worker")
     given_another_setup = Setup().load()
@@ -140,7 +140,7 @@ def test_containers_are_refused_what_they_would_not_have(settings, advice):
         (["--set=refresh={catalog: none.csv, output: titles}"], "none.csv"),
         (["--set=words=none.yaml"], "none.yaml"),
         (["--set=encoder=./none"], "no folder none"),
-        (["--set=team.mlflow=http://ann:sesame@127.0.0.1:5001"], "password"),
+        (["--set=team.mlflow=http://ann:sesame@127.0.0.1:5001"], "leave the login out"),
         (["--workspace={{ $PGPASSWORD }}"], "template"),
     ],
 )

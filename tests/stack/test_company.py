@@ -84,7 +84,7 @@ def rate_all():
 
 
 def test_from_a_scheduled_run_to_a_champion_that_loads_in_an_empty_folder(company, mlflow, tmp_path):
-    store = {"SHELFTALK_MLFLOW": mlflow, "SHELFTALK_PREFIX": "acme"}
+    store = {"SHELFTALK_MLFLOW": mlflow, "SHELFTALK_PREFIX": "acme-"}
     secrets = {"MLFLOW_TRACKING_TOKEN": "sesame", "PGPASSWORD": "sesame"}
     deploy = ["deploy", "--pool=ml", "--config=shop.yaml"]
     report = Path("titles/report.txt")
@@ -109,7 +109,7 @@ def test_from_a_scheduled_run_to_a_champion_that_loads_in_an_empty_folder(compan
 
     client = MlflowClient(mlflow, mlflow)
     [model] = client.search_registered_models()
-    assert model.name.startswith("acme") and int(model.aliases["champion"]) == 1
+    assert model.name == "acme-voice-title" and int(model.aliases["champion"]) == 1
     runs = client.search_runs([each.experiment_id for each in client.search_experiments()])
     parents = [run.info for run in runs if "mlflow.parentRunId" not in run.data.tags]
     [gate] = [run for run in parents if not run.run_name.startswith("refresh")]  # and none for a look at the rounds
@@ -151,14 +151,14 @@ def test_deploying_again_updates_what_is_ours_and_keeps_what_is_the_users(compan
     assert crons(company.deployments("grocer")["grocer-gate"]) == ["*/10 * * * *"]
 
 
-def test_another_stores_deployments_are_taken_over_only_when_asked(company):
+def test_another_stores_deployments_are_taken_over_only_when_asked(company, mlflow):
     def workspaces():
         return {Path(each["parameters"]["setup"]["workspace"]).name for each in company.deployments("bakery").values()}
 
     deploy = ["deploy", "--pool=idle", "--name=bakery"]
     company.shelftalk(*deploy, "--workspace=one")
     assert "another workspace" in company.shelftalk(*deploy, "--workspace=two", code=2)
-    moved = company.shelftalk(*deploy, "--workspace=one", SHELFTALK_MLFLOW=company.api.removesuffix("/api"), code=2)
+    moved = company.shelftalk(*deploy, "--workspace=one", SHELFTALK_MLFLOW=mlflow, code=2)
     assert "another team.mlflow" in moved
     assert workspaces() == {"one"} and not Path("two").exists()
     company.shelftalk(*deploy, "--workspace=two", "--replace")

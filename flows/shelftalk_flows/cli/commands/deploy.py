@@ -6,6 +6,7 @@ from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from shelftalk.common.errors import InputError
+from shelftalk.lifecycle.loading.index import TaskIndex
 from shelftalk.lifecycle.refresh.files import open_files
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.table import TASKS
@@ -31,7 +32,9 @@ def deploy(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     given = Setup(config=arguments.config, settings=arguments.set, workspace=arguments.workspace)
     placement = place(given, config, workspace)
     _check_files(config, placement)
-    _check_up_is_stopped(workspace)
+    if not workspace.team.database:  # which may be within the workers' reach alone
+        _check_up_is_stopped(workspace)
+        _check_registry(workspace)
 
     silence_prefect()  # it reads its variables when it is imported
     from prefect import get_client
@@ -78,14 +81,19 @@ def _check_files(config: Config, placement: Placement) -> None:
 
 
 def _check_up_is_stopped(workspace: Workspace) -> None:
-    """A team's lock is in its database, which the machine that deploys need not reach."""
-    if workspace.team.database or not workspace.root.exists():
+    if not workspace.root.exists():
         return
     try:
         with workspace.lock("up", wait=False):
             pass
     except InputError as error:
         raise InputError(f"{error}: stop it first, or its schedule would run beside this one") from None
+
+
+def _check_registry(workspace: Workspace) -> None:
+    """A wrong team.mlflow is better found now than by the first run at night."""
+    for task in TASKS.values():
+        TaskIndex(task, workspace).registered()
 
 
 def _describe_gate(config: Config) -> str:

@@ -78,7 +78,6 @@ class Placement:
 
 def place(given: Setup, config: Config, workspace: Workspace) -> Placement:
     """`given` is the command's own setup."""
-    _refuse_secrets(config.team)
     paths = _paths(config)
     is_the_store = not workspace.team.database
     needs_this_machine = is_the_store or not all(path.is_absolute() for path in paths.values())
@@ -90,14 +89,6 @@ def place(given: Setup, config: Config, workspace: Workspace) -> Placement:
     if "{{" in json.dumps(placement.step):
         raise InputError("Prefect takes '{{' for a template, so it cannot be in this folder's path or the workspace's")
     return placement
-
-
-def _refuse_secrets(team: Team) -> None:
-    for key, address in team:
-        if address and urlsplit(address).password:
-            raise InputError(
-                f"setting team.{key}: all who use the Prefect server can read it, so leave the password out"
-            )
 
 
 def _paths(config: Config) -> dict[str, Path]:
