@@ -33,6 +33,22 @@ import shelftalk
 model = shelftalk.load("voice")
 print(model.name, model.predict([{"title": "Salsa, 77 oz"}])[0]["voice_title"])
 """
+OVER_A_QUOTA = """
+import sys, httpx
+from shelftalk_flows.cli import main
+
+send, sent = httpx.HTTPTransport.handle_request, []
+
+def refuse_the_fourth(transport, request):
+    if request.url.path.endswith("/deployments/"):
+        sent.append(request)
+        if len(sent) == 4:
+            return httpx.Response(403, json={"detail": "over the quota"})
+    return send(transport, request)
+
+httpx.HTTPTransport.handle_request = refuse_the_fourth
+sys.exit(main(["deploy", "--pool=idle", "--name=florist"]))
+"""
 AFTER_THE_EXAMPLE = """
 from pathlib import Path
 import shelftalk, shelftalk_flows
@@ -112,7 +128,7 @@ def test_from_a_scheduled_run_to_a_champion_that_loads_in_an_empty_folder(compan
     assert model.name == "acme-voice-title" and int(model.aliases["champion"]) == 1
     runs = client.search_runs([each.experiment_id for each in client.search_experiments()])
     parents = [run.info for run in runs if "mlflow.parentRunId" not in run.data.tags]
-    [gate] = [run for run in parents if not run.run_name.startswith("refresh")]  # and none for a look at the rounds
+    [gate] = [run for run in parents if not run.run_name.startswith(("refresh", "snapshots"))]  # none for a look
     [link] = company.post("artifacts/filter", artifacts={"flow_run_id": {"any_": [promotion["id"]]}})
     assert mlflow in link["data"] and gate.run_id in link["data"]
     first_refresh = company.runs(deployed["acme-refresh"], "COMPLETED")[0]
@@ -129,10 +145,9 @@ def test_deploying_again_updates_what_is_ours_and_keeps_what_is_the_users(compan
     assert "prefect worker start --pool idle" in company.shelftalk(*deploy, "--config=shop.yaml")
     first = company.deployments("deli")
     assert crons(first["deli-refresh"]) == ["0 3 * * *"]
-    for deployment in first.values():
-        schema = deployment["parameter_openapi_schema"]
-        parameters = schema["properties"] | schema["definitions"]["Setup"]["properties"]
-        assert [name for name, parameter in parameters.items() if not parameter.get("description")] == []
+    schemas = [each["parameter_openapi_schema"] for each in first.values()]
+    for schema in [*schemas, first["deli-train"]["parameter_openapi_schema"]["definitions"]["Setup"]]:
+        assert [name for name, parameter in schema["properties"].items() if not parameter.get("description")] == []
 
     path = f"deployments/{first['deli-refresh']['id']}"
     company.client.post(f"{path}/schedules", json=[{"schedule": {"cron": "0 9 1 1 *"}}]).raise_for_status()
@@ -153,7 +168,7 @@ def test_deploying_again_updates_what_is_ours_and_keeps_what_is_the_users(compan
 
 def test_another_stores_deployments_are_taken_over_only_when_asked(company, mlflow):
     def workspaces():
-        return {Path(each["parameters"]["setup"]["workspace"]).name for each in company.deployments("bakery").values()}
+        return set(re.findall(rf"{Path.cwd()}/(\w+)", json.dumps(company.deployments("bakery"))))
 
     deploy = ["deploy", "--pool=idle", "--name=bakery"]
     company.shelftalk(*deploy, "--workspace=one")
@@ -184,10 +199,24 @@ def test_a_wrong_server_password_or_pool_is_named_and_nothing_is_deployed(compan
     assert str(Path.cwd()) not in json.dumps(company.deployments("kiosk"))
 
 
+def test_a_server_that_refuses_one_deployment_is_left_with_none(company):
+    assert "over the quota" in company.python("-c", OVER_A_QUOTA, code=2)
+    assert not company.deployments("florist")
+
+
 def test_the_start_of_ups_deployments_ends_only_their_own_runs_and_their_old_schedule(company):
     entrypoint = "shelftalk_flows.flows.refresh.refresh_flow"
     yearly = [{"schedule": {"cron": "0 0 29 2 *"}}]
-    released = company.new_deployment("refresh", "shelftalk", entrypoint=entrypoint, schedules=yearly)
+    original = {"setup": {"workspace": str(Path("original").absolute())}}
+    released = company.new_deployment(
+        "refresh",
+        "shelftalk",
+        entrypoint=entrypoint,
+        schedules=yearly,
+        parameters=original,
+        enforce_parameter_schema=False,
+    )
+    queued_in_the_original = company.new_run(released, "SCHEDULED")
     left_behind = company.new_run(released, "RUNNING")
     others = [
         company.new_deployment("train", "shelftalk", entrypoint="theirs.py:train"),
@@ -200,6 +229,8 @@ def test_the_start_of_ups_deployments_ends_only_their_own_runs_and_their_old_sch
         flows.wait_for_line("polling for scheduled runs")
         assert "refresh/shelftalk\n" in re.sub(r"[ │]", "", flows.log.read_text())
     assert company.state(left_behind) == "CRASHED"
+    assert company.state(queued_in_the_original) == "CANCELLED" and not Path("original").exists()
+    assert not company.get(f"deployments/{released['id']}")["paused"]
     assert [company.state(run) for run in others_runs] == ["RUNNING", "RUNNING"]
     assert crons(company.get(f"deployments/{released['id']}")) == []
     assert crons(company.deployments("shelftalk")["shelftalk-refresh"]) == ["0 0 29 2 *"]

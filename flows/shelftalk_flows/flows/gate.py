@@ -7,19 +7,18 @@ from prefect.deployments import run_deployment
 
 from shelftalk.lifecycle.review.database import Reviews
 from shelftalk.storage.files import digest
-from shelftalk_flows.config import DEFAULT, Setup
+from shelftalk.storage.workspace import Workspace
 from shelftalk_flows.runtime.complete_rounds import CompleteRound, complete_rounds
 
 
 @flow(name="gate")
-def gate_flow(promote: str, setup: Setup = DEFAULT) -> None:
+def gate_flow(promote: str) -> None:
     """Starts `promote` for each review round that has all its ratings.
 
     Args:
         promote: The deployment to start, as FLOW/NAME.
-        setup: The settings and the workspace.
     """
-    _, workspace = setup.load()
+    workspace = Workspace.at()  # from the variables of the deployment. Checking its settings would import torch.
     rounds = complete_rounds(Reviews(workspace)) if workspace.has("reviews") else set()
     if not rounds:
         get_run_logger().info("No round is complete")

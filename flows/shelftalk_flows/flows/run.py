@@ -5,6 +5,8 @@ from prefect import flow
 from shelftalk.common.errors import InputError
 from shelftalk.data.rows import CATALOG, LISTINGS
 from shelftalk.lifecycle.ingestion import ingest_dataset
+from shelftalk.tasks.table import TASKS
+from shelftalk.training.encoders import check_encoder_of
 from shelftalk.training.outcome import Outcome
 from shelftalk.training.pipeline import raise_failures, train_every_task
 from shelftalk_flows.config import DEFAULT, PathText, Setup
@@ -24,11 +26,13 @@ def run_flow(
     """
     if not catalog and not listings:
         raise InputError("give a catalog, listings or both")
+    files = {table: file for table, file in ((CATALOG, catalog), (LISTINGS, listings)) if file}
     with flow_run("run", setup) as runner:
+        for task in TASKS.values():
+            if task.table in files:
+                check_encoder_of(runner.config, task)
         datasets = {
-            table: runner.run(f"ingest the {table.name}", ingest_dataset, table, file)
-            for table, file in ((CATALOG, catalog), (LISTINGS, listings))
-            if file
+            table: runner.run(f"ingest the {table.name}", ingest_dataset, table, file) for table, file in files.items()
         }
         outcomes = train_every_task(runner, datasets)
         raise_failures(runner.context, outcomes)

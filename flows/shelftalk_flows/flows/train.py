@@ -6,6 +6,7 @@ from prefect import flow
 
 from shelftalk.lifecycle.ingestion import ingest_dataset
 from shelftalk.tasks.table import TaskName, get_task
+from shelftalk.training.encoders import check_encoder_of
 from shelftalk.training.outcome import Outcome
 from shelftalk.training.pipeline import raise_failures, train_task
 from shelftalk_flows.config import DEFAULT, PathText, Setup
@@ -34,6 +35,7 @@ def train_flow(
         setup: The settings and the workspace.
     """
     with flow_run(f"train {task}", setup) as runner:
+        check_encoder_of(runner.config, get_task(task), systems)
         dataset = runner.run("ingest", ingest_dataset, get_task(task).table, data, val, test)
         outcome = train_task(runner, get_task(task), dataset, systems, descriptions=descriptions)
         raise_failures(runner.context, [outcome])

@@ -48,9 +48,9 @@ def flow_deployments(shop: str, config: Config, setup: Setup) -> list[Deployment
     return [*(Deployment(flow, _name(shop, flow), parameters) for flow in _UNSCHEDULED), refresh]
 
 
-def gate_deployment(shop: str, config: Config, setup: Setup) -> Deployment:
+def gate_deployment(shop: str, config: Config) -> Deployment:
     """For a work pool, where no process of ours stays running to watch the rounds."""
-    parameters = {"promote": promote_name(shop), "setup": setup.model_dump()}
+    parameters = {"promote": promote_name(shop)}
     cron = config.deploy.gate_cron
     schedule = Cron(cron, timezone=config.refresh.timezone) if cron else None
     return Deployment(gate_flow, _name(shop, gate_flow), parameters, schedule, one_at_a_time=True)

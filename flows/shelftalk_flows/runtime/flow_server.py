@@ -10,15 +10,15 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
-from uuid import UUID
 
 from prefect import get_client, serve
 from prefect.client.orchestration import SyncPrefectClient
 from prefect.client.schemas.filters import FlowRunFilter
-from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLimitStrategy
+from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLimitStrategy, FlowRun
+from prefect.client.schemas.responses import DeploymentResponse
 from prefect.deployments import run_deployment
 from prefect.exceptions import ObjectNotFound
-from prefect.states import Crashed
+from prefect.states import Cancelled, Crashed
 from prefect.types.entrypoint import EntrypointType
 
 import shelftalk
@@ -38,7 +38,9 @@ def main() -> None:
     deployments = flow_deployments(DEFAULT_NAME, config, setup)
     with get_client(sync_client=True) as client:
         deployments += _under_earlier_names(client, deployments)
-        _end_runs_left_behind(client, deployments)
+        for each in deployments:
+            if left := _left_by_up(client, each):
+                _end_runs_left_behind(client, left, workspace)
     threading.Thread(target=_gate_complete_rounds, args=(workspace,), daemon=True).start()
     serve(*map(_to_serve, deployments))
 
@@ -46,27 +48,45 @@ def main() -> None:
 def _under_earlier_names(client: SyncPrefectClient, deployments: Sequence[Deployment]) -> list[Deployment]:
     """Those that this server still has. Users' programs may start them, so they lose only their schedule."""
     earlier = [replace(each, name=_FIRST_RELEASES_NAME, schedule=None) for each in deployments]
-    return [each for each in earlier if _served_id(client, each)]
+    return [each for each in earlier if _left_by_up(client, each)]
 
 
-def _served_id(client: SyncPrefectClient, deployment: Deployment) -> UUID | None:
-    """None unless an earlier `up` has left this deployment on the server."""
+def _left_by_up(client: SyncPrefectClient, deployment: Deployment) -> DeploymentResponse | None:
+    """This deployment as an earlier `up` has left it on the server."""
     try:
         found = client.read_deployment_by_name(deployment.full_name)
     except ObjectNotFound:
         return None
     is_ours = not found.work_pool_name and str(found.entrypoint).startswith("shelftalk_flows.")
-    return found.id if is_ours else None
+    return found if is_ours else None
 
 
-def _end_runs_left_behind(client: SyncPrefectClient, deployments: Sequence[Deployment]) -> None:
-    """Prefect takes a run that was killed for one that is at work, and would drop scheduled runs for minutes."""
-    ours = [found for each in deployments if (found := _served_id(client, each))]
-    if not ours:
-        return
-    unfinished = {"deployment_id": {"any_": ours}, "state": {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}}
-    for run in client.read_flow_runs(flow_run_filter=FlowRunFilter.model_validate(unfinished)):
+def _end_runs_left_behind(client: SyncPrefectClient, left: DeploymentResponse, workspace: Workspace) -> None:
+    client.pause_deployment(left.id)  # which drops the schedule's runs, the late ones too. Serving resumes it.
+    # Prefect takes a run that was killed for one that is at work, and would drop scheduled runs for minutes.
+    for run in _runs(client, left, "PENDING", "RUNNING", "CANCELLING"):
         client.set_flow_run_state(run.id, Crashed(message="Shelftalk was stopped while it ran"))
+    # A copied workspace has a copy of Prefect's database, whose queued runs would write into the original.
+    original = _workspace_of(left.parameters)
+    if not workspace.team.database and original != str(workspace.root):
+        for run in _runs(client, left, "SCHEDULED"):
+            if _workspace_of(run.parameters) == original:
+                client.set_flow_run_state(run.id, Cancelled(message="The workspace was moved or copied"), force=True)
+
+
+def _runs(client: SyncPrefectClient, deployment: DeploymentResponse, *states: str) -> list[FlowRun]:
+    wanted = FlowRunFilter.model_validate(
+        {"deployment_id": {"any_": [deployment.id]}, "state": {"type": {"any_": states}}}
+    )
+    runs: list[FlowRun] = []
+    while page := client.read_flow_runs(flow_run_filter=wanted, offset=len(runs)):
+        runs += page
+    return runs
+
+
+def _workspace_of(parameters: dict[str, Any]) -> object:
+    setup = parameters.get("setup")
+    return setup.get("workspace") if isinstance(setup, dict) else None
 
 
 def _to_serve(deployment: Deployment) -> Any:

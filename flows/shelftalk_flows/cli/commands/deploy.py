@@ -49,7 +49,7 @@ def deploy(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     from shelftalk_flows.runtime.pool.apply import PoolDeployer, find_pool
 
     shop = arguments.name or (config.team.prefix or "").strip("._-") or DEFAULT_NAME
-    deployments = [*flow_deployments(shop, config, placement.setup), gate_deployment(shop, config, placement.setup)]
+    deployments = [*flow_deployments(shop, config, placement.setup), gate_deployment(shop, config)]
     with explaining_errors(), get_client(sync_client=True) as client:
         pool = find_pool(client, arguments.pool)
         if pool.type != "process":

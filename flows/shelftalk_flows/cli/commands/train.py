@@ -54,6 +54,9 @@ def ingest(arguments: Namespace, config: Config, workspace: Workspace) -> None:
 
 def pretrain(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     Source(arguments.data, config, ["description"], strict=False).count()
+    from shelftalk.training.encoders import check_encoder_setting  # it imports MLflow, so after the file is checked
+
+    check_encoder_setting(config)
     with prefect_flow("pretrain:pretrain_flow", arguments, workspace) as flow:
         folder = flow(arguments.data)
     print(f"To train from it: --set encoder={folder} --set pretraining.steps=0")
@@ -98,3 +101,6 @@ def _check(task: Task, config: Config, files: Sequence[str | None], named: Seque
     config.lexicon(task)
     for name in config.chosen_systems(task, named):
         config.system_settings(task, name)
+    from shelftalk.training.encoders import check_encoder_of  # it imports MLflow, so after the files are checked
+
+    check_encoder_of(config, task, named)

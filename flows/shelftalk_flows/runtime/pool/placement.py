@@ -53,7 +53,7 @@ class Placement:
     def has_registry_of(self, steps: list[Step]) -> bool:
         """Whether the deployment with these steps keeps its models where this one would."""
         ours = self.step[STEP]["variables"]
-        theirs = next((step[STEP]["variables"] for step in steps if STEP in step), {})
+        theirs: dict[str, str] = next((step[STEP]["variables"] for step in steps if STEP in step), {})
         return all(theirs.get(name) == ours[name] for name in _REGISTRY_VARIABLES)
 
     def write_mark(self) -> None:
