@@ -126,7 +126,7 @@ def test_from_a_scheduled_run_to_a_champion_that_loads_in_an_empty_folder(compan
     client = MlflowClient(mlflow, mlflow)
     [model] = client.search_registered_models()
     assert model.name == "acme-voice-title" and int(model.aliases["champion"]) == 1
-    runs = client.search_runs([each.experiment_id for each in client.search_experiments()])
+    runs = client.search_runs([client.get_experiment_by_name("acme-shelftalk").experiment_id])
     parents = [run.info for run in runs if "mlflow.parentRunId" not in run.data.tags]
     [gate] = [run for run in parents if not run.run_name.startswith(("refresh", "snapshots"))]  # none for a look
     [link] = company.post("artifacts/filter", artifacts={"flow_run_id": {"any_": [promotion["id"]]}})
@@ -248,6 +248,7 @@ def test_a_users_flow_calls_ours_and_reads_their_results(company):
     [parent] = company.post("flow_runs/filter", flows={"name": {"any_": ["nightly"]}})
     children = company.post("flow_runs/filter", flow_runs={"parent_flow_run_id": {"any_": [parent["id"]]}})
     assert [child["state_type"] for child in children] == ["COMPLETED", "COMPLETED"]
+    assert "The voice challenger is version 1 (rules)" in "".join(map(company.log, children))
 
 
 def test_a_command_reports_to_the_named_server_with_the_profiles_password(company, mlflow, tmp_path):

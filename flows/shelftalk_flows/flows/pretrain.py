@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from prefect import flow
+from prefect import flow, get_run_logger
 
 from shelftalk.training.encoders import base_encoder
 from shelftalk.training.pretraining.stage import pretrain
@@ -23,4 +23,5 @@ def pretrain_flow(data: PathText, setup: Setup = DEFAULT) -> str:
         base = runner.run("find the encoder", base_encoder)
         folder = pretrain(runner, base, data, None).location(workspace)
         workspace.stages.keep(Path(folder))
+        get_run_logger().info("The encoder is in %s", folder)
         return folder

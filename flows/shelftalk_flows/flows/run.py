@@ -11,6 +11,7 @@ from shelftalk.training.outcome import Outcome
 from shelftalk.training.pipeline import raise_failures, train_every_task
 from shelftalk_flows.config import DEFAULT, PathText, Setup
 from shelftalk_flows.runtime.flow_run import flow_run
+from shelftalk_flows.runtime.prefect_ui import log_challengers
 
 
 @flow(name="run")
@@ -35,5 +36,6 @@ def run_flow(
             table: runner.run(f"ingest the {table.name}", ingest_dataset, table, file) for table, file in files.items()
         }
         outcomes = train_every_task(runner, datasets)
+        log_challengers(outcomes)
         raise_failures(runner.context, outcomes)
         return outcomes

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from prefect import flow
+from prefect import flow, get_run_logger
 
 from shelftalk.lifecycle.ingestion import ingest_dataset
 from shelftalk.tasks.quality.task import QUALITY
@@ -25,4 +25,7 @@ def search_flow(
     """
     with flow_run("search", setup) as runner:
         dataset = runner.run("ingest", ingest_dataset, QUALITY.table, data, val)
-        return search_systems(runner, QUALITY, dataset, systems)
+        results = search_systems(runner, QUALITY, dataset, systems)
+    for found in results:
+        get_run_logger().info("The best trial of %s has an MCC of %.1f: %s", found.system, found.score, found.values)
+    return results

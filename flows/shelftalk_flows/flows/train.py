@@ -11,6 +11,7 @@ from shelftalk.training.outcome import Outcome
 from shelftalk.training.pipeline import raise_failures, train_task
 from shelftalk_flows.config import DEFAULT, PathText, Setup
 from shelftalk_flows.runtime.flow_run import flow_run
+from shelftalk_flows.runtime.prefect_ui import log_challengers
 
 
 @flow(name="train")
@@ -38,5 +39,6 @@ def train_flow(
         check_encoder_of(runner.config, get_task(task), systems)
         dataset = runner.run("ingest", ingest_dataset, get_task(task).table, data, val, test)
         outcome = train_task(runner, get_task(task), dataset, systems, descriptions=descriptions)
+        log_challengers([outcome])
         raise_failures(runner.context, [outcome])
         return outcome

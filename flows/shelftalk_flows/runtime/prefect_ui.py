@@ -1,13 +1,16 @@
-"""What a flow run shows in Prefect's UI beside its tasks: its progress, and a link to MLflow."""
+"""What a flow run shows in Prefect's UI beside its tasks: its progress, its result, and a link to MLflow."""
 
 import logging
+from collections.abc import Sequence
 
+from prefect import get_run_logger
 from prefect.artifacts import create_link_artifact
 from prefect.context import FlowRunContext
 from prefect.logging.handlers import APILogHandler
 
 from shelftalk.common.progress import tell
 from shelftalk.training.context import RunContext
+from shelftalk.training.outcome import Outcome
 from shelftalk_flows.runtime.mlflow_page import mlflow_page
 
 
@@ -24,6 +27,12 @@ def show_progress() -> None:
 
 def _is_in_a_flow_run(_: logging.LogRecord) -> bool:
     return FlowRunContext.get() is not None
+
+
+def log_challengers(outcomes: Sequence[Outcome]) -> None:
+    for outcome in outcomes:
+        if best := outcome.challenger:
+            get_run_logger().info("The %s challenger is version %d (%s)", outcome.task, best.version, best.system)
 
 
 def link_to_mlflow(context: RunContext) -> None:

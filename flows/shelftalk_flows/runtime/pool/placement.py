@@ -17,6 +17,7 @@ from shelftalk_flows.config import PROFILES, Config, Setup, as_assignments, read
 from shelftalk_flows.runtime.pool.worker import MARK, STEP, read_mark
 
 STORE_TAG = "shelftalk-store-"  # and then a digest
+_DIGITS_IN_A_TAG = 12
 _DEFAULTS = "cpu"  # the profile that changes nothing
 _REGISTRY_VARIABLES = ("SHELFTALK_MLFLOW", "SHELFTALK_PREFIX")
 
@@ -37,8 +38,10 @@ class Placement:
         team = self.workspace.team
         if team.database:
             database = urlsplit(team.database)  # without the user, which may differ within a team
-            return f"{STORE_TAG}{digest(database.hostname, database.path, team.bucket)}"
-        return f"{STORE_TAG}{digest(str(self.workspace.root), self.mark)}"
+            store = digest(database.hostname, database.path, team.bucket)
+        else:
+            store = digest(str(self.workspace.root), self.mark)
+        return STORE_TAG + store[:_DIGITS_IN_A_TAG]
 
     @property
     def step(self) -> Step:
