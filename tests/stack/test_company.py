@@ -240,7 +240,7 @@ def test_the_start_of_ups_deployments_ends_only_their_own_runs_and_their_old_sch
 def test_a_users_flow_calls_ours_and_reads_their_results(company):
     [example] = re.findall(r"```py\n(.*?)```", MANUAL.read_text(), re.DOTALL)
     Path("theirs.py").write_text(example + AFTER_THE_EXAMPLE)
-    printed = company.python("theirs.py", PREFECT_LOGGING_LEVEL="CRITICAL")
+    printed = company.python("theirs.py", PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL="CRITICAL")
     assert re.search(r"The challenger is version 1 0\.\d", printed)
     assert Path("titles/report.txt").read_text() in printed
     assert "Rows: 160" in printed and "Promoted: False" in printed and re.search("Refused: .*none.csv", printed)

@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from shelftalk.common.errors import InputError, OutageError
 
 TAG = "shelftalk"  # of our deployments and runs, to find them among others
+_RETRIES = 3
 _FORM = "write PREFECT_API_URL like http://prefect.example.com:4200/api"
 
 
@@ -34,7 +35,7 @@ def check_server() -> None:
             "no Prefect server is named: set PREFECT_API_URL, or choose a profile with `prefect profile use`"
         )
     _check_form()
-    impatient: dict[Any, Any] = {"client.max_retries": 1}
+    impatient: dict[Any, Any] = {"client.max_retries": _RETRIES}
     not_the_api = f"{server_address()} is not the API of a Prefect server: {_FORM}"
     with temporary_settings(impatient), get_client(sync_client=True) as client, explaining_errors():
         try:
