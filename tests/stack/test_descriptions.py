@@ -51,5 +51,5 @@ def test_each_adds_to_the_descriptions_and_a_third_can_compare(tmp_path, offers,
         capsys.readouterr()
         flags = ["--workspace", "cy", "--set", f"team.mlflow={url}", "--set", "team.prefix=shop-"]
         assert main(["compare", "product", "champion", "1", "--json", *flags]) == 0
-        found = json.loads(capsys.readouterr().out.splitlines()[-1])
+        found = json.loads(capsys.readouterr().out)
         assert f"sbleu {found['metrics']['sbleu']['difference']:+.3f}" in second.description
