@@ -19,6 +19,7 @@ from shelftalk.common.errors import InputError, OutageError
 from shelftalk.common.progress import tell
 from shelftalk.storage.code_digest import package_digest
 from shelftalk.storage.files import digest_files
+from shelftalk.training.plugin_workers import check_worker, plugins_in_use
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_BETWEEN_LOOKS = 10
@@ -34,7 +35,7 @@ class Cluster(ExitStack):
 
     def submit(self, task: Any, stage: Callable[[], Any], wait_for: Sequence[Any]) -> Any:
         """Gives Prefect's future. `task` is a Prefect task that calls its argument `stage`."""
-        return self._runner.submit(task, {"stage": partial(_as_worker, stage, _library())}, wait_for)
+        return self._runner.submit(task, {"stage": partial(_as_worker, stage, _library(), plugins_in_use())}, wait_for)
 
     def result(self, future: Any) -> Any:
         try:
@@ -91,10 +92,11 @@ class Cluster(ExitStack):
         return runner
 
 
-def _as_worker(stage: Callable[[], Any], library: str) -> Any:
+def _as_worker(stage: Callable[[], Any], library: str, plugins: dict[str, str]) -> Any:
     # Or one version's results would be stored under the other's digests.
     if library != _library():
         raise InputError("a Dask worker runs other code than this command: install the same Shelftalk, and restart it")
+    check_worker(plugins)
     with _ONE_AT_A_TIME:
         return stage()
 

@@ -46,9 +46,8 @@ class Champions:
             if champions.registry.versions():
                 return champions
         name = workspace.team.prefixed(task.model_name)
-        raise InputError(
-            f"{name} has no version in {workspace.team.mlflow or workspace}: train one with `shelftalk run`"
-        )
+        registry = workspace.team.mlflow or workspace
+        raise InputError(f"{name} has no version in {registry}: train one with `shelftalk run`")
 
     @contextmanager
     def locked(self) -> Iterator[Session]:

@@ -55,7 +55,9 @@ def open_review(
     task = champions.task
     with champions.workspace.lock("opening"):
         with champions.locked() as session:
-            challenger = find_version(task, reference or "challenger", champions.registry.read())
+            challenger = find_version(
+                task, reference or "challenger", champions.registry.read(), champions.workspace.team
+            )
             current = open_round(session, task.name)
             aliases = champions.registry.aliases()
             last = last_round(session, task.name)

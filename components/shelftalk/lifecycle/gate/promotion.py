@@ -81,7 +81,7 @@ def _verdict_stands(champions: Champions, session: Session, last: Round, aliases
 def _candidate(champions: Champions, last: Round | None, aliases: dict[str, int], request: PromotionRequest) -> Version:
     """The version to decide on: the one that people reviewed, even if a newer one has become the challenger since."""
     if request.reference:
-        return find_version(champions.task, request.reference, champions.registry.read())
+        return find_version(champions.task, request.reference, champions.registry.read(), champions.workspace.team)
     if last:
         reviewed = last.versions["challenger"]
         challenger = aliases.get("challenger")
@@ -94,7 +94,7 @@ def _candidate(champions: Champions, last: Round | None, aliases: dict[str, int]
             return champions.version(reviewed)
         if request.override and is_open and last.begun:
             raise InputError(f"version {reviewed} is in review and {challenger} is newer: name one with --model")
-    return find_version(champions.task, "challenger", champions.registry.read())
+    return find_version(champions.task, "challenger", champions.registry.read(), champions.workspace.team)
 
 
 def _rivals(champions: Champions, round_: Round) -> dict[str, Version]:

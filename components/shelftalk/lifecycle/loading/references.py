@@ -121,14 +121,13 @@ def best_reference(task: Task, workspace: Workspace, among: Sequence[str] = ALIA
     return next((alias for alias in among if alias in aliases), task.untrained[0])
 
 
-def find_version(task: Task, reference: str, registered: RegisteredModel, team: Team | None = None) -> Version:
-    """A system's name means its newest version. With the `team`, an error names the model with its prefix."""
+def find_version(task: Task, reference: str, registered: RegisteredModel, team: Team) -> Version:
+    """A system's name means its newest version."""
     number = str(registered.aliases.get(reference, reference))
     for version in registered.versions:
         if str(version.number) == number or version.system == reference:
             return version
-    name = team.prefixed(task.model_name) if team else task.model_name
-    raise NoSuchModelError(_why_missing(task, name, reference, registered))
+    raise NoSuchModelError(_why_missing(task, team.prefixed(task.model_name), reference, registered))
 
 
 def _why_missing(task: Task, name: str, reference: str, registered: RegisteredModel) -> str:

@@ -84,6 +84,8 @@ def check(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     if arguments.precision:
         if model.system_name in task.untrained:
             raise InputError(f"--precision is for a trained judge: a title keeps the rules of {model.name} or does not")
+        if model.system_name not in task.systems:
+            raise InputError(f"--precision is for Shelftalk's own judges: {model.name} is a plug-in, and sets its own")
         cast("Judge", model.system).aim_for(arguments.precision)
     written = write_output(model, source, count, output, LocalExecutor(model))
     print(f"Wrote {output} with {model.name}: {written}")
