@@ -208,16 +208,17 @@ def test_the_start_of_ups_deployments_ends_only_their_own_runs_and_their_old_sch
     entrypoint = "shelftalk_flows.flows.refresh.refresh_flow"
     yearly = [{"schedule": {"cron": "0 0 29 2 *"}}]
     original = {"setup": {"workspace": str(Path("original").absolute())}}
-    released = company.new_deployment(
+    released = company.new_deployment("refresh", "shelftalk", entrypoint=entrypoint, schedules=yearly)
+    ours = company.new_deployment(
         "refresh",
-        "shelftalk",
+        "shelftalk-refresh",
         entrypoint=entrypoint,
         schedules=yearly,
         parameters=original,
         enforce_parameter_schema=False,
     )
-    queued_in_the_original = company.new_run(released, "SCHEDULED")
-    left_behind = company.new_run(released, "RUNNING")
+    queued_in_the_original = company.new_run(ours, "SCHEDULED")
+    left_behind = [company.new_run(each, "RUNNING") for each in (ours, released)]
     others = [
         company.new_deployment("train", "shelftalk", entrypoint="theirs.py:train"),
         company.new_deployment("refresh", "shop-refresh", entrypoint=entrypoint, work_pool_name="idle"),
@@ -227,12 +228,11 @@ def test_the_start_of_ups_deployments_ends_only_their_own_runs_and_their_old_sch
     setup = json.dumps({"config": "shop.yaml", "settings": ["refresh.cron=0 0 29 2 *"]})
     with company.start("flows", [sys.executable, "-m", "shelftalk_flows.runtime.flow_server", setup]) as flows:
         flows.wait_for_line("polling for scheduled runs")
-        assert "refresh/shelftalk\n" in re.sub(r"[ │]", "", flows.log.read_text())
-    assert company.state(left_behind) == "CRASHED"
+    assert [company.state(run) for run in left_behind] == ["CRASHED", "CRASHED"]
     assert company.state(queued_in_the_original) == "CANCELLED" and not Path("original").exists()
-    assert not company.get(f"deployments/{released['id']}")["paused"]
+    assert not company.get(f"deployments/{ours['id']}")["paused"]
     assert [company.state(run) for run in others_runs] == ["RUNNING", "RUNNING"]
-    assert crons(company.get(f"deployments/{released['id']}")) == []
+    assert company.client.get(f"deployments/{released['id']}").status_code == 404
     assert crons(company.deployments("shelftalk")["shelftalk-refresh"]) == ["0 0 29 2 *"]
     assert company.get(f"deployments/{others[0]['id']}")["entrypoint"] == "theirs.py:train"
 

@@ -7,7 +7,6 @@ import logging
 import sys
 import threading
 import time
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -37,18 +36,15 @@ def main() -> None:
     config, workspace = setup.load()
     deployments = flow_deployments(DEFAULT_NAME, config, setup)
     with get_client(sync_client=True) as client:
-        deployments += _under_earlier_names(client, deployments)
         for each in deployments:
             if left := _left_by_up(client, each):
                 _end_runs_left_behind(client, left, workspace)
+            # Nothing serves that name, so its runs would queue for ever.
+            if renamed := _left_by_up(client, replace(each, name=_FIRST_RELEASES_NAME)):
+                _end_runs_left_behind(client, renamed, workspace)
+                client.delete_deployment(renamed.id)
     threading.Thread(target=_gate_complete_rounds, args=(workspace,), daemon=True).start()
     serve(*map(_to_serve, deployments))
-
-
-def _under_earlier_names(client: SyncPrefectClient, deployments: Sequence[Deployment]) -> list[Deployment]:
-    """Those that this server still has. Users' programs may start them, so they lose only their schedule."""
-    earlier = [replace(each, name=_FIRST_RELEASES_NAME, schedule=None) for each in deployments]
-    return [each for each in earlier if _left_by_up(client, each)]
 
 
 def _left_by_up(client: SyncPrefectClient, deployment: Deployment) -> DeploymentResponse | None:
