@@ -81,7 +81,7 @@ def _set_those_it_has(config: PreTrainedConfig, names: tuple[str, ...], value: f
 
 
 def load_without_heads(name: str, config: PreTrainedConfig) -> PreTrainedModel:
-    kind = MODEL_MAPPING[type(config)]
+    kind: Any = MODEL_MAPPING[type(config)]
     encoder: PreTrainedModel = load_model(kind, name, config, **_without_pooler(kind)).model
     return encoder
 
@@ -159,5 +159,5 @@ def save_blueprint(encoder: PreTrainedModel, tokenizer: Tokenizer, folder: Path)
 
 def load_blueprint(folder: Path) -> tuple[PreTrainedModel, Tokenizer]:
     config = AutoConfig.for_model(**read_config(folder))
-    kind = MODEL_MAPPING[type(config)]
+    kind: Any = MODEL_MAPPING[type(config)]
     return kind(config, **_without_pooler(kind)), read_tokenizer(folder)
