@@ -90,7 +90,7 @@ print(json.dumps([model.predict(pandas.DataFrame({items!r})).to_dict("records") 
         assert outputs == [row | {"model": name} for row in expected]
     files = (shop.workspace / "artifacts").rglob("*")
     suffixes = {file.suffix for file in files if "__pycache__" not in file.parts}  # which loading leaves
-    assert suffixes <= {"", ".json", ".onnx", ".png", ".py", ".safetensors", ".txt", ".whl", ".yaml"}
+    assert suffixes <= {"", ".html", ".json", ".onnx", ".png", ".py", ".safetensors", ".txt", ".whl", ".yaml"}
 
 
 def test_generate_evaluate_and_status_use_the_registry(shop, capsys, tmp_path):

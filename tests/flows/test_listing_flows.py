@@ -70,7 +70,7 @@ def test_every_system_is_registered_and_the_best_trial_is_what_was_trained(shop)
     judge = shop.client.get_model_version_by_alias("title-quality", "challenger")
     assert shop.by_name["select"].data.params["judge"] == f"{judge.tags['system']}:{judge.version}"
     suffixes = {file.suffix for file in (shop.workspace / "artifacts").rglob("*")}
-    assert suffixes <= {"", ".json", ".onnx", ".png", ".py", ".safetensors", ".txt", ".whl", ".yaml"}
+    assert suffixes <= {"", ".html", ".json", ".onnx", ".png", ".py", ".safetensors", ".txt", ".whl", ".yaml"}
 
 
 def test_prefect_shows_each_stage_by_name_with_edges_from_the_plan_to_the_challenger(shop):

@@ -150,6 +150,6 @@ def test_the_decoder_equals_torchs_own():
 
 def test_an_encoder_that_cannot_be_loaded_is_an_input_error(tmp_path):
     (tmp_path / "config.json").write_text('{"model_type": "gpt2"}')
-    for name, cause in ((str(tmp_path), "not a BERT"), (str(tmp_path / "missing"), "cannot load the encoder")):
+    for name, cause in ((str(tmp_path), "of the type 'gpt2'"), (str(tmp_path / "missing"), "cannot load the encoder")):
         with pytest.raises(InputError, match=cause):
             load_encoder(name, 0.1)

@@ -228,9 +228,9 @@ def test_the_start_of_ups_deployments_ends_only_their_own_runs_and_their_old_sch
     setup = json.dumps({"config": "shop.yaml", "settings": ["refresh.cron=0 0 29 2 *"]})
     with company.start("flows", [sys.executable, "-m", "shelftalk_flows.runtime.flow_server", setup]) as flows:
         flows.wait_for_line("polling for scheduled runs")
+        assert not company.get(f"deployments/{ours['id']}")["paused"]
     assert [company.state(run) for run in left_behind] == ["CRASHED", "CRASHED"]
     assert company.state(queued_in_the_original) == "CANCELLED" and not Path("original").exists()
-    assert not company.get(f"deployments/{ours['id']}")["paused"]
     assert [company.state(run) for run in others_runs] == ["RUNNING", "RUNNING"]
     assert company.client.get(f"deployments/{released['id']}").status_code == 404
     assert crons(company.deployments("shelftalk")["shelftalk-refresh"]) == ["0 0 29 2 *"]

@@ -13,6 +13,7 @@ from shelftalk.core.model import Model
 from shelftalk.core.task import Task
 from shelftalk.data.dataset import Dataset
 from shelftalk.registry.connection import reading_client
+from shelftalk.registry.missing import get_or_none
 from shelftalk.registry.packaging import package
 from shelftalk.registry.snapshots import fetch_snapshots, upload_snapshots
 from shelftalk.registry.tracking import Run, Tracker
@@ -72,7 +73,7 @@ class Registry:
             package(self._task, saved, Path(scratch, "model"))
             run.files.log_artifacts(str(Path(scratch, "model")), PACKAGE_FOLDER)
         upload_snapshots(self._tracker, dataset.snapshots())
-        if not _is_registered(self._client, self.name):
+        if get_or_none(self._client.get_registered_model, self.name) is None:
             self._client.create_registered_model(self.name)
         source = f"{run.files_uri}/{PACKAGE_FOLDER}"
         tags = {"system": system, "digest": digest, "dataset": _dataset_tag(dataset)}
@@ -112,14 +113,10 @@ def _registered_model(client: MlflowClient, workspace: Workspace, name: str) -> 
     return RegisteredModel(_versions(client, workspace, name), aliases)
 
 
-def _is_registered(client: MlflowClient, name: str) -> bool:
-    return bool(client.search_registered_models(f"name = '{name}'"))
-
-
 def _aliases(client: MlflowClient, name: str) -> dict[str, int]:
     # A version that comes from a search has no aliases.
-    aliases = client.get_registered_model(name).aliases if _is_registered(client, name) else {}
-    return {alias: int(number) for alias, number in aliases.items()}
+    found = get_or_none(client.get_registered_model, name)
+    return {alias: int(number) for alias, number in found.aliases.items()} if found else {}
 
 
 def _versions(client: MlflowClient, workspace: Workspace, name: str) -> list[Version]:

@@ -69,12 +69,20 @@ def stored_wheels(saved: Path) -> list[Wheel]:
     return [Wheel(name, file.read_bytes()) for name, file in sorted(by_name.items())]
 
 
-@cache
 def installed_pins(*plugins: str) -> list[str]:
     """Of all that Shelftalk and these distributions need. Without a label such as "+cpu", which no index need have."""
-    distributions = {SHELFTALK, *plugins}
-    needed = dependencies(*filter(is_installed, distributions)).difference(distributions)
-    return [f"{name}=={Version(metadata.version(name)).public}" for name in sorted(needed)]
+    # A plug-in may be installed anew while a process runs, so only Shelftalk's own are remembered.
+    pins = _pins_of_shelftalk() | _pins(*filter(is_installed, plugins))
+    return [f"{name}=={version}" for name, version in sorted(pins.items()) if name not in {SHELFTALK, *plugins}]
+
+
+@cache
+def _pins_of_shelftalk() -> dict[str, str]:
+    return _pins(SHELFTALK)
+
+
+def _pins(*distributions: str) -> dict[str, str]:
+    return {name: Version(metadata.version(name)).public for name in dependencies(*distributions)}
 
 
 def _wheel(name: str, release: str, installed: Mapping[str, Path], as_wheels: Collection[str]) -> Wheel:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from mlflow import entities
-from mlflow.exceptions import MlflowException
 
+from shelftalk.registry.missing import get_or_none
 from shelftalk.registry.tracking import Tracker
 
 _MILLISECONDS = 1_000  # in a second
@@ -30,14 +30,8 @@ class RunRecord:
 
 def read_run(tracker: Tracker, run_id: str) -> RunRecord | None:
     """None if it is gone, or if there is no id, as for a version that was made by hand."""
-    if not run_id:
-        return None
-    try:
-        return _record(tracker.client.get_run(run_id))
-    except MlflowException as error:
-        if error.error_code == "RESOURCE_DOES_NOT_EXIST":
-            return None
-        raise
+    found = get_or_none(tracker.client.get_run, run_id) if run_id else None
+    return _record(found) if found else None
 
 
 def find_runs(tracker: Tracker, query: str) -> list[RunRecord]:

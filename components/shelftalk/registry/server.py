@@ -12,6 +12,7 @@ from mlflow.utils.rest_utils import http_request
 from mlflow.utils.uri import is_local_uri
 
 from shelftalk.common.errors import InputError, OutageError
+from shelftalk.registry.missing import MISSING
 from shelftalk.storage.settings import MLFLOW_CREDENTIALS
 
 _SECONDS_TO_ANSWER = 60
@@ -38,7 +39,7 @@ def find_experiment(server: str, name: str) -> dict[str, Any] | None:
         )
     try:
         answer = reply.json()
-        if answer.get("error_code") == "RESOURCE_DOES_NOT_EXIST":
+        if answer.get("error_code") == MISSING:
             return None
         return dict(answer["experiment"])
     except (AttributeError, KeyError, ValueError):

@@ -7,7 +7,7 @@ import json
 
 from shelftalk.common.errors import InputError
 from shelftalk.storage.files import atomic_write, check_format, fetched, remove
-from shelftalk.storage.s3 import Place
+from shelftalk.storage.s3 import DeniedError, Place
 from shelftalk.storage.workspace import Workspace
 
 FORMAT = 1
@@ -16,7 +16,10 @@ OWN = "own"  # the identity of the registry in the store itself
 
 def check_pairing(workspace: Workspace, identity: str) -> bool:
     """Whether the store goes with this registry already. It raises if it has ratings of another."""
-    recorded = _read(workspace)
+    try:
+        recorded = _read(workspace)
+    except DeniedError:  # keys that may only write titles, and so can neither train nor review
+        return True
     if recorded["identity"] == identity:
         return True
     if not _names_versions(workspace):

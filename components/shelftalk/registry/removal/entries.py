@@ -9,10 +9,10 @@ from pathlib import Path
 from mlflow.entities import Run as StoredRun
 from mlflow.entities import ViewType
 from mlflow.entities.model_registry import ModelVersion
-from mlflow.exceptions import MlflowException
 
 from shelftalk.core.task import Task
 from shelftalk.registry.client import Registry
+from shelftalk.registry.missing import get_or_none
 from shelftalk.registry.tracking import Tracker
 from shelftalk.registry.version import PACKAGE_FOLDER, Version
 
@@ -54,10 +54,8 @@ class Entries:
         return sorted(entries, key=lambda entry: entry.version.number, reverse=True)
 
     def is_unchanged(self, entry: Entry) -> bool:
-        try:
-            found = self._client.get_model_version(entry.model, str(entry.version.number))
-        except MlflowException as error:
-            _raise_unless_missing(error)
+        found = get_or_none(self._client.get_model_version, entry.model, str(entry.version.number))
+        if found is None:
             return False
         return self._entry(found, dict.fromkeys(found.aliases, entry.version.number)) == entry
 
@@ -124,15 +122,4 @@ class Entries:
         return self._run(run.data.tags.get("mlflow.parentRunId", "")) if run else None
 
     def _run(self, run_id: str) -> StoredRun | None:
-        if not run_id.isalnum():
-            return None
-        try:
-            return self._client.get_run(run_id)
-        except MlflowException as error:
-            _raise_unless_missing(error)
-            return None
-
-
-def _raise_unless_missing(error: MlflowException) -> None:
-    if error.error_code != "RESOURCE_DOES_NOT_EXIST":
-        raise error
+        return get_or_none(self._client.get_run, run_id) if run_id.isalnum() else None
