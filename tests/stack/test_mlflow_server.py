@@ -103,6 +103,19 @@ def test_a_version_is_reviewed_in_a_folder_that_never_saw_its_data(shop):
     assert served("first") == ("echo:2", "acme tea on")
 
 
+def test_with_a_teams_store_every_folder_has_the_same_history(server, prefix, office):
+    team = office.team.model_copy(update={"mlflow": server, "prefix": prefix})
+    one = Shop(VOICE, Workspace.at("one", team))
+    for number, ending in enumerate(("plus", "on"), start=1):
+        one.register(ending)
+        one.crown(number)
+    assert Shop(VOICE, Workspace.at("other", team)).roll_back("bo", "").number == 1
+    assert [action for action, *_ in one.history()] == ["promoted", "promoted", "rolled back"]
+    assert not office.ask("SELECT * FROM information_schema.tables WHERE table_schema = 'mlflow'")
+    with pytest.raises(InputError, match=f"team.mlflow={server}"):
+        Shop(VOICE, Workspace.at("other", team.model_copy(update={"mlflow": None, "prefix": None})))
+
+
 def test_two_teams_do_not_see_each_others_models(shop, monkeypatch, capsys):
     monkeypatch.setenv("SHELFTALK_PREFIX", "other-")
     assert main(["status", "--json"]) == 0
