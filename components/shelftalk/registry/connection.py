@@ -31,13 +31,14 @@ def connect(workspace: Workspace) -> Connection:
         return _connect_to_server(workspace, server)
     # Two processes that create one store crash in its migrations.
     with workspace.lock("mlflow"):
-        check_pairing(workspace, OWN)
+        is_paired = check_pairing(workspace, OWN)
         client = _open_database(workspace)
         experiment = client.get_experiment_by_name(EXPERIMENT) or _create_experiment(client, workspace)
         if experiment.lifecycle_stage == "deleted":
             client.restore_experiment(experiment.experiment_id)
         _follow_the_files(workspace, experiment.artifact_location)
-        pair(workspace, OWN)
+        if not is_paired:
+            pair(workspace, OWN)
     return Connection(client, experiment.experiment_id)
 
 
@@ -66,7 +67,8 @@ def _follow_the_files(workspace: Workspace, recorded: str) -> None:
 def _connect_to_server(workspace: Workspace, server: str) -> Connection:
     name = workspace.team.prefixed(EXPERIMENT)
     found = find_experiment(server, name)
-    check_pairing(workspace, identity_of(found))  # before anything is made on a server that was named by mistake
+    # Before anything is made on a server that was named by mistake.
+    is_paired = check_pairing(workspace, identity_of(found))
     client = _client(workspace)
     if found is None:
         try:
@@ -79,7 +81,8 @@ def _connect_to_server(workspace: Workspace, server: str) -> Connection:
     if found["lifecycle_stage"] == "deleted":
         client.restore_experiment(found["experiment_id"])
     check_takes_files(server, found)
-    pair(workspace, identity_of(found))
+    if not is_paired:
+        pair(workspace, identity_of(found))
     return Connection(client, found["experiment_id"])
 
 

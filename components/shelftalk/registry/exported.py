@@ -1,6 +1,5 @@
 """The folder that `shelftalk export` writes, and loading the model in it. This module does not import MLflow."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -12,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 from shelftalk.common.errors import InputError
 from shelftalk.core.model import Model
 from shelftalk.registry.version import MODEL_FOLDER
-from shelftalk.storage.files import check_format, digest
+from shelftalk.storage.files import check_format, checksum, digest
 from shelftalk.tasks.table import TASKS
 
 FORMAT = 1
@@ -129,11 +128,6 @@ def files_in(folder: Path, part: str = "") -> list[str]:
 def is_litter(path: Path) -> bool:
     """Whether it is a file that an operating system leaves in a folder, and no person's work."""
     return path.name in _LEFT_BY_FILE_BROWSERS or path.name.startswith(_APPLE_METADATA)
-
-
-def checksum(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _needed_to_run(files: Mapping[str, str]) -> dict[str, str]:

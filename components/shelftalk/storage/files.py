@@ -32,11 +32,12 @@ def digest_files(*paths: Path) -> str:
         files = sorted(path.rglob("*")) if path.is_dir() else [path]
         for file in files:
             if file.is_file() and "__pycache__" not in file.parts:
-                hashes.append((file.relative_to(path).as_posix(), _sha256(file)))
+                hashes.append((file.relative_to(path).as_posix(), checksum(file)))
     return digest(hashes)
 
 
-def _sha256(file: Path) -> str:
+def checksum(file: Path) -> str:
+    """Its SHA-256."""
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 

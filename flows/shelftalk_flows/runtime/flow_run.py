@@ -6,7 +6,6 @@ from contextlib import contextmanager, nullcontext
 from shelftalk.common.terminal import escape_logs
 from shelftalk.lifecycle.loading.index import update_index
 from shelftalk.storage.outage import raise_outage
-from shelftalk.storage.workspace import tell_if_mlflow_variable_is_unused
 from shelftalk.training.context import start_run
 from shelftalk_flows.config import Setup
 from shelftalk_flows.runtime.cluster import Cluster
@@ -20,7 +19,6 @@ def flow_run(name: str, setup: Setup, lane: str = "flow") -> Iterator[PrefectRun
     escape_logs()
     show_progress()
     config, workspace = setup.load()
-    tell_if_mlflow_variable_is_unused(workspace)
     cluster = Cluster(config.team.dask) if config.team.dask else None
     try:
         with workspace.lock(lane), start_run(name, config, workspace) as context, cluster or nullcontext():

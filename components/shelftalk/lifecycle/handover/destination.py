@@ -7,8 +7,8 @@ from pathlib import Path, PurePosixPath
 from shelftalk.common.errors import InputError
 from shelftalk.core.task import Task
 from shelftalk.lifecycle.handover.readme import README
-from shelftalk.registry.exported import CONTENTS, ExportedModel, checksum, is_litter
-from shelftalk.storage.files import draft_in, publish
+from shelftalk.registry.exported import CONTENTS, ExportedModel, is_litter
+from shelftalk.storage.files import checksum, draft_in, publish
 from shelftalk.storage.s3 import locate
 
 
