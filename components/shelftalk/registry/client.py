@@ -13,7 +13,7 @@ from shelftalk.core.model import Model
 from shelftalk.core.task import Task
 from shelftalk.data.dataset import Dataset
 from shelftalk.registry.connection import reading_client
-from shelftalk.registry.missing import get_or_none
+from shelftalk.registry.missing import has_model
 from shelftalk.registry.packaging import package
 from shelftalk.registry.snapshots import fetch_snapshots, upload_snapshots
 from shelftalk.registry.tracking import Run, Tracker
@@ -73,7 +73,7 @@ class Registry:
             package(self._task, saved, Path(scratch, "model"))
             run.files.log_artifacts(str(Path(scratch, "model")), PACKAGE_FOLDER)
         upload_snapshots(self._tracker, dataset.snapshots())
-        if get_or_none(self._client.get_registered_model, self.name) is None:
+        if not has_model(self._client, self.name):
             self._client.create_registered_model(self.name)
         source = f"{run.files_uri}/{PACKAGE_FOLDER}"
         tags = {"system": system, "digest": digest, "dataset": _dataset_tag(dataset)}
@@ -115,8 +115,8 @@ def _registered_model(client: MlflowClient, workspace: Workspace, name: str) -> 
 
 def _aliases(client: MlflowClient, name: str) -> dict[str, int]:
     # A version that comes from a search has no aliases.
-    found = get_or_none(client.get_registered_model, name)
-    return {alias: int(number) for alias, number in found.aliases.items()} if found else {}
+    aliases = client.get_registered_model(name).aliases if has_model(client, name) else {}
+    return {alias: int(number) for alias, number in aliases.items()}
 
 
 def _versions(client: MlflowClient, workspace: Workspace, name: str) -> list[Version]:

@@ -7,8 +7,8 @@ from shelftalk.lifecycle.backup.checking import Backup
 from shelftalk.lifecycle.backup.ratings import count_work
 from shelftalk.lifecycle.review.database import Reviews
 from shelftalk.registry.client import Registry
+from shelftalk.registry.missing import has_model
 from shelftalk.registry.tracking import Tracker
-from shelftalk.registry.transfer.reading import has_model
 from shelftalk.registry.transfer.writing import Restore, find_restores, restorer_of
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.table import TASKS
@@ -46,7 +46,7 @@ def check_ratings(workspace: Workspace, session: Session, backup: Backup, *, may
 def _check_models(tracker: Tracker, backup: Backup, stopped: Restore | None) -> None:
     for task in TASKS.values():
         registry = Registry(tracker, task)
-        if not has_model(tracker, registry.name):
+        if not has_model(tracker.client, registry.name):
             continue
         if stopped and restorer_of(tracker, registry.name) == stopped.run_id:
             continue

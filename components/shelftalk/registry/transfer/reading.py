@@ -13,6 +13,7 @@ from mlflow.exceptions import MlflowException
 from mlflow.store.artifact.artifact_repository_registry import get_artifact_repository
 
 from shelftalk.registry import snapshots
+from shelftalk.registry.missing import has_model
 from shelftalk.registry.tracking import Tracker
 from shelftalk.registry.transfer.portable import (
     MetricPoint,
@@ -42,10 +43,6 @@ def every_page(search: Callable[..., Any]) -> Iterator[Any]:
         yield from page
 
 
-def has_model(tracker: Tracker, name: str) -> bool:
-    return bool(tracker.client.search_registered_models(f"name = '{name}'"))
-
-
 class StoreReader:
     """Read the models first: `runs` then has the files of each of their versions."""
 
@@ -59,7 +56,7 @@ class StoreReader:
         return {int(version.version) for version in self._versions(name)}
 
     def model(self, name: str) -> PortableModel:
-        if not has_model(self._tracker, name):
+        if not has_model(self._client, name):
             return PortableModel(name=name)
         # The aliases first: a version and its tags are stored before an alias points to it.
         model = self._client.get_registered_model(name)

@@ -13,9 +13,10 @@ from typing import NamedTuple
 from mlflow.entities import Dataset, DatasetInput, InputTag, Metric, Param, RunTag
 from mlflow.entities import Run as MlflowRun
 
+from shelftalk.registry.missing import has_model
 from shelftalk.registry.tracking import Run, Tracker
 from shelftalk.registry.transfer.portable import PortableInput, PortableModel, PortableRun, PortableVersion
-from shelftalk.registry.transfer.reading import every_page, has_model
+from shelftalk.registry.transfer.reading import every_page
 from shelftalk.registry.transfer.relinking import Relinker
 from shelftalk.registry.version import GATE_TAG, PACKAGE_FOLDER
 
@@ -132,9 +133,9 @@ class ModelWriter:
         self._client = relinker.tracker.client
 
     def build(self) -> None:
-        if has_model(self._tracker, self._draft_name):
+        if has_model(self._client, self._draft_name):
             self._client.delete_registered_model(self._draft_name)
-        if not self._record.last_number or has_model(self._tracker, self._name):
+        if not self._record.last_number or has_model(self._client, self._name):
             return
         tags = self._relinker.values(self._record.tags) | {_RESTORED_BY: self._restore_id}
         description = self._relinker.text(self._record.description)
@@ -146,7 +147,7 @@ class ModelWriter:
                 raise RuntimeError(f"MLflow gave version {number} of {self._name} the number {created}")
 
     def publish(self) -> None:
-        if has_model(self._tracker, self._draft_name):
+        if has_model(self._client, self._draft_name):
             self._client.rename_registered_model(self._draft_name, self._name)
 
     def set_aliases(self) -> None:
