@@ -2,12 +2,13 @@
 
 import hashlib
 import json
-import random
+from contextlib import ExitStack
 from zipfile import ZipFile
 
 import pytest
 
 from shelftalk.common.errors import InputError
+from shelftalk.lifecycle.backup.archive import DamagedError, open_archive
 from shelftalk.lifecycle.backup.checking import open_backup
 from shelftalk.lifecycle.backup.restoring import restore_backup
 from shelftalk.lifecycle.loading.references import load_pins
@@ -71,25 +72,32 @@ def test_a_wrong_file_is_refused_before_anything_is_written(file, tmp_path, mess
     assert list(tmp_path.iterdir()) == [wrong]
 
 
-def test_damage_anywhere_is_refused_or_changes_nothing(file, tmp_path):
-    # Without the models' files, so that most bytes are those of the archive's own structure.
-    small = with_right_hashes(
-        {name: data[:200] if "/files/" in name else data for name, data in files_of(file).items()}
-    )
-    whole = pack(tmp_path / "whole.zip", small).read_bytes()
+def test_a_file_that_is_cut_off_is_refused(file, tmp_path):
+    whole = file.read_bytes()
     damaged = tmp_path / "damaged.zip"
-    rng = random.Random(0)
     for length in (0, 10, len(whole) // 2, len(whole) - 1):
         damaged.write_bytes(whole[:length])
         with pytest.raises(InputError, match="damaged or cut off"), open_backup(damaged):
             pass
-    for place in rng.sample(range(len(whole)), 40):
+
+
+def test_damage_to_any_byte_is_refused_or_changes_nothing(tmp_path):
+    files = with_right_hashes(
+        {"backup.json": json.dumps(FORMAT_1["backup.json"]).encode(), "empty.jsonl": b"", "pins.jsonl": b"{}"}
+    )
+    whole = pack(tmp_path / "whole.zip", files).read_bytes()
+    damaged = tmp_path / "damaged.zip"
+    refused = 0
+    for place in range(len(whole)):
         damaged.write_bytes(whole[:place] + bytes([whole[place] ^ 0xFF]) + whole[place + 1 :])
-        try:
-            with open_backup(damaged) as backup:
-                assert {name: backup.archive.read(name) for name in small} == small
-        except InputError as error:
-            assert "damaged or cut off" in str(error)
+        with ExitStack() as stack:
+            try:
+                archive = stack.enter_context(open_archive(damaged, "damaged.zip"))
+            except DamagedError:
+                refused += 1
+                continue
+            assert {name: archive.read(name) for name in files} == files
+    assert refused >= sum(map(len, files.values()))
 
 
 # Never change these: they are what format 1 promises. Their reviews have the oldest format too.

@@ -166,10 +166,13 @@ class ArchiveReader:
             if name not in self._zip.NameToInfo or not _is_plain_name(name):
                 raise DamagedError(f"it has no {name}")
             sha256 = hashlib.sha256()
+            size = 0
             with self.open(name) as packed:
                 while block := packed.read(_BYTES_AT_ONCE):
                     sha256.update(block)
-            if sha256.hexdigest() != expected:
+                    size += len(block)
+            # zipfile does not notice when its list of files states too large a size.
+            if sha256.hexdigest() != expected or size != self._zip.getinfo(name).file_size:
                 raise DamagedError(f"{name} has been changed")
 
 
