@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-Status = Literal["ok", "pinned", "fallback", "rejected"]
+Status = Literal["ok", "pinned", "fallback", "too_long", "rejected"]
 
 
 class Candidate(NamedTuple):

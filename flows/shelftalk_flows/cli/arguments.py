@@ -40,6 +40,7 @@ def make_parser() -> ArgumentParser:
     parser = ArgumentParser("shelftalk", description="Write spoken titles and product titles, and judge titles.")
     commands = _Commands(parser)
     _training(commands)
+    _labelling(commands)
     _evaluating(commands)
     _using(commands)
     _reviewing(commands.add_group("review", "have people rate a model's titles"))
@@ -77,6 +78,13 @@ def _training(commands: _Commands) -> None:
     search.add_argument("--system", action="append", default=[], metavar="NAME", help="default: the profile's")
 
 
+def _labelling(commands: _Commands) -> None:
+    label = commands.add("label", "have a language model draft labels", module="label", takes_task=True)
+    label.add_argument("input", metavar="INPUT", help="a catalog or listings; their titles are sent to teacher.url")
+    label.add_argument("-o", "--output", required=True, metavar="OUT", help="a .csv, .tsv, .jsonl or .parquet file")
+    label.add_argument("--count", type=int, default=300, metavar="N", help="products to ask about (default: 300)")
+
+
 def _evaluating(commands: _Commands) -> None:
     evaluate = commands.add(
         "evaluate", "score a model, or a file of predictions, on labelled rows", module="evaluate", takes_task=True
@@ -106,6 +114,13 @@ def _using(commands: _Commands) -> None:
             "-o", "--output", required=True, metavar="OUT", help="a .csv, .tsv, .jsonl or .parquet file"
         )
         parser.add_argument("--model", default="champion", metavar="REF", help=_REF_OR_FOLDER)
+        parser.add_argument(
+            "--keep", action="append", default=[], metavar="COLUMN", help="copy this column of INPUT to OUT"
+        )
+    generate.add_argument("--ssml", action="store_true", help="add the column ssml to voice titles")
+    generate.add_argument(
+        "--format", choices=["merchant"], help="write product titles as a Merchant Center feed, to a .tsv or .xml file"
+    )
     check.add_argument("--precision", type=float, metavar="SHARE", help="of the titles called good, such as 0.95")
 
     say = commands.add("say", "write one spoken title", module="say", only_reads=True)
@@ -113,6 +128,8 @@ def _using(commands: _Commands) -> None:
     for field in ("brand", "container", "size"):
         say.add_argument(f"--{field}", default="")
     say.add_argument("--model", metavar="REF", help=f"{_REF_OR_FOLDER}; default: the best there is")
+    for parser in (generate, say):
+        parser.add_argument("--max-words", type=int, metavar="N", help="shorten voice titles to this many words")
 
 
 def _operating(commands: _Commands) -> None:
@@ -164,7 +181,7 @@ def _reviewing(commands: _Commands) -> None:
     start.add_argument("--trial", action="store_true", help="a short round for one rater; it promotes provisionally")
     start.add_argument("--replace", action="store_true", help="close the open round without a verdict")
 
-    serve = commands.add("serve", "serve the page for raters", module="review_serve")
+    serve = commands.add("serve", "serve the pages for raters and for the engineer", module="review_serve")
     serve.add_argument("--host", default="127.0.0.1", help="off loopback, raters need links (default: %(default)s)")
     serve.add_argument("--port", type=int, default=_REVIEW_PORT, help="default: %(default)s")
     serve.add_argument("--links-only", action="store_true", help="require links on loopback too, as behind a proxy")
@@ -172,6 +189,7 @@ def _reviewing(commands: _Commands) -> None:
     invite = commands.add("invite", "print a rater's personal link", module="review")
     invite.add_argument("name", metavar="NAME")
     invite.add_argument("--url", default=f"http://127.0.0.1:{_REVIEW_PORT}", help="where raters reach the page")
+    invite.add_argument("--engineer", action="store_true", help="the link also opens Overview and Titles")
 
     export = commands.add(
         "export", "write the round as one blind sheet for every rater", module="review", takes_task=True
