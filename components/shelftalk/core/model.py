@@ -3,20 +3,23 @@
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Self
 
 from shelftalk.common.batching import Gathered, shards_of
+from shelftalk.common.errors import InputError
 from shelftalk.common.settings import Settings
 from shelftalk.core.manifest import read_manifest, write_manifest
 from shelftalk.core.plugged import PluggedSystem, load_plugged
 from shelftalk.core.results import Judgement, Title
 from shelftalk.core.system import System, Untrained
-from shelftalk.core.task import Task
+from shelftalk.core.task import Task, WritingTask
 from shelftalk.data.rows import Row, find_pin, screened
 from shelftalk.text.lexicon import Lexicon
 
 Results = Sequence[Title | Judgement]
+Answered = tuple[Gathered, Title | Judgement]
 
 
 class ChangedOutputsWarning(UserWarning):
@@ -36,20 +39,48 @@ class Model:
     marks: tuple[str, ...] = ()  # how a champion falls short of a full review, such as "provisional"
     pins: Mapping[str, str] = field(default_factory=dict)  # a source's digest, to a person's own title
     export_digest: str = ""  # only if it is from an exported folder. Its `version` is then another registry's.
+    max_words: int | None = None  # of a title
 
     @property
     def name(self) -> str:
         name = self.system_name if self.version is None else f"{self.system_name}:{self.version}"
         return name + "".join(f" ({mark})" for mark in self.marks)
 
-    def predict(self, items: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
-        """One output row for each item, in order. An unusable item gets the status `rejected` and a reason."""
-        outputs = {}
+    def predict(self, items: Iterable[Mapping[str, Any]], *, max_words: int | None = None) -> list[dict[str, Any]]:
+        """One output row for each item, in order. An unusable item gets the status `rejected` and a reason.
+
+        `max_words` shortens voice titles. One that cannot be made to fit gets the status `too_long`.
+        """
+        model = self.with_max_words(max_words)
+        answered = model.finish(model.answer(items))
+        outputs = {each.place: self.output(each.item, result) for each, result in answered}
+        return [outputs[place] for place in sorted(outputs)]
+
+    def with_max_words(self, max_words: int | None) -> Self:
+        if max_words is None:
+            return self
+        if not isinstance(self.task, WritingTask) or not self.task.fit_to_length:
+            raise InputError(f"a limit on words is for voice titles, not for the task {self.task.name}")
+        if isinstance(max_words, bool) or not isinstance(max_words, Integral) or max_words < 1:
+            raise InputError(f"the limit on words must be a whole number of 1 or more, not {max_words!r}")
+        return replace(self, max_words=int(max_words))
+
+    def answer(self, items: Iterable[Mapping[str, Any]]) -> Iterator[Answered]:
+        """Each item with its own result, before `finish`."""
         for gathered in shards_of(self.gather(items)):
             shard = Shard(self, gathered)
-            for each, result in shard.with_results(self.serve(shard.for_the_system)):
-                outputs[each.place] = self.output(each.item, result)
-        return [outputs[place] for place in sorted(outputs)]
+            yield from shard.with_results(self.serve(shard.for_the_system))
+
+    def finish(self, answered: Iterable[Answered]) -> Iterator[Answered]:
+        """Fits titles to `max_words`. It comes after the cache of titles, which then serves any limit."""
+        for each, result in answered:
+            yield each, self._fitted(each.item, result)
+
+    def _fitted(self, item: Row, result: Title | Judgement) -> Title | Judgement:
+        if not self.max_words or result.status == "rejected":
+            return result
+        assert isinstance(self.task, WritingTask) and self.task.fit_to_length and isinstance(result, Title)
+        return self.task.fit_to_length(item, result, self.max_words, self.lexicon)
 
     def gather(self, items: Iterable[Mapping[str, Any]]) -> Iterator[Gathered]:
         """What each output row is made from. It holds all that the row needs of the other items."""
@@ -123,7 +154,7 @@ class Shard:
         self._known = [_known_result(model, each) for each in gathered]
         self.for_the_system = [each.item for each, known in zip(gathered, self._known, strict=True) if known is None]
 
-    def with_results(self, served: Results) -> Iterator[tuple[Gathered, Title | Judgement]]:
+    def with_results(self, served: Results) -> Iterator[Answered]:
         """Every item with its result. `served` has one for each of `for_the_system`."""
         remaining = iter(served)
         for each, known in zip(self._gathered, self._known, strict=True):

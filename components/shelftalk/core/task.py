@@ -138,6 +138,7 @@ class WritingTask(Task[Candidates, Title]):
     as_pack: Callable[[str, str], str]  # a title with this count added, to plant in a round
     score_titles: Callable[[Sequence[Row], Sequence[str], Lexicon], Scores]
     invention_metric: str  # the share of titles that state what their input does not
+    fit_to_length: Callable[[Row, Title, int, Lexicon], Title] | None = None  # to at most that many words
 
     @property
     def baseline(self) -> str:

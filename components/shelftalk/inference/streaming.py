@@ -3,19 +3,20 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from shelftalk.common.batching import Gathered, shards_of
+from shelftalk.common.batching import shards_of
 from shelftalk.common.futures import Future
 from shelftalk.common.progress import Progress
-from shelftalk.core.model import Model, Results, Shard
-from shelftalk.core.results import Judgement, Title
+from shelftalk.core.model import Answered, Model, Results, Shard
 from shelftalk.data.rows import Row
 from shelftalk.inference.executors import Executor, submit_any
-
-Answered = tuple[Gathered, Title | Judgement]
 
 
 def stream(model: Model, rows: Iterable[Row], count: int, executor: Executor) -> Iterator[Answered]:
     """Each item with its result. Items that are gathered from listings do not come in the order of the output."""
+    return model.finish(_answered(model, rows, count, executor))
+
+
+def _answered(model: Model, rows: Iterable[Row], count: int, executor: Executor) -> Iterator[Answered]:
     progress = Progress("row", count)
     done = 0
     for shard, future in _submitted(model, rows, executor):

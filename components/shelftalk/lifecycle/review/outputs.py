@@ -9,10 +9,13 @@ from shelftalk.data.rows import Rows
 
 
 def outputs_of(model: Model, products: Sequence[Rows]) -> list[Any]:
-    """For each product, the model's title, or its label for the first listing."""
+    """For each product, the model's title, or its label for the first listing.
+
+    It does not depend on which other products were drawn, so that titles can be compared between rounds.
+    """
     column = model.task.item_kind.key
     numbered = [_with_own_ids(rows, number) for number, rows in enumerate(products)]
-    written = model.predict(chain.from_iterable(numbered))
+    written = [model.output(each.item, result) for each, result in model.answer(chain.from_iterable(numbered))]
     outputs = {row[column]: row[model.task.label] for row in written}
     return [outputs[rows[0][column]] for rows in numbered]
 

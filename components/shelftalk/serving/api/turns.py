@@ -8,11 +8,10 @@ from functools import partial
 from itertools import chain
 
 from shelftalk.common.batching import Gathered, shards_of
-from shelftalk.core.model import Model, Results, Shard
+from shelftalk.core.model import Answered, Model, Results, Shard
 from shelftalk.core.system import Untrained
 from shelftalk.data.items import ItemKind
 from shelftalk.data.rows import Row
-from shelftalk.inference.streaming import Answered
 
 # Work is measured in characters, as one long title costs as much as many short ones.
 _ONE_TURN = 6_000  # about 60 ordinary titles, which keeps a network's batches efficient

@@ -15,7 +15,8 @@ def say(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     task = get_task("voice")
     reference = arguments.model or best_reference(task, workspace)
     model = load_model(task, reference, config, workspace)
-    [output] = model.predict([{column: getattr(arguments, column) for column in task.inputs}])
+    product = {column: getattr(arguments, column) for column in task.inputs}
+    [output] = model.predict([product], max_words=arguments.max_words)
     if output["status"] == "rejected":
         raise InputError(output["reason"])
     print(output[task.label], flush=True)
