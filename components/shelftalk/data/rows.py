@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from shelftalk.common.errors import InputError
+from shelftalk.data.label_source import LABEL_SOURCE
 from shelftalk.data.rounded_ids import HOW_TO_MEND, is_rounded
 from shelftalk.storage.files import digest
 from shelftalk.text.clean import fold, plain
@@ -24,6 +25,7 @@ MAX_CHARACTERS = {
     "brand": 200,
     "container": 200,
     "size": 200,
+    LABEL_SOURCE: 1_000,
 }
 # Two extra keys that a row may have. They cannot be mistaken for columns, as no column's key has a space.
 MALFORMED = "malformed row"  # why the reader could not tell the row's cells apart
@@ -150,14 +152,23 @@ def _listing_fault(row: Mapping[str, str]) -> str:
 
 CATALOG = Table(
     name="catalog",
-    columns=("id", *PRODUCT_COLUMNS, "category", "attributes", "description", "voice_title", "true_brand"),
+    columns=(
+        "id",
+        *PRODUCT_COLUMNS,
+        "category",
+        "attributes",
+        "description",
+        "voice_title",
+        "true_brand",
+        LABEL_SOURCE,
+    ),
     identity=PRODUCT_COLUMNS,
     labels=("voice_title",),
     fault=_catalog_row_fault,
 )
 LISTINGS = Table(
     name="listings",
-    columns=("id", "product_id", "title", "category", "attributes", "product_title", "good", "issues"),
+    columns=("id", "product_id", "title", "category", "attributes", "product_title", "good", "issues", LABEL_SOURCE),
     identity=("product_id", "title", "attributes"),
     labels=("product_title", "good"),
     fault=_listing_fault,

@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 
 from shelftalk.common.batching import ROWS_AT_ONCE
 from shelftalk.common.errors import InputError
+from shelftalk.data.label_source import LABEL_SOURCE
 from shelftalk.data.rows import CATALOG, COLUMNS, Rows, Table, screened
 from shelftalk.data.split import SIDES, Split, group
 from shelftalk.data.statistics import listing_statistics, word_statistics
@@ -41,7 +42,9 @@ class _Writer:
         self._sum = 0
 
     def add(self, row: dict[str, str]) -> None:
-        self._sum += int.from_bytes(hashlib.sha256(json.dumps(row).encode()).digest())
+        # An empty label_source is left out: older snapshots lack the column, and the same rows must keep their name.
+        hashed = {column: text for column, text in row.items() if text or column != LABEL_SOURCE}
+        self._sum += int.from_bytes(hashlib.sha256(json.dumps(hashed).encode()).digest())
         self._waiting.append(row)
         if len(self._waiting) == ROWS_AT_ONCE:
             self._flush()

@@ -15,12 +15,14 @@ from shelftalk.common.batching import batched
 from shelftalk.lifecycle.backup.archive import ArchiveReader, DamagedError
 from shelftalk.lifecycle.backup.layout import REVIEWS, Contents
 from shelftalk.lifecycle.review.database import migrate, newest_format
-from shelftalk.lifecycle.review.tables import Base, Event, Invitation, Pin, Round
+from shelftalk.lifecycle.review.tables import Base, Event, Invitation, Pin, Round, TeacherReply
 from shelftalk.registry.transfer.relinking import Relinker
 
 _ROWS_AT_ONCE = 500
 _TABLES = Base.metadata.sorted_tables  # each after those that it refers to
 _TEXTS_WITH_LINKS = {"rounds": "verdict", "events": "reason"}
+# Their rows name no version or round, so those of a backup can join those that a store has.
+_MERGED = (Invitation.__tablename__, TeacherReply.__tablename__)
 
 
 def dump_tables(session: Session, folder: Path) -> dict[str, int]:
@@ -46,9 +48,9 @@ def highest_version_named(session: Session, task: str) -> int:
 
 
 def count_work(session: Session) -> dict[str, int]:
-    """The rows of each table that has any. To invite raters is no work yet."""
+    """The rows of each table that has any. Those that a restore would merge are left out."""
     counts = {table.name: session.scalar(select(func.count()).select_from(table)) or 0 for table in _TABLES}
-    return {name: count for name, count in counts.items() if count and name != Invitation.__tablename__}
+    return {name: count for name, count in counts.items() if count and name not in _MERGED}
 
 
 @contextmanager
@@ -101,13 +103,15 @@ class BackedUpRatings:
         return False
 
     def copy_to(self, session: Session, relinker: Relinker) -> None:
-        """Into a database that has no more than invitations. Those stay, so that nobody's link stops working."""
+        """Into a database that has no more than invitations and a teacher's replies.
+
+        Those stay, so that nobody's link stops working, and no reply is paid for twice.
+        """
         target = session.connection()
-        invited = set(session.scalars(select(Invitation.rater)))
         for table in _TABLES:
             rows = _rows(self._connection, table)
-            if table.name == Invitation.__tablename__:
-                rows = (row for row in rows if row["rater"] not in invited)
+            if table.name in _MERGED:
+                rows = _not_in(target, table, rows)
             for some in batched(rows, _ROWS_AT_ONCE):
                 target.execute(table.insert(), [_relinked(row, table, relinker) for row in some])
             _continue_sequence(target, table)
@@ -121,6 +125,11 @@ def _rows(connection: Connection, table: Table) -> Iterator[dict[str, Any]]:
     query = select(table).order_by(*table.primary_key).execution_options(yield_per=_ROWS_AT_ONCE)
     for row in connection.execute(query).mappings():
         yield dict(row)
+
+
+def _not_in(connection: Connection, table: Table, rows: Iterator[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    keys = {tuple(key) for key in connection.execute(select(*table.primary_key))}
+    return (row for row in rows if tuple(row[column.name] for column in table.primary_key) not in keys)
 
 
 def _relinked(row: dict[str, Any], table: Table, relinker: Relinker) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from shelftalk.common.errors import InputError
 from shelftalk.common.spool import Spool
 from shelftalk.core.task import Task, WritingTask
-from shelftalk.data.rows import find_pin, screened, source_digest
+from shelftalk.data.rows import Rows, find_pin, screened, source_digest
 from shelftalk.lifecycle.review.attention import careless_raters
 from shelftalk.lifecycle.review.correction_check import as_reason, clean_title, correction_faults
 from shelftalk.lifecycle.review.rounds import progress
@@ -119,9 +119,8 @@ def _why_not(proposals: Sequence[Proposal], product: Product, task: Task, lexico
 
 
 def _pin_proposal(session: Session, task: Task, product: Product, proposal: Proposal) -> Correction:
-    source = source_digest(product.rows, task.inputs)
     by = ", ".join(proposal.raters)
-    pin_title(session, task, product.key, source, proposal.title, by, round_id=product.round_id)
+    pin_title(session, task, product.key, product.rows, proposal.title, by, round_id=product.round_id)
     return Correction(product.key, [proposal.title], "")
 
 
@@ -138,14 +137,15 @@ def pin_title(
     session: Session,
     task: Task,
     key: str,
-    source: str,
+    rows: Rows,
     title: str,
     by: str,
     *,
     reason: str = "",
     round_id: int | None = None,
 ) -> str:
-    """Returns the title that was pinned for that source before, if any. The product's corrections stop waiting."""
+    """Returns the title that was pinned for those rows before, if any. The product's corrections stop waiting."""
+    source = source_digest(rows, task.inputs)
     pin = session.get(Pin, (task.name, source))
     earlier = pin.title if pin else ""
     session.merge(
@@ -158,6 +158,7 @@ def pin_title(
             by=by,
             at=now(),
             reason=reason,
+            rows=[{column: row.get(column, "") for column in ("id", *task.inputs)} for row in rows],
         )
     )
     dismiss(session, task, key, [source])

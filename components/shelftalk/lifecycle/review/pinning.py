@@ -1,16 +1,70 @@
-"""A title that an engineer pins by hand: finding its product in a file, and checking it."""
+"""A title that an engineer pins by hand: finding its product in a file, checking it, and storing it."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from shelftalk.common.errors import InputError
-from shelftalk.core.task import Task
+from shelftalk.core.task import Task, WritingTask
 from shelftalk.data.rows import MAX_CHARACTERS, Rows, screened, source_digest
-from shelftalk.lifecycle.review.correction_check import clean_title
-from shelftalk.text.clean import loose_words
+from shelftalk.lifecycle.loading.index import TaskIndex
+from shelftalk.lifecycle.loading.references import ALIASES
+from shelftalk.lifecycle.review.correction_check import as_reason, clean_title, correction_faults
+from shelftalk.lifecycle.review.corrections import pin_title
+from shelftalk.lifecycle.review.database import Reviews
+from shelftalk.storage.workspace import Workspace
+from shelftalk.text.clean import loose_words, one_line
+from shelftalk.text.lexicon import Lexicon, default_lexicon
 
 
-def title_to_pin(task: Task, written: str) -> str:
+class FailedCheckError(InputError):
+    """The title fails the fact check. A reason to force it would pin it all the same."""
+
+    def __init__(self, faults: str) -> None:
+        super().__init__(f"not pinned, as {faults}. If the title is right, add --force REASON")
+        self.faults = faults  # such as "it invents 'organic'"
+
+
+class Pinned(NamedTuple):
+    title: str  # as it was cleaned and stored
+    earlier: str  # the pin that it replaces, if any
+    overruled: str  # the faults of a forced title
+
+
+def pin_by_hand(
+    workspace: Workspace, task: Task, rows: Rows, written: str, lexicon: Lexicon, *, by: str, force: str | None = None
+) -> Pinned:
+    """`rows` are one product's usable rows, each with its id. `force` is the reason to overrule the fact check."""
+    check_can_pin(task, by, force)
+    title = _title_to_pin(task, written)
+    faults = as_reason(correction_faults(task, title, rows, lexicon))
+    if faults and not force:
+        raise FailedCheckError(faults)
+    key = rows[0][task.item_kind.key] or rows[0]["id"]
+    with Reviews(workspace).transaction() as session:
+        earlier = pin_title(session, task, key, rows, title, one_line(by), reason=one_line(force or ""))
+    return Pinned(title, earlier, faults)
+
+
+def check_can_pin(task: Task, by: str, force: str | None) -> None:
+    """What can be refused before the product is looked for."""
+    if not isinstance(task, WritingTask):
+        raise InputError(f"{task.name} models write no titles, so there is none to pin")
+    if not one_line(by) or (force is not None and not one_line(force)):
+        raise InputError("a pin is recorded with words: --by and --force cannot be empty")
+
+
+def lexicon_in_use(task: Task, workspace: Workspace, own_words: Lexicon | None) -> Lexicon:
+    """The word lists to check a pin with: the user's own if the settings name any, or else the model's in use."""
+    if own_words:
+        return own_words
+    registered = TaskIndex(task, workspace).registered()
+    for alias in ALIASES:
+        if alias in registered.aliases and (version := registered.get(registered.aliases[alias])):
+            return version.lexicon(workspace)
+    return default_lexicon()
+
+
+def _title_to_pin(task: Task, written: str) -> str:
     limit = MAX_CHARACTERS[task.label]
     # Cleaning can lengthen a title, and is not worth its time on one that is too long already.
     title = written if len(written) > limit else clean_title(written)

@@ -160,6 +160,7 @@ class Invitation(Base):
 
     rater: Mapped[str] = mapped_column(primary_key=True)
     secret_digest: Mapped[str] = mapped_column(unique=True)
+    engineer: Mapped[bool] = mapped_column(default=False)  # the link also opens the engineer's pages
 
 
 class Pin(Base):
@@ -173,6 +174,8 @@ class Pin(Base):
     by: Mapped[str]  # empty in a pin of format 1
     at: Mapped[datetime | None]  # none in a pin of format 1
     reason: Mapped[str]  # why the check was overruled, if it was
+    # The input that the title stands for, so that it can be trained on. Empty in a pin of format 1 or 2.
+    rows: Mapped[list[dict[str, str]]] = mapped_column(JSON, default=list, deferred=True)
 
 
 class WaitingCorrection(Base):
@@ -189,6 +192,21 @@ class WaitingCorrection(Base):
     raters: Mapped[list[str]] = mapped_column(JSON)
     why: Mapped[str]
     round_id: Mapped[int] = mapped_column(ForeignKey("rounds.id"))
+
+
+class TeacherReply(Base):
+    """What a teacher answered about one product. It is kept so that nobody pays for it twice, and is never a rating."""
+
+    __tablename__ = "teacher_replies"
+
+    task: Mapped[str] = mapped_column(primary_key=True)
+    request_digest: Mapped[str] = mapped_column(primary_key=True)
+    source_digest: Mapped[str]
+    model: Mapped[str]
+    reply: Mapped[str]  # as it came, before any check
+    prompt_tokens: Mapped[int]
+    completion_tokens: Mapped[int]
+    at: Mapped[datetime] = mapped_column(default=now)
 
 
 class Event(Base):
