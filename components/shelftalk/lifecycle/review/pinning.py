@@ -1,7 +1,10 @@
 """A title that an engineer pins by hand: finding its product in a file, checking it, and storing it."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy.orm import Session
 
 from shelftalk.common.errors import InputError
 from shelftalk.core.task import Task, WritingTask
@@ -10,7 +13,6 @@ from shelftalk.lifecycle.loading.index import TaskIndex
 from shelftalk.lifecycle.loading.references import ALIASES
 from shelftalk.lifecycle.review.correction_check import as_reason, clean_title, correction_faults
 from shelftalk.lifecycle.review.corrections import pin_title
-from shelftalk.lifecycle.review.database import Reviews
 from shelftalk.storage.workspace import Workspace
 from shelftalk.text.clean import loose_words, one_line
 from shelftalk.text.lexicon import Lexicon, default_lexicon
@@ -24,25 +26,33 @@ class FailedCheckError(InputError):
         self.faults = faults  # such as "it invents 'organic'"
 
 
-class Pinned(NamedTuple):
-    title: str  # as it was cleaned and stored
-    earlier: str  # the pin that it replaces, if any
-    overruled: str  # the faults of a forced title
+@dataclass(frozen=True)
+class CheckedPin:
+    """An engineer's title that may be pinned. `check_pin` makes it, with no database."""
+
+    task: Task
+    rows: Rows
+    title: str  # cleaned
+    by: str
+    reason: str  # to overrule the fact check
+    overruled: str  # the faults that it found
+
+    def store(self, session: Session) -> str:
+        """Returns the pin that it replaces, if any."""
+        key = self.rows[0][self.task.item_kind.key] or self.rows[0]["id"]
+        return pin_title(session, self.task, key, self.rows, self.title, self.by, reason=self.reason)
 
 
-def pin_by_hand(
-    workspace: Workspace, task: Task, rows: Rows, written: str, lexicon: Lexicon, *, by: str, force: str | None = None
-) -> Pinned:
+def check_pin(
+    task: Task, rows: Rows, written: str, lexicon: Lexicon, *, by: str, force: str | None = None
+) -> CheckedPin:
     """`rows` are one product's usable rows, each with its id. `force` is the reason to overrule the fact check."""
     check_can_pin(task, by, force)
     title = _title_to_pin(task, written)
     faults = as_reason(correction_faults(task, title, rows, lexicon))
     if faults and not force:
         raise FailedCheckError(faults)
-    key = rows[0][task.item_kind.key] or rows[0]["id"]
-    with Reviews(workspace).transaction() as session:
-        earlier = pin_title(session, task, key, rows, title, one_line(by), reason=one_line(force or ""))
-    return Pinned(title, earlier, faults)
+    return CheckedPin(task, rows, title, one_line(by), one_line(force or ""), faults)
 
 
 def check_can_pin(task: Task, by: str, force: str | None) -> None:
