@@ -1,0 +1,1 @@
+"""A voice title within a number of words."""
