@@ -12,7 +12,9 @@ from fastapi.testclient import TestClient
 from shelftalk.lifecycle.review.raters import invite
 from shelftalk.lifecycle.review.rounds import open_round
 from shelftalk.lifecycle.review.tables import now
+from shelftalk.lifecycle.settings import LifecycleSettings
 from shelftalk.serving.review_site.app import make_app
+from shelftalk.serving.review_site.site import Site
 from shelftalk.serving.review_site.stray_keys import without_stray_keys
 from shelftalk.tasks.product.task import PRODUCT
 from shelftalk.tasks.table import TASKS
@@ -24,8 +26,13 @@ def built_in_words(task, version):
     return default_lexicon()
 
 
+def site_with(reviews, lexicon_of=built_in_words, links_only=False):
+    """The raters' pages need nothing of a workspace but its reviews."""
+    return Site(None, LifecycleSettings(), reviews, lexicon_of, links_only)
+
+
 def visit(reviews, lexicon_of=built_in_words):
-    client = TestClient(make_app(reviews, lexicon_of, links_only=False), "http://127.0.0.1:8765")
+    client = TestClient(make_app(site_with(reviews, lexicon_of)), "http://127.0.0.1:8765")
     client.post("/name", data={"name": "ann"})
     return client
 
@@ -97,7 +104,7 @@ def reviews(tmp_path):
 
 @pytest.fixture
 def ann(reviews):
-    client = TestClient(make_app(reviews, built_in_words, links_only=False), "http://127.0.0.1:8765")
+    client = TestClient(make_app(site_with(reviews)), "http://127.0.0.1:8765")
     client.form = {"item": shown(client.post("/name", data={"name": "Zoë; ann"}))[0], "score": "5"}
     return client
 
@@ -156,7 +163,7 @@ def test_a_shared_page_needs_a_personal_link(reviews, tmp_path):
     with reviews.transaction() as session:
         old, secret = invite(session, "ann"), invite(session, "ann")
         form = {"item": open_round(session, "voice").items[0].code, "score": "5"}
-    client = TestClient(make_app(reviews, built_in_words, links_only=True), "http://review.test")
+    client = TestClient(make_app(site_with(reviews, links_only=True)), "http://review.test")
     for path in ("/", "/name", "/rate/voice", f"/join/{old}", "/join/guess"):
         page = client.get(path)
         assert (page.status_code, "Tea" in page.text) == (403, False)
@@ -179,8 +186,8 @@ def test_links_are_needed_on_any_address_but_loopback(reviews, monkeypatch, addr
     listener, started = type("Listener", (), {"getsockname": lambda _: (address, 1)})(), []
     monkeypatch.setattr(server, "listen", lambda *_: (listener, "an address"))
     monkeypatch.setattr(server.uvicorn.Server, "run", lambda self, _: started.append(self.config.app))
-    server.serve(reviews, built_in_words, "a-name", 1, links_only=False)
-    assert [app.state.links_only for app in started] == [links_only]
+    server.serve(site_with(reviews), "a-name", 1)
+    assert [app.state.site.links_only for app in started] == [links_only]
 
 
 def test_a_correction_is_checked_with_the_challengers_words_and_kept_either_way(tmp_path, lexicon):

@@ -21,15 +21,15 @@ def rater_name(written: str) -> str:
     return name
 
 
-def invite(session: Session, rater: str) -> str:
+def invite(session: Session, rater: str, *, engineer: bool = False) -> str:
     """A new secret, which ends the rater's earlier one. Only its digest is stored."""
     secret = secrets.token_urlsafe(24)
-    session.merge(Invitation(rater=rater, secret_digest=_digest(secret)))
+    session.merge(Invitation(rater=rater, secret_digest=_digest(secret), engineer=engineer))
     return secret
 
 
-def invited_rater(session: Session, secret: str) -> str | None:
-    return session.scalar(select(Invitation.rater).where(Invitation.secret_digest == _digest(secret)))
+def find_invitation(session: Session, secret: str) -> Invitation | None:
+    return session.scalar(select(Invitation).where(Invitation.secret_digest == _digest(secret)))
 
 
 def _digest(secret: str) -> str:

@@ -1,1 +1,1 @@
-"""The page on which people rate titles."""
+"""The site on which people rate titles, and on which an engineer follows and corrects them."""

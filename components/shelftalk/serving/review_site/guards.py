@@ -1,4 +1,4 @@
-"""What the page refuses, whatever the route."""
+"""What the site refuses, whatever the route."""
 
 from fastapi import Request
 
@@ -29,5 +29,5 @@ def refusal(request: Request, links_only: bool) -> tuple[int, str] | None:
     if not headers.get("content-length", "").isdigit() or "transfer-encoding" in headers:
         return 411, "A post must state its length."
     if int(headers["content-length"]) > LARGEST_POST:
-        return 413, "That is too long to be a rating."
+        return 413, "That is too long to be saved."
     return None

@@ -1,11 +1,8 @@
 """What a rater sees of a round: the next title, or the last page."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from fastapi import Request, Response
-from fastapi.responses import HTMLResponse
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from sqlalchemy.orm import Session
 
 from shelftalk.core.question import LONGEST_CORRECTION
@@ -13,13 +10,11 @@ from shelftalk.lifecycle.review.correction_check import as_reason, faults_to_tel
 from shelftalk.lifecycle.review.ratings import rated_by, waiting_for
 from shelftalk.lifecycle.review.rounds import open_tasks, progress, require_round
 from shelftalk.lifecycle.review.tables import Item, Round
+from shelftalk.serving.review_site.replies import render
+from shelftalk.serving.review_site.site import Site, site_of
 from shelftalk.tasks.table import TASKS
-from shelftalk.text.lexicon import Lexicon
 
-_TEMPLATES = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
 _FAULTS_SHOWN = 3
-
-LexiconOf = Callable[[str, int], Lexicon]  # the word lists of a version, by its task's name and its number
 
 
 class Entry(NamedTuple):
@@ -32,12 +27,9 @@ class Entry(NamedTuple):
     asked: bool = False  # whether the rater was asked about a stray key. Once is enough, as "d3" may be meant.
 
 
-def render(name: str, status: int = 200, **values: Any) -> Response:
-    return HTMLResponse(_TEMPLATES.get_template(f"{name}.html").render(values), status)
-
-
 def round_page(request: Request, session: Session, round_: Round, rater: str, entry: Entry | None = None) -> Response:
     """It shows `entry`, or else the next title that waits for the rater."""
+    site = site_of(request)
     done = rated_by(round_, rater)
     waiting = waiting_for(round_, rater)
     last = done[-1] if done else None
@@ -49,34 +41,35 @@ def round_page(request: Request, session: Session, round_: Round, rater: str, en
         "question": round_.question,
         "has_listings": TASKS[round_.task].item_kind.has_listings,
         "rater": rater,
-        "can_rename": not request.app.state.links_only,
+        "can_rename": not site.links_only,
         "last": last,
         "done": len(done),
         "total": len(all_items),
-        "warning": "" if entry else _about_last_correction(request, round_, rater, last),
+        "warning": "" if entry else _about_last_correction(site, round_, rater, last),
     }
     if entry is None and not waiting:
-        return _last_page(session, round_, rater, values)
+        return _last_page(request, session, round_, rater, values)
     entry = entry or _entry_for(waiting[0], rater)
     added = _products_to_announce(round_, done)
-    return render("title", 400 if entry.error else 200, entry=entry, added=added, longest=LONGEST_CORRECTION, **values)
+    status = 400 if entry.error else 200
+    return render(request, "title", status, entry=entry, added=added, longest=LONGEST_CORRECTION, **values)
 
 
-def correction_warning(request: Request, round_: Round, item: Item, correction: str) -> str:
+def correction_warning(site: Site, round_: Round, item: Item, correction: str) -> str:
     """The rest of a sentence about the correction. Empty if there is nothing to tell."""
-    lexicon = request.app.state.lexicon_of(round_.task, round_.versions["challenger"])
+    lexicon = site.lexicon_of(round_.task, round_.versions["challenger"])
     faults = faults_to_tell(TASKS[round_.task], item, correction, lexicon)
     if not faults:
         return ""
     return f"is kept for an engineer to decide, because {as_reason(faults[:_FAULTS_SHOWN])}."
 
 
-def _about_last_correction(request: Request, round_: Round, rater: str, last: Item | None) -> str:
+def _about_last_correction(site: Site, round_: Round, rater: str, last: Item | None) -> str:
     """For a rater who scored before the check could answer, or whose browser runs no scripts."""
     rating = last.rating_by(rater) if last else None
     if not (last and rating and rating.correction):
         return ""
-    warning = correction_warning(request, round_, last, rating.correction)
+    warning = correction_warning(site, round_, last, rating.correction)
     return f"Your last correction {warning}" if warning else ""
 
 
@@ -93,11 +86,12 @@ def _products_to_announce(round_: Round, done: list[Item]) -> int:
     return sum(product.reserve for product in round_.products)
 
 
-def _last_page(session: Session, round_: Round, rater: str, values: dict[str, Any]) -> Response:
+def _last_page(request: Request, session: Session, round_: Round, rater: str, values: dict[str, Any]) -> Response:
     others = (require_round(session, task) for task in open_tasks(session) if task != round_.task)
     elsewhere = {other.task: len(items) for other in others if (items := waiting_for(other, rater))}
     so_far = progress(round_)
     return render(
+        request,
         "finished",
         elsewhere=elsewhere,
         complete=so_far.complete,

@@ -24,9 +24,10 @@ def review_invite(arguments: Namespace, config: Config, workspace: Workspace) ->
     if not address.startswith(("http://", "https://")) or urlsplit(address).path:
         raise InputError(f"--url takes the page's address, as in http://host:8765, not {arguments.url!r}")
     with open_reviews(workspace).transaction() as session:
-        secret = raters.invite(session, rater)
+        secret = raters.invite(session, rater, engineer=arguments.engineer)
     print(f"{address}/join/{secret}", flush=True)
-    tell(f"Whoever has this link rates as {rater}. It is not shown again, and any earlier link of theirs has ended.")
+    rights = "opens Overview and Titles, pins titles and rates" if arguments.engineer else "rates"
+    tell(f"Whoever has this link {rights} as {rater}. It is not shown again, and any earlier link of theirs has ended.")
 
 
 def review_export(arguments: Namespace, config: Config, workspace: Workspace) -> None:
