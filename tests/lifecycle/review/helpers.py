@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 from bs4 import BeautifulSoup
 
@@ -21,8 +22,11 @@ class Writer:
     def __init__(self, write, task=VOICE):
         self.write, self.task = write, task
 
-    def predict(self, rows):
-        return [row | {self.task.label: self.write(row)} for row in rows]
+    def answer(self, rows):
+        return [(SimpleNamespace(item=row), self.write(row)) for row in rows]
+
+    def output(self, row, written):
+        return row | {self.task.label: written}
 
 
 def catalog_row(key, title, **fields):
