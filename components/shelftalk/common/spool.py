@@ -10,11 +10,15 @@ from operator import itemgetter
 from typing import Any, TypeVar
 
 Value = TypeVar("Value")
+_KIBIBYTES_IN_MEMORY = 16_384
 
 
-def _temporary_database() -> sqlite3.Connection:
+def temporary_database() -> sqlite3.Connection:
+    """It makes a file only when it outgrows its memory. No other process sees that file, and closing removes it."""
     # A generator that is given up may be closed by any thread.
-    return sqlite3.connect("", check_same_thread=False)
+    database = sqlite3.connect("", check_same_thread=False)
+    database.execute(f"PRAGMA cache_size = -{_KIBIBYTES_IN_MEMORY}")
+    return database
 
 
 class Spool:
@@ -25,7 +29,7 @@ class Spool:
 
     def __init__(self, keyed: Iterable[tuple[str, Any]]) -> None:
         """A value whose key is empty is a group by itself."""
-        self._database = _temporary_database()
+        self._database = temporary_database()
         self._database.execute("CREATE TABLE spool (place INTEGER PRIMARY KEY, first INTEGER, value TEXT)")
         self._first_places: dict[str, int] = {}
         self._database.executemany("INSERT INTO spool VALUES (?, ?, ?)", self._records(keyed))
@@ -73,7 +77,7 @@ def in_order(placed: Iterable[tuple[int, Value]]) -> Iterator[Value]:
 
 
 def _sorted_on_disk(placed: Iterable[tuple[int, Value]]) -> Iterator[Value]:
-    with closing(_temporary_database()) as database:
+    with closing(temporary_database()) as database:
         database.execute("CREATE TABLE waiting (place INTEGER PRIMARY KEY, value TEXT)")
         records = ((place, json.dumps(value)) for place, value in placed)
         database.executemany("INSERT INTO waiting VALUES (?, ?)", records)
