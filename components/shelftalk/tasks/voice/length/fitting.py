@@ -1,25 +1,50 @@
 """Fits a served title to a number of words, or says that it does not fit."""
 
+import math
 from collections.abc import Collection
 
 from shelftalk.core.results import Title
 from shelftalk.data.rows import Row
 from shelftalk.tasks.voice.checks.fact_check import faults
+from shelftalk.tasks.voice.length.cutting import Cut, cut
+from shelftalk.tasks.voice.length.ranking import Rank
+from shelftalk.text.language import foreign_language
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.reader import reader_of
+
+_CHANCE_OF_NO_LOSS = {Rank.REPEAT: 1.0, Rank.SALES_TALK: 0.5}
+_FOR_OTHER_RANKS = 0.2
 
 
 def fit_to_length(row: Row, title: Title, max_words: int, lexicon: Lexicon, keep: Collection[str] = ()) -> Title:
     """`title` is what a model serves for `row`. `keep` has words or phrases of it that must stay too."""
     if len(title.text.split()) <= max_words:
         return title
-    reader = reader_of(lexicon)
-    shorter = title.text.partition(" with ")[0]
-    may_cut = title.status == "ok" and shorter != title.text and all(phrase in shorter for phrase in keep)
-    if may_cut and not faults(shorter, reader.read(row), reader):
-        title = title._replace(text=shorter, confidence=round(title.confidence / 2, 4))
+    if _may_be_cut(row, title):
+        shorter = _checked_cut(row, title.text, max_words, lexicon, keep)
+        chance = math.prod(_CHANCE_OF_NO_LOSS.get(rank, _FOR_OTHER_RANKS) for rank in shorter.lost)
+        title = title._replace(text=shorter.text, confidence=round(title.confidence * chance, 4))
     count = len(title.text.split())
     if count <= max_words:
         return title
     reasons = (f"has {count} words, and the limit is {max_words}", title.reason)
     return title._replace(status="too_long", reason="; ".join(filter(None, reasons)))
+
+
+def _may_be_cut(row: Row, title: Title) -> bool:
+    """A person's own words are not cut. Nor are those of another language, whose phrases we cannot tell."""
+    if title.status == "fallback":
+        return not foreign_language(row["title"], row.get("brand", ""))
+    return title.status == "ok"
+
+
+def _checked_cut(row: Row, text: str, max_words: int, lexicon: Lexicon, keep: Collection[str]) -> Cut:
+    """The boldest cut in which the fact check finds no fault that the whole title did not have."""
+    reader = reader_of(lexicon)
+    given = reader.read(row)
+    for cautious in (False, True):
+        shorter = cut(text, given, max_words, keep, cautious)
+        found = faults(shorter.text, given, reader)
+        if not found or set(found) <= set(faults(text, given, reader)):
+            return shorter
+    return Cut(text, [])

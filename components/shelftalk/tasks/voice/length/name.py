@@ -1,0 +1,172 @@
+"""The product's name in a spoken title, and what is known about each of its words."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from shelftalk.tasks.voice.brands import likely_brand
+from shelftalk.tasks.voice.length.quantities import Quantity
+from shelftalk.tasks.voice.length.vocabulary import Vocabulary
+from shelftalk.text.clean import TRADEMARK, token_words
+from shelftalk.text.grammar import is_plural, plural
+from shelftalk.text.parse import Parse
+from shelftalk.text.spans import Kind
+
+JOINING_WORDS = ("and", "or", "n", "of", "plus", "x", "&", "+")
+# These open a phrase about the product, such as "for dogs".
+PREPOSITIONS = ("at", "by", "fits", "for", "from", "in", "includes", "including", "into", "on", "to", "with", "without")
+_ADJECTIVE_ENDINGS = ("able", "ed", "ful", "ible", "less", "ly", "ous")
+_BRAND_ENDS_WITHIN = 4  # words
+
+
+class Sort(Enum):
+    BRAND = auto()
+    LINK = auto()  # "and", "with"
+    NUMBER = auto()  # or another word of a quantity
+    CODE = auto()  # "d610"
+    NOUN = auto()  # one that names products
+    VARIETY = auto()  # "blue", "men's"
+    DESCRIPTION = auto()  # "portable"
+    SALES_TALK = auto()  # "amazing"
+    OTHER = auto()
+
+
+@dataclass(slots=True)
+class Word:
+    text: str
+    sort: Sort
+    part: int = 0  # of the input, whose punctuation a spoken title lacks
+    joined: bool = False  # to the word before: they stay or go together
+    required: bool = False
+    quantity: Quantity | None = None  # that it starts
+
+    @property
+    def may_be_a_noun(self) -> bool:
+        is_adjective = self.text.endswith(_ADJECTIVE_ENDINGS)
+        return self.sort == Sort.NOUN or (self.sort == Sort.OTHER and not is_adjective and len(self.text) > 2)
+
+
+def read_name(
+    texts: list[str], quantities: list[Quantity], brand: range, given: Parse, vocabulary: Vocabulary
+) -> list[Word]:
+    """`brand` is empty if the row has no brand."""
+    words = [Word(text, _sort_of(text, vocabulary)) for text in texts]
+    _find_parts(words, given)
+    for compound in vocabulary.compounds.find(texts):
+        _mark_compound(words, compound, vocabulary)
+    for quantity in quantities:
+        if not (words[quantity.places.start].joined or quantity.places.start in brand):
+            words[quantity.places.start].quantity = quantity
+            mark(words, quantity.places, Sort.NUMBER)
+    _settle_colors(words, vocabulary)
+    if brand:
+        mark(words, brand, Sort.BRAND)
+        words[brand.start].required = True
+    elif not given.brand:
+        _guess_brand(words, given, vocabulary)
+    return words
+
+
+def mark(words: list[Word], places: range, sort: Sort | None = None) -> None:
+    """Makes one phrase of these words."""
+    for at in places:
+        words[at].joined |= at > places.start
+        words[at].part = words[places.start].part
+        words[at].sort = sort or words[at].sort
+
+
+def _sort_of(text: str, vocabulary: Vocabulary) -> Sort:
+    if text in JOINING_WORDS or text in PREPOSITIONS:
+        return Sort.LINK
+    if text in vocabulary.nouns or text.rpartition("-")[2] in vocabulary.lexicon.durable_forms:
+        return Sort.NOUN
+    if text in vocabulary.sales_talk:
+        return Sort.SALES_TALK
+    if text in vocabulary.varieties or ("-" in text and not vocabulary.colors.isdisjoint(token_words(text))):
+        return Sort.VARIETY
+    if text in vocabulary.descriptions:
+        return Sort.DESCRIPTION
+    if text.isalpha() or text in vocabulary.lists.specs or not any(map(str.isdigit, text)):
+        return Sort.OTHER
+    number, _, thing = text.partition("-")
+    counts_a_feature = number.isdigit() and thing.isalpha() and len(thing) > 2  # "2-handle"
+    return Sort.OTHER if counts_a_feature else Sort.CODE
+
+
+def _find_parts(words: list[Word], given: Parse) -> None:
+    """Each word gets the part of the input that it is from. A word that is not there joins its neighbor."""
+    written: list[tuple[str, int]] = []
+    part = 0
+    for text, kind in given.tokens:
+        if kind != Kind.BREAK:
+            written += [(plural(word), part) for word in text.split()]
+        elif text not in ("/", TRADEMARK):
+            part += 1
+    unused = defaultdict(list)  # each word's places in the input, the first last
+    for at in reversed(range(len(written))):
+        unused[written[at][0]].append(at)
+    at = -1
+    for word in words:
+        key = plural(word.text)
+        if at + 1 < len(written) and written[at + 1][0] == key:
+            at += 1
+        elif unused[key] and word.text != "and":
+            at = unused[key].pop() if len(unused[key]) > 1 else unused[key][0]
+        word.part = written[at][1] if at >= 0 else 0
+
+
+def _mark_compound(words: list[Word], places: range, vocabulary: Vocabulary) -> None:
+    phrase = " ".join(words[at].text for at in places)
+    last = words[places[-1]]
+    if phrase in vocabulary.sales_talk:
+        mark(words, places, Sort.SALES_TALK)
+    elif phrase in vocabulary.descriptions:
+        mark(words, places, Sort.DESCRIPTION)
+    elif phrase in vocabulary.varieties and last.sort != Sort.NOUN:
+        mark(words, places, Sort.VARIETY)
+    elif words[places.start].part == last.part:
+        mark(words, places)
+        for at in places:
+            if words[at].sort in (Sort.LINK, Sort.SALES_TALK, Sort.DESCRIPTION):
+                words[at].sort = Sort.OTHER
+
+
+def _settle_colors(words: list[Word], vocabulary: Vocabulary) -> None:
+    """Beside another color, "light" and "cream" name no product."""
+    for before, word in zip(words, words[1:], strict=False):
+        has_a_shade = before.text in vocabulary.colors or before.text in vocabulary.lists.shades
+        if has_a_shade and word.text in vocabulary.colors and word.sort == Sort.VARIETY and before.part == word.part:
+            word.joined = True
+            if not before.joined:
+                before.sort = Sort.VARIETY
+
+
+def _guess_brand(words: list[Word], given: Parse, vocabulary: Vocabulary) -> None:
+    """The input's first word, and the next ones unless they are clearly something else."""
+    guesses = likely_brand(given)
+    opening = next((text for text, kind in given.tokens if kind == Kind.WORD), "")
+    wanted = {guess.split()[0] for guess in guesses} or {opening}
+    start = next((at for at, word in enumerate(words) if word.text in wanted), None)
+    if start is None or words[start].sort == Sort.LINK:
+        return
+    first = words[start]
+    following = [word for word in words[start + 1 : start + _BRAND_ENDS_WITHIN] if word.part == first.part]
+    length = len(guesses[0].split()) if guesses else 1
+    if following and (following[0].sort == Sort.OTHER or _may_open_a_brand(first, following[0], vocabulary)):
+        length = max(length, 2)
+    for position, word in enumerate(following, start=2):
+        if word.sort in (Sort.NUMBER, Sort.CODE) or word.text in PREPOSITIONS:
+            break
+        if word.text in vocabulary.lists.brand_endings:
+            length = max(length, position)
+    if guesses or length > 1:
+        mark(words, range(start, min(start + length, len(words))))
+        first.required = True
+        if first.sort != Sort.NOUN:
+            first.sort = Sort.BRAND
+
+
+def _may_open_a_brand(first: Word, second: Word, vocabulary: Vocabulary) -> bool:
+    """An everyday word is seldom a brand by itself: "best choice", "mighty cool"."""
+    is_everyday = first.sort in (Sort.VARIETY, Sort.DESCRIPTION, Sort.SALES_TALK) and not is_plural(first.text)
+    return is_everyday and first.text not in vocabulary.lists.audiences and second.sort == Sort.NOUN

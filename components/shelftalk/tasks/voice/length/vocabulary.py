@@ -1,0 +1,101 @@
+"""The word lists that shortening needs: those of phrases.yaml, joined with a model's lexicon."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+from shelftalk import text
+from shelftalk.common.settings import Settings, read_yaml
+from shelftalk.text.grammar import plural
+from shelftalk.text.lexicon import Lexicon
+
+BUILT_IN = Path(text.__file__).with_name("phrases.yaml")
+_last_vocabulary: "Vocabulary | None" = None
+
+
+class Lists(Settings):
+    """The lists of phrases.yaml, which explains each."""
+
+    nouns: frozenset[str]
+    closing_nouns: frozenset[str]
+    accessories: frozenset[str]
+    qualifiers: frozenset[str]
+    sales_talk: frozenset[str]
+    descriptions: frozenset[str]
+    varieties: frozenset[str]
+    audiences: frozenset[str]
+    sizes: frozenset[str]
+    shades: frozenset[str]
+    prefixes: frozenset[str]
+    suffixes: frozenset[str]
+    labels: frozenset[str]
+    counted: frozenset[str]
+    measured: frozenset[str]
+    specs: frozenset[str]
+    model_endings: frozenset[str]
+    brand_endings: frozenset[str]
+    unwanted: frozenset[str]
+    compounds: frozenset[str]
+
+
+class Finder:
+    """Finds listed phrases among a title's words."""
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self._by_first_word: dict[str, list[list[str]]] = defaultdict(list)
+        for words in sorted(map(str.split, set(phrases)), key=lambda words: (-len(words), words)):
+            if words:
+                self._by_first_word[words[0]].append(words)
+
+    def longest_at(self, texts: list[str], at: int) -> int:
+        """The length of the longest phrase that starts at this word, or 0."""
+        for words in self._by_first_word.get(texts[at], ()):
+            if texts[at : at + len(words)] == words:
+                return len(words)
+        return 0
+
+    def find(self, texts: list[str]) -> Iterator[range]:
+        for at, word in enumerate(texts):
+            if word in self._by_first_word and (length := self.longest_at(texts, at)):
+                yield range(at, at + length)
+
+
+class Vocabulary:
+    def __init__(self, lexicon: Lexicon) -> None:
+        lists = _built_in()
+        self.lexicon = lexicon
+        self.lists = lists
+        self.nouns = lexicon.kind_forms | lexicon.used_up_forms | _with_plurals(lists.nouns)
+        self.accessories = _with_plurals(lists.accessories)
+        self.colors = frozenset((*lexicon.colors, *lexicon.terms.finishes, "brass", "copper", "nickel"))
+        self.varieties = lists.varieties | self.colors | lists.audiences | lists.sizes | {*lexicon.terms.attributes}
+        self.sales_talk = lists.sales_talk | {*lexicon.filler}
+        self.descriptions = lists.descriptions | ({*lexicon.marketing} - self.nouns - self.sales_talk)
+        self.unwanted = lists.unwanted | lexicon.avoided_forms.keys()
+        self.unit_names = {form: name for name in lexicon.units for form in (name, plural(name))}
+        self.unit_names |= {name: name for name in lexicon.spoken_measures}
+        self.units = Finder(self.unit_names)
+        listed = (lists.compounds, lists.closing_nouns, self.sales_talk, self.descriptions, self.varieties)
+        self.compounds = Finder(
+            phrase for phrases in (*listed, lexicon.diet_forms) for phrase in phrases if " " in phrase
+        )
+
+
+def vocabulary_of(lexicon: Lexicon) -> Vocabulary:
+    """The same one as last time if it can be, as it takes longer to build than many titles take to shorten."""
+    global _last_vocabulary
+    vocabulary = _last_vocabulary  # another thread may replace it
+    if vocabulary is None or vocabulary.lexicon is not lexicon:
+        vocabulary = Vocabulary(lexicon)
+        _last_vocabulary = vocabulary
+    return vocabulary
+
+
+@cache
+def _built_in() -> Lists:
+    return Lists.model_validate(read_yaml(BUILT_IN, as_text=True))
+
+
+def _with_plurals(nouns: frozenset[str]) -> frozenset[str]:
+    return nouns | {plural(noun) for noun in nouns}
