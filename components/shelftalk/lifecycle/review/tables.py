@@ -204,6 +204,8 @@ class TeacherReply(Base):
     source_digest: Mapped[str]
     model: Mapped[str]
     reply: Mapped[str]  # as it came, before any check
+    finish_reason: Mapped[str]  # as the server gave it: "stop", or "length" for a reply that was cut off
+    token_limit: Mapped[int]  # of the request. A reply that was cut off is asked for again under a higher one.
     prompt_tokens: Mapped[int]
     completion_tokens: Mapped[int]
     at: Mapped[datetime] = mapped_column(default=now)

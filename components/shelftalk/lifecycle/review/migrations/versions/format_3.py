@@ -16,6 +16,8 @@ def upgrade() -> None:
     op.create_table(
         "teacher_replies",
         *required(task=String, request_digest=String, source_digest=String, model=String, reply=String),
-        *required(prompt_tokens=Integer, completion_tokens=Integer, at=DateTime),
+        *required(
+            finish_reason=String, token_limit=Integer, prompt_tokens=Integer, completion_tokens=Integer, at=DateTime
+        ),
         PrimaryKey("task", "request_digest", name="pk_teacher_replies"),
     )
