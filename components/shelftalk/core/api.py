@@ -20,6 +20,7 @@ _LONGEST = MAX_CHARACTERS["title"]
 TitleText = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=_LONGEST), _NOT_NAN]
 ShortText = Annotated[str, StringConstraints(max_length=MAX_CHARACTERS["brand"]), _NOT_NAN]
 LongText = Annotated[str, StringConstraints(max_length=_LONGEST), _NOT_NAN]
+MaxWords = Annotated[int, Field(ge=1, strict=True, description="Shortens voice titles to this many words.")]
 
 
 class RequestItem(BaseModel):
@@ -32,6 +33,9 @@ class RequestItem(BaseModel):
 
     def own_id(self) -> dict[str, str | None]:
         return self.model_dump(include={"id"})
+
+    def word_limit(self) -> int | None:
+        return None
 
 
 class Offer(RequestItem):

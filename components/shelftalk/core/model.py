@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Integral
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from shelftalk.common.batching import Gathered, shards_of
 from shelftalk.common.errors import InputError
 from shelftalk.common.settings import Settings
 from shelftalk.core.manifest import read_manifest, write_manifest
+from shelftalk.core.neighbors import Titled, keep_apart
 from shelftalk.core.plugged import PluggedSystem, load_plugged
-from shelftalk.core.results import Judgement, Title
+from shelftalk.core.results import PINNED_REASON, Judgement, Title
 from shelftalk.core.system import System, Untrained
 from shelftalk.core.task import Task, WritingTask
 from shelftalk.data.rows import Row, find_pin, screened
@@ -72,15 +73,20 @@ class Model:
             yield from shard.with_results(self.serve(shard.for_the_system))
 
     def finish(self, answered: Iterable[Answered]) -> Iterator[Answered]:
-        """Fits titles to `max_words`. It comes after the cache of titles, which then serves any limit."""
-        for each, result in answered:
-            yield each, self._fitted(each.item, result)
+        """Fits titles to `max_words`, and tells apart the products that got the same one.
 
-    def _fitted(self, item: Row, result: Title | Judgement) -> Title | Judgement:
-        if not self.max_words or result.status == "rejected":
-            return result
-        assert isinstance(self.task, WritingTask) and self.task.fit_to_length and isinstance(result, Title)
-        return self.task.fit_to_length(item, result, self.max_words, self.lexicon)
+        It comes after the cache of titles, so that a cached title depends on neither the limit nor other products.
+        """
+        task = self.task
+        if not isinstance(task, WritingTask):
+            return iter(answered)
+        titled = cast(Iterable[Titled], answered)
+        if self.max_words and task.fit_to_length:
+            fit = task.fit_to_length
+            titled = ((each, fit(each.item, title, self.max_words, self.lexicon)) for each, title in titled)
+        if tell_apart := task.tell_apart:
+            titled = keep_apart(titled, lambda group: tell_apart(group, self.lexicon, self.max_words), task.inputs)
+        return iter(titled)
 
     def gather(self, items: Iterable[Mapping[str, Any]]) -> Iterator[Gathered]:
         """What each output row is made from. It holds all that the row needs of the other items."""
@@ -168,4 +174,4 @@ def _known_result(model: Model, gathered: Gathered) -> Title | Judgement | None:
     if not model.pins:
         return None
     pinned = find_pin(model.pins, model.task.item_kind.source(gathered.item), gathered.item)
-    return Title(pinned, 1.0, "pinned", "a person's own title") if pinned else None
+    return Title(pinned, 1.0, "pinned", PINNED_REASON) if pinned else None

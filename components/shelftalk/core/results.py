@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 Status = Literal["ok", "pinned", "fallback", "too_long", "rejected"]
+PINNED_REASON = "a person's own title"
 
 
 class Candidate(NamedTuple):

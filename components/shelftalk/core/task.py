@@ -139,6 +139,8 @@ class WritingTask(Task[Candidates, Title]):
     score_titles: Callable[[Sequence[Row], Sequence[str], Lexicon], Scores]
     invention_metric: str  # the share of titles that state what their input does not
     fit_to_length: Callable[[Row, Title, int, Lexicon], Title] | None = None  # to at most that many words
+    # New titles for products that got the same one, within any limit on words.
+    tell_apart: Callable[[Sequence[tuple[Row, Title]], Lexicon, int | None], list[Title]] | None = None
 
     @property
     def baseline(self) -> str:

@@ -1,7 +1,7 @@
 """The API's routes: for each task, one item or a batch."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from fastapi import Depends, FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -10,6 +10,7 @@ from fastapi.security import HTTPBearer
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from shelftalk import __version__
+from shelftalk.common.errors import InputError
 from shelftalk.core.api import RequestItem
 from shelftalk.core.model import Model
 from shelftalk.serving.api.guard import RequestGuard
@@ -60,10 +61,11 @@ def _add_task(app: FastAPI, task: str, models: Models, settings: Serving, metric
     request_item, reply = TASKS[task].api
     turns = Turns(task)
 
-    async def answer(items: Sequence[RequestItem], request: Request) -> dict[str, Any]:
+    async def answer(items: Sequence[RequestItem], max_words: int | None, request: Request) -> dict[str, Any]:
         model = models.current[task]
         if not isinstance(model, Model):
             raise HTTPException(503, detail=model)  # which is why the task has none
+        model = _with_max_words(model, max_words)
         rows = [row for at, item in enumerate(items) for row in item.rows(at)]
         if len(rows) > settings.max_titles:
             raise HTTPException(413, f"a request may have {settings.max_titles:,} titles: send smaller batches")
@@ -77,11 +79,12 @@ def _add_task(app: FastAPI, task: str, models: Models, settings: Serving, metric
         return named | {"items": replies}
 
     async def one(item: request_item, request: Request) -> Any:  # type: ignore[valid-type]
-        answered = await answer([item], request)
+        answered = await answer([item], cast(RequestItem, item).word_limit(), request)
         return answered["items"][0]
 
     async def batch(body: Batch[request_item], request: Request) -> Any:  # type: ignore[valid-type]
-        return await answer(body.items, request)
+        _refuse_other_limits(body.items, body.max_words)
+        return await answer(body.items, body.max_words, request)
 
     # The guard checks the token. This only tells OpenAPI of it.
     shared: dict[str, Any] = {"responses": _REFUSALS, "dependencies": [Depends(HTTPBearer(auto_error=False))]}
@@ -92,6 +95,20 @@ def _add_task(app: FastAPI, task: str, models: Models, settings: Serving, metric
     return [one_path, batch_path]
 
 
+def _with_max_words(model: Model, max_words: int | None) -> Model:
+    try:
+        return model.with_max_words(max_words)
+    except InputError as error:
+        raise _field_error(["max_words"], str(error), "value_error") from None
+
+
+def _refuse_other_limits(items: Sequence[RequestItem], max_words: int | None) -> None:
+    """A batch has one limit, since its titles are told apart within it."""
+    for at, item in enumerate(items):
+        if item.word_limit() not in (None, max_words):
+            raise _field_error(["items", at, "max_words"], "In a batch, give it once, beside `items`", "value_error")
+
+
 def _refuse_repeated_ids(items: Sequence[RequestItem]) -> None:
     """Two products with one id would get one title from the listings of both."""
     first: dict[str, int] = {}
@@ -100,8 +117,11 @@ def _refuse_repeated_ids(items: Sequence[RequestItem]) -> None:
             continue
         product_id = item.rows(at)[0]["product_id"]
         if first.setdefault(product_id, at) != at:
-            place = ("body", "items", at, "product_id")
-            raise RequestValidationError([{"loc": place, "msg": "An earlier item has it too", "type": "duplicate"}])
+            raise _field_error(["items", at, "product_id"], "An earlier item has it too", "duplicate")
+
+
+def _field_error(place: Sequence[str | int], message: str, kind: str) -> RequestValidationError:
+    return RequestValidationError([{"loc": ("body", *place), "msg": message, "type": kind}])
 
 
 def _invalid_request(errors: Sequence[Any]) -> Response:

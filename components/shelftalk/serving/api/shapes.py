@@ -4,13 +4,14 @@ from typing import Generic, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
-from shelftalk.core.api import Reply
+from shelftalk.core.api import MaxWords, Reply
 
 Item = TypeVar("Item", bound=BaseModel)
 
 
 class Batch(BaseModel, Generic[Item]):
     items: list[Item]
+    max_words: MaxWords | None = None
 
 
 class Replies(Reply, Generic[Item]):

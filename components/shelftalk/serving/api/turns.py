@@ -39,13 +39,15 @@ class Turns:
         shards = self._shards(model, rows)  # a generator: the work is done by the thread that asks for a shard
         answered: list[Answered] = []
         if sum(map(_characters_of_row, rows)) <= _ONE_TURN:
-            await loop.run_in_executor(self._for_small, answered.extend, chain.from_iterable(shards))
+            thread = self._for_small
+            await loop.run_in_executor(thread, answered.extend, chain.from_iterable(shards))
         else:
-            while shard := await loop.run_in_executor(self._for_large, next, shards, None):
+            thread = self._for_large
+            while shard := await loop.run_in_executor(thread, next, shards, None):
                 answered += shard
                 if await is_gone():
                     raise ClientGoneError
-        return sorted(answered, key=lambda pair: pair[0].place)
+        return await loop.run_in_executor(thread, _finished_in_order, model, answered)
 
     def _shards(self, model: Model, rows: Sequence[Row]) -> Iterator[list[Answered]]:
         # The whole request is gathered at once, as its rows may bear on each other's outputs.
@@ -58,6 +60,10 @@ class Turns:
             return model.serve(rows)
         with self._trained_system_lock:
             return model.serve(rows)
+
+
+def _finished_in_order(model: Model, answered: Sequence[Answered]) -> list[Answered]:
+    return sorted(model.finish(answered), key=lambda pair: pair[0].place)
 
 
 def _characters_of_item(item_kind: ItemKind, gathered: Gathered) -> int:

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from shelftalk.core.api import Reply, RequestItem, ShortText, TitleText
+from shelftalk.core.api import MaxWords, Reply, RequestItem, ShortText, TitleText
 from shelftalk.core.results import Status
 
 
@@ -12,6 +12,10 @@ class CatalogItem(RequestItem):
     brand: ShortText | None = None
     container: ShortText | None = Field(default=None, examples=["jar"])
     size: ShortText | None = None
+    max_words: MaxWords | None = None
+
+    def word_limit(self) -> int | None:
+        return self.max_words
 
 
 class VoiceTitle(Reply):

@@ -5,7 +5,9 @@ from shelftalk.core.limits import Limits
 from shelftalk.core.task import WritingTask
 from shelftalk.data.items import EachRow
 from shelftalk.tasks.voice.api import CatalogItem, VoiceTitle
+from shelftalk.tasks.voice.length.fitting import fit_to_length
 from shelftalk.tasks.voice.metrics.scoring import METRICS, score
+from shelftalk.tasks.voice.neighbors.telling import tell_apart
 from shelftalk.tasks.voice.review import QUESTION, as_pack, check_correction
 from shelftalk.tasks.voice.serve import check, choose
 
@@ -41,6 +43,8 @@ VOICE = WritingTask(
     choose=choose,
     fact_check=check,
     check_correction=check_correction,
+    fit_to_length=fit_to_length,
+    tell_apart=tell_apart,
     as_pack=as_pack,
     score_titles=score,
     invention_metric="invented_number",

@@ -7,8 +7,30 @@ from shelftalk.tasks.voice.length.vocabulary import Vocabulary
 
 # Before a preposition, these belong to its phrase: "made with", "safe for".
 _LEAD_INS = frozenset(
-    "best compatible designed enriched fit formulated fortified good great ideal infused made packed perfect ready "
-    "replacement safe sized suitable sweetened topped up".split()
+    [
+        "best",
+        "compatible",
+        "designed",
+        "enriched",
+        "fit",
+        "formulated",
+        "fortified",
+        "good",
+        "great",
+        "ideal",
+        "infused",
+        "made",
+        "packed",
+        "perfect",
+        "ready",
+        "replacement",
+        "safe",
+        "sized",
+        "suitable",
+        "sweetened",
+        "topped",
+        "up",
+    ]
 )
 _CLAIMS = ("helps", "promotes", "provides", "reduces", "relieves", "supports", "contains", "prevents", "protects")
 
