@@ -13,6 +13,9 @@ from shelftalk.serving.review_site import access, overview, rating
 from shelftalk.serving.review_site.guards import HEADERS, refusal
 from shelftalk.serving.review_site.replies import message
 from shelftalk.serving.review_site.site import Site, site_of
+from shelftalk.serving.review_site.titles import changes as titles_changes
+from shelftalk.serving.review_site.titles import page as titles_page
+from shelftalk.serving.review_site.titles.state import TitlesState
 
 
 def make_app(site: Site) -> FastAPI:
@@ -22,6 +25,9 @@ def make_app(site: Site) -> FastAPI:
     app.include_router(rating.routes)
     engineers_only = [Depends(access.require_engineer)]
     app.include_router(overview.routes, prefix="/overview", dependencies=engineers_only)
+    app.state.titles = TitlesState(site)
+    app.include_router(titles_page.routes, prefix="/titles", dependencies=engineers_only)
+    app.include_router(titles_changes.routes, prefix="/titles", dependencies=engineers_only)
     app.mount("/static", StaticFiles(packages=[(__package__, "static")]))
     app.middleware("http")(_guard)
     app.exception_handler(HTTPException)(lambda request, error: message(request, error.status_code, error.detail))
