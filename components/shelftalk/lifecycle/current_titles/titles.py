@@ -33,7 +33,8 @@ SELECT number, ?2, ?3 FROM titles WHERE {column} = ?1 AND status != 'rejected' A
 """
 _PRODUCTS_WITH_TITLE = """
 SELECT count(DISTINCT source) FROM (
-    SELECT source FROM titles WHERE title_key = :key AND number NOT IN hidden AND number NOT IN (SELECT number FROM pinned)
+    SELECT source FROM titles
+    WHERE title_key = :key AND number NOT IN hidden AND number NOT IN (SELECT number FROM pinned)
     UNION ALL
     SELECT source FROM pinned CROSS JOIN titles USING (number) WHERE pinned_key = :key
 )
