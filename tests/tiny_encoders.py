@@ -1,9 +1,12 @@
 """Random encoders of each family, with tokenizers that are trained on the spot, so that the tests download nothing."""
 
+import math
+
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
 
 POSITIONS = 66
 _PIECES = 500
+_SPACE = "\u2581"  # as Metaspace marks it
 # The tokenizers know these and no other characters, except that byte-level BPE knows all.
 _ALPHABET = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.,;'-&/()%[]<>ñ"
 _SPECIAL = {"cls_token": "<s>", "pad_token": "<pad>", "sep_token": "</s>", "unk_token": "<unk>", "mask_token": "<mask>"}
@@ -28,29 +31,66 @@ ENCODERS = {
 
 
 def train_tokenizer(kind, sample):
-    options = {"vocab_size": _PIECES, "special_tokens": list(_SPECIAL.values()), "show_progress": False}
-    if kind == "byte-level":
-        tokenizer = Tokenizer(models.BPE())
-        tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
-        tokenizer.decoder = decoders.ByteLevel()
-        trainer = trainers.BpeTrainer(initial_alphabet=pre_tokenizers.ByteLevel.alphabet(), **options)
-    elif kind.endswith("unigram"):
-        tokenizer = Tokenizer(models.Unigram())
-        if kind.startswith("uncased"):
-            tokenizer.normalizer = normalizers.BertNormalizer()
-        tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
-        tokenizer.decoder = decoders.Metaspace()
-        trainer = trainers.UnigramTrainer(unk_token="<unk>", **options)
-    else:
-        tokenizer = Tokenizer(models.WordPiece(unk_token="<unk>"))
-        tokenizer.normalizer = normalizers.BertNormalizer(lowercase=kind == "wordpiece")
-        tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-        tokenizer.decoder = decoders.WordPiece()
-        trainer = trainers.WordPieceTrainer(**options)
+    """The trainers of WordPiece and Unigram give other pieces and ids in each run. So all take those of BPE's."""
     titles = [row["voice_title"] for row in sample[:300] if set(row["voice_title"]) <= {" ", *_ALPHABET}]
     each_in_both_places = " ".join(character * 2 for character in _ALPHABET)
-    tokenizer.train_from_iterator([*titles, each_in_both_places], trainer)
+    texts = [*titles, each_in_both_places]
+    if kind == "byte-level":
+        tokenizer = _byte_level(texts)
+    elif kind.endswith("unigram"):
+        tokenizer = _unigram(texts, normalizers.BertNormalizer() if kind.startswith("uncased") else None)
+    else:
+        tokenizer = _word_piece(texts, normalizers.BertNormalizer(lowercase=kind == "wordpiece"))
+    tokenizer.add_special_tokens(list(_SPECIAL.values()))
     tokenizer.post_processor = processors.BertProcessing(("</s>", 2), ("<s>", 0))
+    return tokenizer
+
+
+def _train_bpe(texts, normalizer, pre_tokenizer, **options):
+    tokenizer = Tokenizer(models.BPE())
+    tokenizer.normalizer = normalizer
+    tokenizer.pre_tokenizer = pre_tokenizer
+    options |= {"vocab_size": _PIECES, "special_tokens": list(_SPECIAL.values()), "show_progress": False}
+    tokenizer.train_from_iterator(texts, trainers.BpeTrainer(**options))
+    return tokenizer
+
+
+def _learned_pieces(texts, normalizer, pre_tokenizer):
+    """The characters, and then the commonest pieces first. Those that begin a word have the mark of a space."""
+    tokenizer = _train_bpe(texts, normalizer, pre_tokenizer)
+    return [tokenizer.id_to_token(at) for at in range(len(_SPECIAL), tokenizer.get_vocab_size())]
+
+
+def _byte_level(texts):
+    splitter = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    tokenizer = _train_bpe(texts, None, splitter, initial_alphabet=splitter.alphabet())
+    tokenizer.decoder = decoders.ByteLevel()
+    return tokenizer
+
+
+def _unigram(texts, normalizer):
+    splitter = pre_tokenizers.Metaspace()
+    scores = dict.fromkeys(_SPECIAL.values(), 0.0)
+    for rank, piece in enumerate(_learned_pieces(texts, normalizer, splitter)):
+        scores[piece] = -math.log(_PIECES + rank)
+    tokenizer = Tokenizer(models.Unigram(list(scores.items()), unk_id=list(scores).index("<unk>")))
+    tokenizer.normalizer = normalizer
+    tokenizer.pre_tokenizer = splitter
+    tokenizer.decoder = decoders.Metaspace()
+    return tokenizer
+
+
+def _word_piece(texts, normalizer):
+    splitter = pre_tokenizers.BertPreTokenizer()
+    learned = _learned_pieces(texts, normalizer, pre_tokenizers.Sequence([splitter, pre_tokenizers.Metaspace()]))
+    learned.remove(_SPACE)
+    characters = [piece for piece in learned if len(piece) == 1]
+    marked = [piece.removeprefix(_SPACE) if piece.startswith(_SPACE) else f"##{piece}" for piece in learned]
+    pieces = dict.fromkeys([*_SPECIAL.values(), *characters, *marked])
+    tokenizer = Tokenizer(models.WordPiece({piece: at for at, piece in enumerate(pieces)}, unk_token="<unk>"))
+    tokenizer.normalizer = normalizer
+    tokenizer.pre_tokenizer = splitter
+    tokenizer.decoder = decoders.WordPiece()
     return tokenizer
 
 
