@@ -1,8 +1,11 @@
 import csv
+import itertools
+import os
 import socket
+import sqlite3
 import time
 from collections import defaultdict
-from contextlib import ExitStack
+from contextlib import closing
 from functools import cache
 
 from shelftalk.core.system import Job
@@ -17,7 +20,10 @@ from shelftalk.tasks.quality.task import QUALITY
 from shelftalk.text.lexicon import default_lexicon
 
 TINY_DECODER = {"layers": 2, "width": 32, "heads": 2, "feed_forward": 64, "dropout": 0}
+PATIENCE = 400  # seconds, for what comes much sooner unless the machine is starved
 _VAL_PRODUCTS = 20
+# Below the ports that the system hands out itself, so that nothing takes one before its server has started.
+_UNUSED_PORTS = itertools.count(20_000 + os.getpid() % 10_000)
 
 
 class Curves(defaultdict):
@@ -111,12 +117,26 @@ def read_rows(path, table=CATALOG, **settings):
     return list(Source(path, FileSettings(**settings), table=table))
 
 
+def copy_database(source, destination):
+    """Connections that are open to the destination see the copy too."""
+    with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(destination)) as new:
+        old.backup(new)
+
+
 def free_ports(count):
-    with ExitStack() as stack:
-        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
+    """None of them is given twice."""
+    return list(itertools.islice(filter(_is_free, _UNUSED_PORTS), count))
 
 
-def wait_for(condition, seconds=400, pause=0.3):
+def _is_free(port):
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError:
+        return False
+    return True
+
+
+def wait_for(condition, seconds=PATIENCE, pause=0.3):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, f"not in {seconds} seconds"

@@ -1,6 +1,7 @@
 """The real flows, Prefect and MLflow, on the smoke profile. tests/training/ has their decisions."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -31,7 +32,9 @@ def shop(tmp_path_factory, sample, tiny_bert):
     shop = Shop(tmp_path_factory.mktemp("shop"), sample[:150], tiny_bert)
     shop.flags += ["--set", f"train.voice=[{', '.join(SYSTEMS)}]"]
     command = [sys.executable, "-c", OFFLINE, "run", "--catalog", shop.catalog, *shop.flags]
-    shop.first = subprocess.run(command, capture_output=True, text=True, cwd=shop.folder)
+    # An earlier test's flow leaves its PREFECT_HOME here, and two servers would then share one database.
+    variables = {name: value for name, value in os.environ.items() if name != "PREFECT_HOME"}
+    shop.first = subprocess.run(command, env=variables, capture_output=True, text=True, cwd=shop.folder)
     assert shop.first.returncode == 0, shop.first.stderr
     shop.parent, *children = shop.runs()
     shop.children = {run.info.run_name: run for run in children}

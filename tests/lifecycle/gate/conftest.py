@@ -2,7 +2,10 @@ import pytest
 
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.voice.task import SYSTEMS, VOICE
+from tests.helpers import copy_database
 from tests.lifecycle.gate.shop import ROWS, Shop
+
+AS_REGISTERED = "as-registered.db"
 
 
 @pytest.fixture(scope="session")
@@ -14,6 +17,7 @@ def registered(tmp_path_factory):
             shop.register(ending)
         shop.register("at", train=ROWS[:65], val=ROWS[65:])
         shop.register(" ")
+    copy_database(shop.workspace.file("mlflow"), shop.workspace.root / AS_REGISTERED)
     return shop.workspace
 
 
@@ -25,10 +29,7 @@ def workspace(registered, monkeypatch):
 
 @pytest.fixture
 def shop(workspace):
-    """With no champion and no reviews."""
+    """With no champion, no reviews, and nothing in MLflow from the tests that this process ran before."""
     workspace.file("reviews").unlink()
-    shop = Shop(VOICE, workspace)
-    shop.registry.set_champion(None, "")
-    for version in shop.registry.versions():
-        shop.tracker.client.set_model_version_tag("voice-title", str(version.number), "review", "")
-    return shop
+    copy_database(workspace.root / AS_REGISTERED, workspace.file("mlflow"))
+    return Shop(VOICE, workspace)

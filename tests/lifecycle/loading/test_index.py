@@ -22,16 +22,12 @@ from shelftalk.storage import index
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.voice.task import SYSTEMS, VOICE
 from shelftalk_flows.cli import main
+from tests.helpers import PATIENCE, copy_database
 from tests.lifecycle.gate.shop import Echo, Shop
 
 DATABASES = ("mlflow", "reviews")
 HEAVY = {"alembic", "lightning", "mlflow", "pandas", "prefect", "pyarrow", "sqlalchemy", "torch"}
 PIN = ["pin", "voice", "catalog.csv", "1", "tea by acme", "--by", "ann"]
-
-
-def copy_database(source, destination):
-    with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(destination)) as new:
-        old.backup(new)
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +68,7 @@ def served(reference="champion"):
 def say(*prefix):
     """In a process of its own: the title, the model, and the heavy libraries that it imported."""
     command = [*prefix, sys.executable, "-X", "importtime", "-m", "shelftalk_flows", "say", "Acme Tea"]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=50)
+    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
     assert done.returncode == 0, done.stderr[-1000:]
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "pydantic" in imported
