@@ -176,9 +176,9 @@ def seconds(path, case, length):
 def cpu_seconds(work):
     gc.disable()  # a collection costs more than most titles, and falls on any of them
     try:
-        started = time.process_time()
+        started = time.thread_time()  # other threads, such as Prefect's, work when they like
         work()
-        return time.process_time() - started
+        return time.thread_time() - started
     finally:
         gc.enable()
 

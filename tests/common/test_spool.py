@@ -32,4 +32,4 @@ def test_scattered_listings_are_gathered_without_being_held():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert sizes == {10}
-    assert peak < 5_000 * 900 / 5
+    assert peak < 5_000 * 900 / 2  # it takes about an eighth, but what other threads allocate is counted too

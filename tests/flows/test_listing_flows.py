@@ -88,7 +88,7 @@ def test_prefect_shows_each_stage_by_name_with_edges_from_the_plan_to_the_challe
         expected[f"train {name}"].add(f"search {name}")
 
     # Prefect records task runs in the background.
-    wait_for(lambda: len(task_graph(shop.flow_run_id)) >= len(expected), seconds=60)
+    wait_for(lambda: len(task_graph(shop.flow_run_id)) >= len(expected))
     assert task_graph(shop.flow_run_id) == expected
 
 

@@ -10,7 +10,7 @@ from mlflow import MlflowClient
 from shelftalk.data.snapshot import read_snapshot
 from shelftalk.data.split import Split, family
 from shelftalk_flows.cli import main
-from tests.helpers import read_csv, write_csv
+from tests.helpers import PATIENCE, read_csv, write_csv
 from tests.lifecycle.review.helpers import served
 
 TEAS = [f"{a}{b}x" for a in ("ba", "do", "fi", "gu") for b in "bcdfgjmnprstvwz"]
@@ -42,6 +42,7 @@ def train(shelftalk, spelling):
 
 def rate_in_the_page(page, url, scores, correction):
     """Two people give each title the score of the spelling that it has. Returns the tea that was corrected."""
+    page.set_default_timeout(1000 * PATIENCE)
     corrected = None
     for name in ("Ann", "Bo"):
         page.goto(f"{url}/name")

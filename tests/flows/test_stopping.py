@@ -10,23 +10,38 @@ import time
 import psutil
 import pytest
 
+from shelftalk.common.batching import ROWS_AT_ONCE
 from shelftalk.tasks.voice.systems.rules.system import Rules
 from shelftalk_flows.cli import main
-from tests.helpers import wait_for, write_csv
+from tests.helpers import PATIENCE, write_csv
+
+KILLED_AFTER_ONE_SHARD = """
+import os, signal, sys
+from shelftalk.inference.title_cache import TitleCache
+from shelftalk_flows.cli import main
+
+add = TitleCache.add
+
+def add_and_die(cache, titles):
+    add(cache, titles)
+    os.kill(os.getpid(), signal.SIGKILL)
+
+TitleCache.add = add_and_die
+main(sys.argv[1:])
+"""
 
 
 @pytest.fixture
-def generate(tmp_path, sample):
-    rows = [row | {"id": f"{n}-{row['id']}", "size": f"{n} oz"} for n in (1, 2) for row in sample]
+def generate(tmp_path):
+    rows = [{"id": n, "title": f"Acme Tea {n} oz"} for n in range(2, ROWS_AT_ONCE + 50)]
     catalog, workspace = write_csv(tmp_path / "catalog.csv", rows), tmp_path / "none"
     return ["generate", "voice", str(catalog), "--model", "rules", "--workspace", str(workspace), "-o"]
 
 
 def test_generate_goes_on_after_it_is_killed(generate, tmp_path, monkeypatch):
     out = tmp_path / "out" / "titles.csv"
-    with subprocess.Popen([sys.executable, "-m", "shelftalk_flows", *generate, out]) as process:
-        wait_for(lambda: list(tmp_path.glob("out/*.unfinished/*/*.tsv")), pause=0.01)
-        process.kill()
+    killed = subprocess.run([sys.executable, "-c", KILLED_AFTER_ONE_SHARD, *generate, out])
+    assert killed.returncode == -signal.SIGKILL
     assert not out.exists()
 
     counts, predict = [], Rules.predict
@@ -53,14 +68,12 @@ def test_a_full_disk_is_named_and_leaves_the_old_output(generate, tmp_path, monk
 def test_a_tethered_server_ends_when_its_command_is_killed():
     script = (
         "import subprocess, time; from shelftalk_flows.runtime.tether import tether\n"
-        "server = subprocess.Popen(['sleep', '60']); line = tether(server.pid); print(server.pid, flush=True)\n"
-        "time.sleep(60)"
+        "server = subprocess.Popen(['sleep', '900']); line = tether(server.pid); print(server.pid, flush=True)\n"
+        "time.sleep(900)"
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as command:
         server = psutil.Process(int(command.stdout.readline()))
         time.sleep(0.2)
         assert server.status() != psutil.STATUS_ZOMBIE
         command.send_signal(signal.SIGKILL)
-        started = time.monotonic()
-        command.stdout.read()  # which ends only when the server has let go of the pipe too
-    assert time.monotonic() - started < 10
+        command.communicate(timeout=PATIENCE)  # which ends only when the server has let go of the pipe too

@@ -8,7 +8,6 @@ import sys
 from contextlib import ExitStack
 from itertools import pairwise
 
-import httpx
 import psutil
 import pytest
 from websockets.exceptions import InvalidStatus
@@ -22,7 +21,8 @@ from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.voice.task import VOICE
 from shelftalk_flows.cli import main
 from tests.flows.shop import Shop
-from tests.helpers import free_ports, read_csv, wait_for, write_csv
+from tests.helpers import PATIENCE, free_ports, read_csv, wait_for, write_csv
+from tests.patient_http import patient_client
 
 FLOWS = {"run", "ingest", "pretrain", "train", "search", "promote", "refresh"}
 
@@ -50,9 +50,9 @@ def behind_a_dead_proxy():
 
 def assert_other_sites_are_refused(api):
     for headers in ({"host": "shop.example"}, {"origin": "http://shop.example"}):
-        assert httpx.post(f"{api}/flows/filter", headers=headers).status_code == 403
+        assert patient_client().post(f"{api}/flows/filter", headers=headers).status_code == 403
     with pytest.raises(InvalidStatus, match="403"):
-        connect(f"{api.replace('http', 'ws')}/events/in", origin="http://shop.example")
+        connect(f"{api.replace('http', 'ws')}/events/in", origin="http://shop.example", open_timeout=PATIENCE)
 
 
 def test_the_schedule_follows_a_catalog_and_the_gate_follows_the_raters(shop, sample, behind_a_dead_proxy):
@@ -60,7 +60,13 @@ def test_the_schedule_follows_a_catalog_and_the_gate_follows_the_raters(shop, sa
         return (shop.out / "report.txt").read_text() if (shop.out / "report.txt").exists() else ""
 
     def ask(what, **filters):
-        return httpx.post(f"http://127.0.0.1:{shop.ports['prefect']}/api/{what}/filter", json=filters).json()
+        return patient_client().post(f"http://127.0.0.1:{shop.ports['prefect']}/api/{what}/filter", json=filters).json()
+
+    def ticks(state):
+        in_state = {"state": {"type": {"any_": [state]}}}
+        return ask(
+            "flow_runs", flows={"name": {"any_": ["refresh"]}}, flow_runs=in_state, sort="EXPECTED_START_TIME_ASC"
+        )
 
     command = [sys.executable, "-m", "shelftalk_flows", "up", *shop.flags]
     with (
@@ -70,7 +76,7 @@ def test_the_schedule_follows_a_catalog_and_the_gate_follows_the_raters(shop, sa
         stack.callback(up.terminate)
         for name in shop.ports:
             assert f"127.0.0.1:{shop.ports[name]}" in (address := up.stdout.readline().split()[-1])
-            assert httpx.get(address, follow_redirects=True).status_code == 200
+            assert patient_client().get(address, follow_redirects=True).status_code == 200
         assert {flow["name"] for flow in ask("flows")} == FLOWS
         assert sorted(each["name"] for each in ask("deployments")) == sorted(f"shelftalk-{name}" for name in FLOWS)
         assert_other_sites_are_refused(f"http://127.0.0.1:{shop.ports['prefect']}/api")
@@ -90,9 +96,9 @@ def test_the_schedule_follows_a_catalog_and_the_gate_follows_the_raters(shop, sa
                 rate(item, "ann", Answer(2 if item.planted else 5, (), ""))
         wait_for(lambda: champions.registry.aliases().get("champion") == 1)
 
-        ticks = ask("flow_runs", flows={"name": {"any_": ["refresh"]}}, sort="EXPECTED_START_TIME_ASC")
-        done = [run for run in ticks if run["state_type"] == "COMPLETED"]
-        assert len(done) >= 2 and "CANCELLED" in {run["state_type"] for run in ticks}
+        wait_for(lambda: len(ticks("COMPLETED")) >= 2)  # a run writes its report before it ends
+        done = ticks("COMPLETED")
+        assert ticks("CANCELLED")
         assert all(a["end_time"] <= b["start_time"] for a, b in pairwise(done))
         [link] = ask("artifacts", artifacts={"flow_run_id": {"any_": [done[0]["id"]]}})
         assert shop.runs()[0].info.run_id in link["data"]
@@ -101,7 +107,7 @@ def test_the_schedule_follows_a_catalog_and_the_gate_follows_the_raters(shop, sa
 
         started = psutil.Process(up.pid).children(recursive=True)
         up.send_signal(signal.SIGINT)
-        assert up.wait(90) == 0
+        assert up.wait(PATIENCE) == 0
     assert not [each for each in started if each.is_running() and each.status() != psutil.STATUS_ZOMBIE]
 
 

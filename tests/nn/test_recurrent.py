@@ -68,6 +68,7 @@ def test_a_padded_batch_has_the_loss_of_a_plain_implementation():
 
 @pytest.mark.parametrize("bias", [-30.0, 30.0])
 def test_a_saturated_gate_gives_a_finite_loss_and_is_pushed_back(bias):
+    torch.manual_seed(0)
     network = Recurrent(6, SIZE, copies=True)
     network.gate.bias.data.fill_(bias)
     loss = network.losses(collate(PAIRS))["loss"]

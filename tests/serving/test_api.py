@@ -19,7 +19,7 @@ from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.quality.task import QUALITY
 from shelftalk.tasks.voice.task import SYSTEMS, VOICE
 from shelftalk_flows.cli import main
-from tests.helpers import job
+from tests.helpers import PATIENCE, job
 from tests.lifecycle.gate.shop import Echo, Shop
 
 SAUCE = {"id": "007", "title": "Harrow Lane Pizza Sauce, 14 oz", "container": "jar"}
@@ -118,7 +118,7 @@ def test_a_request_ends_on_its_own_model_through_a_promotion_and_a_rollback(shop
     with ThreadPoolExecutor() as pool:
         slow = pool.submit(said, api, "Slow")
         try:
-            assert begun.wait(30)
+            assert begun.wait(PATIENCE)
             crown(shop, 2)
             api.look()
             assert api.get("/health").json()["models"]["voice"] == "echo:2"

@@ -5,8 +5,10 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 from shelftalk.tasks.product.task import PRODUCT
+from tests.helpers import PATIENCE
 from tests.lifecycle.review.helpers import catalog_row, served, store_round, stored, teas
 
+TIMEOUT = 1000 * PATIENCE  # milliseconds
 MARKUP = "</textarea><img src=x onerror=document.title='run'>{{ 7*7 }}"
 
 
@@ -14,6 +16,7 @@ MARKUP = "</textarea><img src=x onerror=document.title='run'>{{ 7*7 }}"
 def rating(browser, workspace, **context):
     with served(workspace) as server, browser.new_context(**context) as session:
         page, requested, errors = session.new_page(), [], []
+        session.set_default_timeout(TIMEOUT)
         page.on("request", lambda request: requested.append(request.url))
         page.on("pageerror", lambda error: errors.append(error))
         page.goto(server.url)
@@ -40,7 +43,7 @@ def test_rating_correcting_undoing_and_speaking_by_keyboard(browser, tmp_path):
         second = page.inner_text("#title")
         page.keyboard.press("c")
         page.keyboard.type(" us 12")  # none of these is a shortcut here
-        expect(page.locator("#check")).to_contain_text("invents the word 'us'", timeout=30_000)
+        expect(page.locator("#check")).to_contain_text("invents the word 'us'", timeout=TIMEOUT)
         page.keyboard.press("Enter")
         press(page, "2")
         assert page.inner_text("#count") == "2 of 6"
@@ -70,7 +73,7 @@ def test_product_text_stays_text_and_fits_a_phone(browser, tmp_path):
         assert page.locator("img").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         for button in page.locator("[name=score]").all():
-            expect(button).to_be_in_viewport(ratio=1)
+            expect(button).to_be_in_viewport(ratio=1, timeout=TIMEOUT)
         page.locator("[value=seller]").press("Enter")
         page.keyboard.press("1")
         page.get_by_text("has offensive wording").tap()

@@ -13,6 +13,7 @@ from shelftalk.tasks.product.task import PRODUCT
 from shelftalk.tasks.quality.task import QUALITY
 from shelftalk.tasks.voice.task import VOICE
 from shelftalk.text.lexicon import default_lexicon
+from tests.helpers import PATIENCE
 
 
 class Recorder:
@@ -82,8 +83,8 @@ def test_a_small_request_is_answered_while_a_batch_is_stuck_on_one_item(monkeypa
     async def both():
         batch = asyncio.create_task(turns.predict(model, [{"title": "Slow"}] * 100, stays))
         try:
-            assert await asyncio.to_thread(stuck.wait, 30)
-            return await asyncio.wait_for(turns.predict(model, [{"title": "Green Tea"}], stays), 30)
+            assert await asyncio.to_thread(stuck.wait, PATIENCE)
+            return await asyncio.wait_for(turns.predict(model, [{"title": "Green Tea"}], stays), PATIENCE)
         finally:
             go_on.set()
             await batch

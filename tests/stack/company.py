@@ -5,34 +5,19 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
-import httpx
-
 from shelftalk_flows.runtime.services import running
-from tests.helpers import free_ports, wait_for
+from tests.helpers import free_ports
+from tests.patient_http import patient_client
 
 PASSWORD = "ann:sesame"
 _PREFECT = [sys.executable, "-m", "prefect"]
-
-
-class PatientTransport(httpx.HTTPTransport):
-    """The server answers 503 while its SQLite file is busy, and expects to be asked again."""
-
-    def handle_request(self, request):
-        def answer():
-            response = httpx.HTTPTransport.handle_request(self, request)
-            response.read()
-            return response.status_code != 503 and response
-
-        return wait_for(answer)
 
 
 class Company:
     def __init__(self, folder, api):
         self.folder = folder
         self.api = api
-        self.client = httpx.Client(
-            base_url=api, auth=tuple(PASSWORD.split(":")), timeout=120, transport=PatientTransport()
-        )
+        self.client = patient_client(base_url=api, auth=tuple(PASSWORD.split(":")))
         self.variables = {"PREFECT_API_URL": api, "PREFECT_API_AUTH_STRING": PASSWORD}
 
     def post(self, path, **body):

@@ -10,7 +10,7 @@ from itertools import count
 
 from shelftalk.storage.settings import Team
 from shelftalk.storage.workspace import Workspace
-from tests.helpers import write_csv
+from tests.helpers import PATIENCE, write_csv
 
 _NUMBERS = count()
 
@@ -61,7 +61,7 @@ class Office:
             finally:
                 process.terminate()
                 try:
-                    process.wait(90)
+                    process.wait(PATIENCE)
                 finally:
                     process.kill()
 

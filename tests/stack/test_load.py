@@ -10,7 +10,7 @@ import httpx
 from shelftalk.lifecycle.gate.history import Champions
 from shelftalk.lifecycle.review.champion_periods import Action
 from shelftalk.tasks.voice.task import VOICE
-from tests.helpers import wait_for
+from tests.helpers import PATIENCE, wait_for
 
 CLIENTS, SECONDS, TOKEN = 32, 60, "a-token-for-this-test"
 
@@ -38,7 +38,7 @@ def test_no_request_fails_through_a_promotion_a_rollback_and_an_outage(office, s
 
     def hold(**wanted):
         def reached():
-            health = httpx.get(f"{address}health").json()
+            health = httpx.get(f"{address}health", timeout=PATIENCE).json()
             return {"status": health["status"], "model": health["models"]["voice"]} == wanted
 
         wait_for(reached)

@@ -3,7 +3,7 @@ import pytest
 from shelftalk.registry.client import Registry
 from shelftalk.registry.tracking import Tracker
 from shelftalk.tasks.voice.task import VOICE
-from tests.helpers import wait_for
+from tests.helpers import PATIENCE, wait_for
 from tests.stack.office import finish
 
 
@@ -14,7 +14,7 @@ def test_an_outage_in_a_training_is_named_and_the_same_command_then_finishes(off
     with office.start("laptop", *train) as command:
         wait_for(lambda: list(office.folder.glob("laptop/.shelftalk/checkpoints/ptrnet-*/*.safetensors")), pause=0.05)
         office.servers[service].stop()
-        message = finish(command, 1, seconds=120).splitlines()[-1]
+        message = finish(command, 1, seconds=PATIENCE).splitlines()[-1]
     assert service in message and "run the command again" in message, message
     office.servers[service].start()
 

@@ -5,13 +5,13 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-import httpx
 import pytest
 
 from shelftalk.common.errors import InputError, OutageError
 from shelftalk.lifecycle.review.database import Reviews
 from shelftalk.storage.workspace import Workspace
 from tests.helpers import free_ports, wait_for
+from tests.patient_http import patient_client
 from tests.stack.office import finish
 from tests.stack.servers import PgBouncer
 
@@ -44,9 +44,10 @@ def test_a_team_that_began_without_one_goes_on_in_session_mode(office, sample, o
             prefect, mlflow, review = (up.stdout.readline().split()[-1] for _ in ports)
             office.run("laptop", "search", "--data", office.put("listings.csv", offers[:300]), "--system=rf-bow")
             assert "is open" in office.run("laptop", "review", "open", "voice", "--trial")
-            assert httpx.get(review, follow_redirects=True).status_code == 200
-            assert httpx.post(f"{prefect}api/flow_runs/count").json() == 2
-            models = httpx.get(f"{mlflow.partition('#')[0]}api/2.0/mlflow/registered-models/search", timeout=60)
+            client = patient_client()
+            assert client.get(review, follow_redirects=True).status_code == 200
+            assert client.post(f"{prefect}api/flow_runs/count").json() == 2
+            models = client.get(f"{mlflow.partition('#')[0]}api/2.0/mlflow/registered-models/search")
             assert [model["name"] for model in models.json()["registered_models"]] == ["voice-title"]
         uri = json.loads(office.run("laptop", "status", "--json"))["tracking_uri"]
         with office.python("program", "-c", LOAD, MLFLOW_TRACKING_URI=uri) as program:
@@ -62,7 +63,7 @@ def test_a_new_team_gets_its_schemas_and_locks_though_the_pooler_drops_options(o
         workspace = workspace_behind(server, office)
         with workspace.lock("up"), pytest.raises(InputError, match="already running"), workspace.lock("up", wait=False):
             pass
-        wait_for(lambda: not office.ask("SELECT * FROM pg_locks WHERE locktype = 'advisory'"), 10)
+        wait_for(lambda: not office.ask("SELECT * FROM pg_locks WHERE locktype = 'advisory'"))
     assert office.ask("SELECT * FROM mlflow.runs") and office.ask("SELECT * FROM prefect.flow_run")
     assert not office.ask("SELECT * FROM pg_tables WHERE schemaname = 'public'")
 

@@ -6,7 +6,6 @@ import subprocess
 import threading
 from pathlib import Path
 
-import httpx
 import pytest
 
 from shelftalk.common.errors import InputError
@@ -17,6 +16,7 @@ from shelftalk.registry.tracking import Tracker
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.voice.task import VOICE
 from tests.helpers import free_ports, read_rows, wait_for, write_csv
+from tests.patient_http import patient_client
 from tests.registry.old_mlflow import OLDER, downgrade
 from tests.stack.office import finish
 from tests.stack.servers import tool
@@ -29,7 +29,7 @@ print(model.name, model.predict([{"title": "Salsa, 77 oz"}])[0]["voice_title"])
 
 
 def rate_all(address, planted):
-    with httpx.Client(base_url=address, follow_redirects=True, timeout=60) as page:
+    with patient_client(base_url=address, follow_redirects=True) as page:
         page.post("/name", data={"name": "ann"})
         shown, correction = page.get("/rate/voice").text, "a \0 is no letter"
         while 'name="score"' in shown:
@@ -54,11 +54,9 @@ def test_a_tick_a_review_a_promotion_and_the_champion_in_an_empty_folder(office,
         office.flags += ["--set", setting]
     with office.start("server", "up", PREFECT_API_AUTH_STRING="ann:sesame") as up:
         prefect, mlflow, review = (up.stdout.readline().split()[-1] for _ in ports)
-        assert httpx.get(mlflow).status_code == 200
-        assert [httpx.post(f"{prefect}api/flows/count", auth=a).status_code for a in (None, ("ann", "sesame"))] == [
-            401,
-            200,
-        ]
+        assert patient_client().get(mlflow).status_code == 200
+        for login, status in ((None, 401), (("ann", "sesame"), 200)):
+            assert patient_client(auth=login).post(f"{prefect}api/flows/count").status_code == status
         wait_for(lambda: "Round 1 is open" in office.get("out/report.txt"), 900, 1)
         assert len(office.rows("out/voice.csv")) == 300 and office.rows("out/product.csv")
         rate_all(review, {code for (code,) in office.ask("SELECT code FROM reviews.items WHERE planted")})

@@ -163,4 +163,4 @@ def test_any_text_is_read_into_words_that_can_be_said(reader):
 @pytest.mark.parametrize("unit", ["1", "1 ", "1-", "1.", "1x", '"a', "a.", "<a", " ", "1/"])
 def test_the_longest_title_is_read_quickly(reader, unit):
     # timeit pauses the garbage collector, which can take seconds in a process that has run many tests.
-    assert timeit(lambda: reader.read({"title": (unit * 1_000)[:1_000]}), timer=time.process_time, number=1) < 1
+    assert timeit(lambda: reader.read({"title": (unit * 1_000)[:1_000]}), timer=time.thread_time, number=1) < 1

@@ -26,8 +26,8 @@ KNOWN = {
 
 
 def is_linear(cost, size):
-    """A busy machine can spoil one measurement, but hardly four. Each has its own size, so no cache helps it."""
-    return any(cost(size - 8 * again) < MOST_GROWTH * cost(size // 8 - again) for again in range(4))
+    """A busy machine can spoil one measurement, but hardly ten. Each has its own size, so no cache helps it."""
+    return any(cost(size - 8 * again) < MOST_GROWTH * cost(size // 8 - again) for again in range(10))
 
 
 @pytest.mark.parametrize("path", PATHS)

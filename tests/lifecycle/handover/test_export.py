@@ -85,8 +85,10 @@ def test_it_writes_the_rows_that_it_wrote_at_home(home, at_home, received):
 def test_no_name_path_or_product_leaves(home):
     files = contents_of(home / "export")
     [wheel] = (home / "export").glob("wheels/*.whl")
+    # Its packed bytes and the checksums in its RECORD spell a short word now and then.
+    del files[wheel.relative_to(home / "export")]
     with ZipFile(wheel) as archive:
-        files |= {name: archive.read(name) for name in archive.namelist()}
+        files |= {name: archive.read(name) for name in archive.namelist() if not name.endswith("/RECORD")}
     secrets = ["Rosalind", "Ignatius", "Philippa", "a secret reason", str(home), sys.prefix, "babx", "bacx"]
     assert [(name, secret) for name in files for secret in secrets if secret.encode() in files[name]] == []
 
