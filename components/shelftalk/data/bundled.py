@@ -8,11 +8,13 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from shelftalk.data.label_source import LABEL_SOURCE, model_mark
 from shelftalk.data.rows import COLUMNS, SAMPLE, Rows
 from shelftalk.data.split import Split, group
 from shelftalk.storage.files import digest
 
 FILES = (SAMPLE, Path(__file__).with_name("general.csv"))  # mostly groceries, and other goods
+MARK = {LABEL_SOURCE: model_mark("bundled")}
 # Not the shop's own split, so that a few hundred are held out whatever that is set to.
 _SPLIT = Split(val=0.05, test=0)
 
@@ -44,4 +46,4 @@ def _all_rows() -> Iterator[dict[str, str]]:
     for path in FILES:
         with path.open(encoding="utf-8", newline="") as file:
             for row in csv.DictReader(file):
-                yield empty | row
+                yield empty | row | MARK

@@ -28,7 +28,7 @@ class Dataset:
         if self.test:
             sides["test"] = read_snapshot(self.test)
         held_out = {group(row) for row in sides["val"] + sides["test"]}
-        from_the_split = self._sides_from_the_split()
+        from_the_split = self.sides_from_the_split()
         for row in read_snapshot(self.data):
             if held_out and group(row) in held_out:
                 continue
@@ -36,7 +36,7 @@ class Dataset:
             sides[side].append(row)
         return sides
 
-    def _sides_from_the_split(self) -> tuple[str, ...]:
+    def sides_from_the_split(self) -> tuple[str, ...]:
         # A user who gives a validation file has split the data already, and has kept any test rows elsewhere.
         if self.val:
             return ()

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 from shelftalk.common.batching import ROWS_AT_ONCE
 from shelftalk.common.errors import InputError
 from shelftalk.data.label_source import LABEL_SOURCE
+from shelftalk.data.model_labels import ModelLabels
 from shelftalk.data.rows import CATALOG, COLUMNS, Rows, Table, screened
 from shelftalk.data.split import SIDES, Split, group
 from shelftalk.data.statistics import listing_statistics, word_statistics
@@ -30,6 +31,7 @@ class Snapshot:
     set_aside: Place | None  # the unusable rows, if there were any
     reasons: dict[str, int]  # how many rows were set aside for each
     metrics: dict[str, float]
+    model_labelled: str = ""  # how many of its labels a model wrote, in words
 
 
 class _Writer:
@@ -66,8 +68,17 @@ class _Writer:
         self._waiting.clear()
 
 
-def take_snapshot(items: Iterable[Mapping[str, str]], split: Split, folder: Place, table: Table = CATALOG) -> Snapshot:
-    counts = dict.fromkeys(("rows", "set_aside", "labelled", *(f"{side}_rows" for side in SIDES)), 0)
+def take_snapshot(
+    items: Iterable[Mapping[str, str]],
+    split: Split,
+    folder: Place,
+    table: Table = CATALOG,
+    to_train: Set[str] = frozenset(),
+) -> Snapshot:
+    """The groups in `to_train` get the train side, whatever the split says."""
+    names = ("rows", "set_aside", "labelled", "model_labelled", *(f"{side}_rows" for side in SIDES))
+    counts = dict.fromkeys(names, 0)
+    written_by = ModelLabels()
     reasons: Counter[str] = Counter()
     first_reason = ""
     with (
@@ -83,19 +94,21 @@ def take_snapshot(items: Iterable[Mapping[str, str]], split: Split, folder: Plac
                 counts["set_aside"] += 1
                 first_reason = first_reason or reason
             else:
-                side = split.side(group(row))
+                its_group = group(row)
+                side = "train" if its_group in to_train else split.side(its_group)
                 usable.add({**row, "split": side})
                 counts["rows"] += 1
                 counts[f"{side}_rows"] += 1
-                counts["labelled"] += any(row[label] for label in table.labels)
+                written_by.add(row, *table.labels)
         if not counts["rows"]:
             example = f"; the first: {first_reason}" if first_reason else ""
             raise InputError(f"the file has no usable row{example}")
         path = usable.store(folder)
         set_aside = aside.store(folder / "set-aside") if reasons else None
+    counts |= {"labelled": written_by.labels, "model_labelled": written_by.count}
     measure = word_statistics if table == CATALOG else listing_statistics
     statistics = measure(snapshot_rows(path))
-    return Snapshot(path, set_aside, dict(reasons), {**counts, **statistics})
+    return Snapshot(path, set_aside, dict(reasons), {**counts, **statistics}, written_by.in_words("labels"))
 
 
 def _distinct(items: Iterable[Mapping[str, str]], table: Table) -> Iterator[tuple[dict[str, str], str]]:

@@ -17,7 +17,7 @@ from shelftalk.registry.missing import has_model
 from shelftalk.registry.packaging import package
 from shelftalk.registry.snapshots import fetch_snapshots, upload_snapshots
 from shelftalk.registry.tracking import Run, Tracker
-from shelftalk.registry.version import GATE_TAG, PACKAGE_FOLDER, RegisteredModel, Version
+from shelftalk.registry.version import GATE_TAG, MODEL_LABELLED_TAG, PACKAGE_FOLDER, RegisteredModel, Version
 from shelftalk.storage.workspace import Workspace
 from shelftalk.text.lexicon import Lexicon
 
@@ -94,6 +94,11 @@ class Registry:
         for other in self.versions():
             if other.chosen_by_gate and other.number != version:
                 self._client.delete_model_version_tag(self.name, str(other.number), GATE_TAG)
+
+    def set_model_labelled(self, version: Version, words: str) -> None:
+        """The same labels give the same version, so a later file may say more of who wrote them."""
+        if words != version.model_labelled:
+            self._client.set_model_version_tag(self.name, str(version.number), MODEL_LABELLED_TAG, words)
 
     def set_latest_dataset(self, version: Version, dataset: Dataset) -> None:
         """The tag `dataset` stays: it says what the version was made from."""

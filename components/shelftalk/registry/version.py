@@ -22,6 +22,7 @@ from shelftalk.text.lexicon import Lexicon
 PACKAGE_FOLDER = "model"  # among a run's files
 MODEL_FOLDER = "model"  # inside a package's artifacts/
 GATE_TAG = "chosen_by_gate"
+MODEL_LABELLED_TAG = "model_labelled"
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Version:
     dataset: Dataset | None  # the latest from which training gives this version
     review: str  # how it last became champion: "full", "provisional" or "override"
     chosen_by_gate: bool = False  # it is the champion that the gate last chose, whatever the alias says
+    model_labelled: str = ""  # how many of its training labels a model wrote, in words
 
     @classmethod
     def from_tags(cls, number: int, run_id: str | None, source: str | None, tags: Mapping[str, str]) -> Self:
@@ -48,6 +50,7 @@ class Version:
             dataset=Dataset(**json.loads(dataset)) if dataset else None,
             review=tags.get("review", ""),
             chosen_by_gate=GATE_TAG in tags,
+            model_labelled=tags.get(MODEL_LABELLED_TAG, ""),
         )
 
     def located_in(self, workspace: Workspace) -> Self:

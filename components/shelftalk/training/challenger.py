@@ -75,4 +75,8 @@ def _log(run: Run, task: Task, outcome: Outcome, best: Trained) -> None:
         if f"{side}_rows" in best.metrics:
             table = leaderboard(task, metrics, side)
             run.log_table(f"{task.name}_{side}_leaderboard", table)
-            run.log_figure(f"{task.name}_{side}_leaderboard", plot(task, table, side))
+            run.log_figure(
+                f"{task.name}_{side}_leaderboard", plot(task, table, side, best.model_labelled.get(side, ""))
+            )
+    for side, words in best.model_labelled.items():
+        run.tag(f"{task.name}_{side}_model_labelled", words)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from shelftalk.core.task import Task
 from shelftalk.data.bundled import bundled_products
+from shelftalk.data.label_source import is_model_labelled, is_pinned
 from shelftalk.data.rows import CATALOG, Row
 from shelftalk.data.split import group
 from shelftalk.registry.client import Registry
@@ -43,16 +44,26 @@ def validation_of(task: Task, registry: Registry, version: Version) -> list[Row]
     return task.examples(registry.dataset(version).labelled(task.label)["val"])
 
 
+def labelled_by_people(task: Task, examples: Iterable[Row]) -> list[Row]:
+    """Without the pinned ones."""
+    return [row for row in examples if not is_model_labelled(row, task.label) and not is_pinned(row, task.label)]
+
+
 def held_out_rows(task: Task, tracker: Tracker, versions: Sequence[Version]) -> HeldOut:
     """The first version's validation rows. While those are too few, the next one's are added, and then bundled ones.
 
-    A model would be right by memory on the rows that it was trained on, so those are left out.
+    People's labels come before a model's, so that those cannot hide a loss on these.
+    A model would be right by memory on the rows that it was trained on, so those are left out. So are pins, because
+    an accepted title is one model's own.
     """
     seen = {each for version in versions for each in trained_on(task, tracker, version)}
     rows: list[Row] = []
-    for version in versions:
+    validations = [validation_of(task, Registry(tracker, task), version) for version in versions]
+    by_people = [labelled_by_people(task, validation) for validation in validations]
+    by_models = [[row for row in validation if is_model_labelled(row, task.label)] for validation in validations]
+    for more in by_people + by_models:
         if len(rows) < FEWEST_TO_MEASURE:
-            rows += _without(validation_of(task, Registry(tracker, task), version), seen | set(map(group, rows)))
+            rows += _without(more, seen | set(map(group, rows)))
     bundled = []
     if len(rows) < FEWEST_TO_MEASURE and task.table == CATALOG:
         bundled = task.examples(bundled_products(seen | set(map(group, rows))).val)
@@ -63,9 +74,10 @@ def _without(rows: Iterable[Row], groups: set[str]) -> list[Row]:
     return [row for row in rows if group(row) not in groups]
 
 
-def leads_by_category(task: Task, tracker: Tracker, version: Version, rival: Version) -> dict[str, list[float]]:
+def leads_by_category(
+    task: Task, tracker: Tracker, version: Version, rival: Version, rows: Sequence[Row]
+) -> dict[str, list[float]]:
     """For each row, the version's score less its rival's."""
-    rows = held_out_rows(task, tracker, [version, rival]).rows
     if not rows:
         return {}
     registry = Registry(tracker, task)

@@ -11,6 +11,7 @@ from shelftalk.registry.markdown import as_text, link_to_run
 from shelftalk.registry.records import RunRecord, find_runs, read_run
 from shelftalk.registry.tracking import Tracker
 from shelftalk.registry.version import Version
+from shelftalk.training.evaluation.report import MODEL_LABELLED_ROWS
 from shelftalk.training.sides import BUNDLED
 
 _SECTION = "summary"
@@ -73,7 +74,11 @@ def _files(tracker: Tracker, task: Task, dataset: Dataset | None, run: RunRecord
 def _origin(tracker: Tracker, task: Task, snapshot_digest: str, run: RunRecord) -> str:
     """A snapshot does not know its file's name, but the run that ingested it does."""
     if ingest := _nearest(find_runs(tracker, f"params.snapshot_digest = '{snapshot_digest}'"), run):
-        return _file(ingest)
+        if "without_pins" not in ingest.params:
+            return _file(ingest)
+        origin = _origin(tracker, task, ingest.params["without_pins"], run)
+        added = ingest.metrics["pins_added"]
+        return f"{origin}, and {added:,.0f} pinned products" if added else origin
     # A refresh trains on a snapshot that it has gathered itself.
     query = f"tags.mlflow.parentRunId = '{run.parent_id}' and params.table = '{task.table.name}'"
     if ingest := _nearest(find_runs(tracker, query), run):
@@ -94,6 +99,8 @@ def _file(ingest: RunRecord) -> str:
     words = f"{name}: {counts['rows']:,.0f} rows, {counts['labelled']:,.0f} of them labelled"
     if counts.get("corrected"):
         words += f" ({counts['corrected']:,.0f} by raters' corrections)"
+    if counts.get("model_labelled"):
+        words += f", {counts['model_labelled']:,.0f} model-labelled"
     return words
 
 
@@ -106,7 +113,7 @@ def _learned_from(task: Task, version: Version, run: RunRecord) -> list[str]:
     if bundled := run.metrics.get(f"{BUNDLED}_rows"):
         sources.append(f"{bundled:,.0f} bundled, model-labelled products")
     if sources:
-        return [f"- It learned from {' and '.join(sources)}."]
+        return [f"- It learned from {' and '.join(sources)}.{_model_labelled(run, 'train')}"]
     # The runs of earlier releases have no counts.
     return ["- It learned from bundled, model-labelled products too."] if f"{BUNDLED}_digest" in run.params else []
 
@@ -120,8 +127,15 @@ def _scores(task: Task, run: RunRecord) -> list[str]:
         is_bundled = side == "val" and run.tags.get("validated_on") == BUNDLED
         rows = f"{run.metrics[f'{side}_rows']:,.0f} {'bundled, model-labelled products' if is_bundled else 'rows'}"
         scores = [_score(task, run, side, name) for name in task.metrics.headline if f"{side}_{name}" in run.metrics]
-        lines.append(f"- {heading}, on {rows}: {', '.join(scores)}")
+        lines.append(f"- {heading}, on {rows}: {', '.join(scores)}.{_model_labelled(run, side)}")
     return lines or ["- None, because there were no labelled rows to score it on."]
+
+
+def _model_labelled(run: RunRecord, side: str) -> str:
+    """A sentence to append, if a model wrote any of the side's labels."""
+    if not run.metrics.get(f"{side}_{MODEL_LABELLED_ROWS}"):
+        return ""
+    return f" {as_text(run.tags[f'{side}_model_labelled'])}."
 
 
 def _score(task: Task, run: RunRecord, side: str, name: str) -> str:

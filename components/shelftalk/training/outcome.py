@@ -12,6 +12,7 @@ class Trained:
     run_id: str
     metrics: dict[str, float]  # names start with the side: val_rougeL
     examples: list[dict[str, Any]]
+    model_labelled: dict[str, str] = field(default_factory=dict)  # by side: how many references a model wrote, in words
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from shelftalk.common.settings import Settings
 from shelftalk.core.task import Task
 from shelftalk.data.bundled import Bundled
 from shelftalk.data.dataset import Dataset
+from shelftalk.data.model_labels import ModelLabels, count_model_labels
 from shelftalk.registry.tracking import Run
 from shelftalk.registry.version import Version
 from shelftalk.storage.files import digest
@@ -47,6 +48,11 @@ class Recipe:
 
     def load_sides(self) -> Sides:
         return load_sides(self.task, self.dataset, self.bundled)
+
+    def training_labels(self, sides: Sides) -> ModelLabels:
+        """The shop's own and the bundled ones."""
+        examples = [*self.task.examples(sides.rows["train"]), *sides.rows[BUNDLED]] if self.learns else []
+        return count_model_labels(examples, self.task.label)
 
     def parameters(self, shared: TrainingSettings) -> dict[str, Any]:
         """All but the data and the code, as MLflow shows it."""

@@ -42,7 +42,9 @@ def train_system(
     sides = recipe.load_sides()
     key = recipe.key(context.settings, sides)
     registry = context.registry(plan.task)
+    model_labelled = recipe.training_labels(sides).in_words("training labels")
     if version := registry.find(key):
+        registry.set_model_labelled(version, model_labelled)
         registry.set_latest_dataset(version, plan.dataset)  # a review then draws from today's products
         return Registered(recipe, version)
 
@@ -52,7 +54,9 @@ def train_system(
         with stages.checkpoint(name, key) as checkpoint:
             job = _job(context, recipe, sides, run, checkpoint)
             fitted = stages.run(name, key, partial(_fit, recipe, job, context.settings.refuse_collapsed))
-        return Registered(recipe, registry.register(run, fitted.folder / MODEL_FOLDER, name, key, plan.dataset))
+        version = registry.register(run, fitted.folder / MODEL_FOLDER, name, key, plan.dataset)
+        registry.set_model_labelled(version, model_labelled)
+        return Registered(recipe, version)
 
 
 def _job(context: RunContext, recipe: Recipe, sides: Sides, run: Run, checkpoint: Path) -> Job:

@@ -47,6 +47,8 @@ def compare_with_rivals(context: RunContext, task: Task, version: Version, earli
                 f"{version.name} is worse than {who}: {score} is {-found.difference:.3f} lower on "
                 f"{comparison.rows:,} validation rows (95% interval {-found.high:.3f} to {-found.low:.3f})."
             )
+            if comparison.model_labelled:
+                warnings[-1] += f" {comparison.model_labelled}."
     return warnings
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from shelftalk.common.errors import InputError
 from shelftalk.core.task import Task
 from shelftalk.data.bundled import Bundled, bundled_products
 from shelftalk.data.dataset import with_label
+from shelftalk.data.model_labels import count_model_labels
 from shelftalk.data.rows import Rows
 from shelftalk.data.split import group
 
@@ -22,9 +24,12 @@ def find_trainable(
     task: Task, sides: Mapping[str, Rows], names: Sequence[str], most_bundled: int | None, *, insist: bool = False
 ) -> Trainable:
     """`sides` are all of the shop's rows, labelled or not. With `insist`, a system that cannot train is an error."""
-    counts = {side: len(task.examples(with_label(rows, task.label))) for side, rows in sides.items()}
+    examples = {side: task.examples(with_label(rows, task.label)) for side, rows in sides.items()}
+    counts = {side: len(found) for side, found in examples.items()}
     listed = ", ".join(f"{count:,} {side}" for side, count in counts.items())
     notes = [f"Labelled for {task.name}: {listed}"]
+    if model_labelled := count_model_labels(chain(*examples.values()), task.label).in_words("labels"):
+        notes.append(f"  {model_labelled}")
 
     bundled = Bundled()
     if most_bundled != 0 and any(task.system(name).uses_bundled for name in names):

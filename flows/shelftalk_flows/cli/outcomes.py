@@ -48,6 +48,8 @@ def _print_outcome(outcome: Outcome, best: Trained, workspace: Workspace) -> Non
         if f"{side}_rows" in best.metrics:
             print(f"\nScores on {best.metrics[f'{side}_rows']:,.0f} {heading} titles{note}:")
             _print_scores(outcome.systems, side, task.metrics.headline)
+        if side in best.model_labelled:
+            print(f"{best.model_labelled[side]}.")
     print(f"\n{workspace.team.prefixed(task.model_name)}@challenger is version {best.version} ({best.system}).")
     if outcome.losses:
         print(*outcome.losses, sep="\n")

@@ -24,7 +24,7 @@ def search_flow(
         setup: The settings and the workspace.
     """
     with flow_run("search", setup) as runner:
-        dataset = runner.run("ingest", ingest_dataset, QUALITY.table, data, val)
+        dataset = runner.run("ingest", ingest_dataset, QUALITY.table, data, val, None, QUALITY)
         results = search_systems(runner, QUALITY, dataset, systems)
     for found in results:
         get_run_logger().info("The best trial of %s has an MCC of %.1f: %s", found.system, found.score, found.values)

@@ -37,7 +37,7 @@ def train_flow(
     """
     with flow_run(f"train {task}", setup) as runner:
         check_encoder_of(runner.config, get_task(task), systems)
-        dataset = runner.run("ingest", ingest_dataset, get_task(task).table, data, val, test)
+        dataset = runner.run("ingest", ingest_dataset, get_task(task).table, data, val, test, get_task(task))
         outcome = train_task(runner, get_task(task), dataset, systems, descriptions=descriptions)
         log_challengers([outcome])
         raise_failures(runner.context, [outcome])

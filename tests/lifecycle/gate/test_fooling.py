@@ -7,8 +7,13 @@ from shelftalk.lifecycle.gate.status import describe
 from shelftalk.lifecycle.review.settings import RoundSize
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.voice.task import VOICE
-from shelftalk.training.comparison import leads_by_category
+from shelftalk.training.comparison import held_out_rows, leads_by_category
 from tests.lifecycle.gate.shop import ROWS, SAME_AS_FIRST, TRAINED_ON_MORE, Shop, failed
+
+
+def held_out_leads(shop, version, rival):
+    rows = held_out_rows(VOICE, shop.tracker, [version, rival]).rows
+    return leads_by_category(VOICE, shop.tracker, version, rival, rows)
 
 
 def test_a_rater_who_passes_the_planted_titles_is_not_counted(shop):
@@ -43,7 +48,7 @@ def test_a_fall_that_no_category_is_large_enough_to_show_fails_the_overall_guard
 
 
 def test_versions_are_compared_on_rows_that_neither_trained_on(shop):
-    leads = leads_by_category(VOICE, shop.tracker, shop.version(1), shop.version(TRAINED_ON_MORE))
+    leads = held_out_leads(shop, shop.version(1), shop.version(TRAINED_ON_MORE))
     assert leads == {"Tea": pytest.approx([1 / 7] * len(ROWS[65:]))}
 
 
@@ -54,8 +59,8 @@ def test_a_version_without_labels_is_compared_on_its_rivals_or_on_bundled_ones(w
     for ending in ("plus", "on"):
         shop.register(ending, train=unlabelled[:30], val=unlabelled[30:])
     first, second, third = (shop.version(number) for number in (1, 2, 3))
-    assert leads_by_category(VOICE, shop.tracker, second, first) == {"Tea": pytest.approx([-1 / 7] * 60)}
-    assert sum(map(len, leads_by_category(VOICE, shop.tracker, second, third).values())) > 100
+    assert held_out_leads(shop, second, first) == {"Tea": pytest.approx([-1 / 7] * 60)}
+    assert sum(map(len, held_out_leads(shop, second, third).values())) > 100
 
 
 @pytest.mark.parametrize("version", [1, SAME_AS_FIRST])

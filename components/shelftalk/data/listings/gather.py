@@ -6,6 +6,7 @@ from contextlib import closing
 
 from shelftalk.common.batching import Gathered
 from shelftalk.common.spool import Spool
+from shelftalk.data.label_source import LABEL_SOURCE
 from shelftalk.data.listings.boilerplate import boilerplate_in, learn_boilerplate
 from shelftalk.data.listings.product import Listings
 from shelftalk.data.listings.title_owners import TitleOwners
@@ -88,6 +89,8 @@ def _sample(spool: Spool) -> Iterator[list[str]]:
 def _product(product_id: str, rows: Sequence[Row], learned: frozenset[str]) -> Row:
     listings = Listings(rows, boilerplate_in([row["title"] for row in rows], learned))
     about = {column: _commonest(rows, column) for column in ("category", "product_title")}
+    with_that_label = [row for row in rows if row.get("product_title") == about["product_title"]]
+    about[LABEL_SOURCE] = _commonest(with_that_label, LABEL_SOURCE)
     some = " | ".join(list(dict.fromkeys(listings.titles))[:_LISTINGS_SHOWN])
     return {"product_id": product_id, **about, "some_listings": some, "listings": listings}
 

@@ -48,7 +48,12 @@ def describe(task: Task, workspace: Workspace) -> dict[str, Any]:
 
 
 def _describe_version(version: Version) -> dict[str, Any]:
-    return {"version": version.number, "system": version.system, "run_id": version.run_id}
+    return {
+        "version": version.number,
+        "system": version.system,
+        "run_id": version.run_id,
+        "model_labelled": version.model_labelled or None,
+    }
 
 
 def _describe_event(event: Event) -> dict[str, Any]:

@@ -66,6 +66,7 @@ class Verdict:
         parts = [
             [self._headline()],
             [*self._round_line(), *map(self._rule_line, self.rules)],
+            self._about_labels(),
             self._findings.lines,
             ["Corrections:", *corrections] if corrections else [],
             [f"Next: {' '.join(self._next_steps())}"],
@@ -97,6 +98,10 @@ class Verdict:
             return []
         kind = "Trial round" if self.round.trial else "Round"
         return [f"{kind} {self.round.id}: {progress(self.round)}", *map(one_line, self.round.notes)]
+
+    def _about_labels(self) -> list[str]:
+        words = one_line(self.version.model_labelled)
+        return [f"For {self.version.name}, {words}. No label counts as a rating."] if words else []
 
     def _rule_line(self, rule: Rule) -> str:
         rival = next((version for role, version in self.rivals.items() if RIVAL_RULES[role] == rule.name), None)

@@ -7,6 +7,7 @@ from shelftalk.core.manifest import WHEELS
 from shelftalk.core.model import Model
 from shelftalk.core.task import WritingTask
 from shelftalk.registry.exported import CONTENTS, PINS
+from shelftalk.registry.markdown import as_text
 from shelftalk.registry.version import MODEL_FOLDER
 
 README = "README.md"
@@ -16,7 +17,7 @@ _PAGE = """\
 # {name}
 
 A Shelftalk model for the task `{task}`, exported by Shelftalk {release}.
-{standing}
+{standing}{labels}
 
 ## Install
 
@@ -52,7 +53,7 @@ The input needs a `title` column. In Python:
 """
 
 
-def readme(model: Model, *, is_champion: bool) -> str:
+def readme(model: Model, *, is_champion: bool, model_labelled: str) -> str:
     if isinstance(model.task, WritingTask):
         command = f"shelftalk generate {model.task.name} input.csv -o titles.csv"
     else:
@@ -62,6 +63,7 @@ def readme(model: Model, *, is_champion: bool) -> str:
         task=model.task.name,
         release=__version__,
         standing=_standing(model, is_champion),
+        labels=f"\n{as_text(model_labelled)}." if model_labelled else "",
         python=f"{sys.version_info.major}.{sys.version_info.minor}",
         wheels=WHEELS,
         constraints=CONSTRAINTS,

@@ -19,14 +19,14 @@ from shelftalk.storage.files import draft_in
 from shelftalk.storage.permissions import follow_umask
 
 
-def export_model(model: Model, folder: Path, *, is_champion: bool) -> None:
-    """`model` has its pins and marks, and `folder` is from `find_destination`."""
+def export_model(model: Model, folder: Path, *, is_champion: bool, model_labelled: str = "") -> None:
+    """`model` has its pins and marks, and `folder` is from `find_destination`. `model_labelled` is the version's."""
     try:
         with draft_in(folder.parent) as draft:
             draft.mkdir()
             _write_model(model, draft)
             had_paths = leave_out_paths(draft / MODEL_FOLDER)
-            _write_instructions(model, draft, is_champion)
+            _write_instructions(draft, readme(model, is_champion=is_champion, model_labelled=model_labelled))
             write_contents(draft, model)
             _check_copy(model, draft, had_paths)
             put_in_place(draft, folder, model.task)
@@ -58,11 +58,11 @@ def _check_copy(model: Model, folder: Path, had_paths: bool) -> None:
         raise InputError(f"cannot export {model.name}: {fault}")
 
 
-def _write_instructions(model: Model, folder: Path, is_champion: bool) -> None:
+def _write_instructions(folder: Path, page: str) -> None:
     # The installed code, and not the code that trained the version: the rows at home are written by this one.
     shelftalk = installed_wheel()
     plugins = stored_wheels(folder / MODEL_FOLDER)
     write_wheels([shelftalk, *plugins], folder)
     versions = installed_pins(*(wheel.distribution for wheel in plugins))
     (folder / CONSTRAINTS).write_text("".join(f"{line}\n" for line in versions))
-    (folder / README).write_text(readme(model, is_champion=is_champion), encoding="utf-8")
+    (folder / README).write_text(page, encoding="utf-8")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from shelftalk.core.task import Task
 from shelftalk.data.dataset import Dataset, with_label
+from shelftalk.data.label_source import is_pinned
 from shelftalk.data.rows import Row, Rows
 from shelftalk.data.snapshot import SnapshotRows
 from shelftalk.storage.s3 import Place
@@ -17,6 +18,11 @@ class NewLabels(NamedTuple):
 
 def labelled_in(snapshot: Place | str, task: Task) -> Rows:
     return with_label(SnapshotRows(snapshot), task.label)
+
+
+def earlier_labels(dataset: Dataset, task: Task) -> Rows:
+    """Those that a version was made from, but for its pins: each training takes the pins of its own day."""
+    return [row for row in labelled_in(dataset.data, task) if not is_pinned(row, task.label)]
 
 
 def count_new(task: Task, today: Rows, earlier: Iterable[Dataset], pins: Mapping[str, str]) -> NewLabels:

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from shelftalk.common.errors import InputError
 from shelftalk.common.spool import Spool
 from shelftalk.core.task import Task, WritingTask
+from shelftalk.data.label_source import LABEL_SOURCE, pinned_source
 from shelftalk.data.rows import Rows, find_pin, screened, source_digest
 from shelftalk.lifecycle.review.attention import careless_raters
 from shelftalk.lifecycle.review.correction_check import as_reason, clean_title, correction_faults
@@ -194,4 +195,10 @@ def with_pins(
         pinned.update(titles)
         for item, (row, _) in zip(spool.values(), screened(spool.values(), task.table, task.inputs), strict=True):
             title = titles.get(row[key] or row["id"])
-            yield item | {task.label: title} if title else item
+            yield _with_pin(task, item, title) if title else item
+
+
+def _with_pin(task: Task, item: dict[str, str], title: str) -> dict[str, str]:
+    """What the file says of the earlier label's source goes with that label."""
+    source = {LABEL_SOURCE: pinned_source(item)} if item.get(LABEL_SOURCE) else {}
+    return item | {task.label: title} | source

@@ -1,7 +1,7 @@
 """What a model in use needs from the reviews database: its pins, the champions' history, and the rated outputs."""
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, undefer
 
 from shelftalk.core.task import Task
 from shelftalk.lifecycle.review.database import Reviews
@@ -22,6 +22,12 @@ class ReviewQueries:
         query = select(Pin.source_digest, Pin.title).where(Pin.task == self._task.name)
         with self._reviews.reading() as session:
             return {pin.source_digest: pin.title for pin in session.execute(query)}
+
+    def pins_with_rows(self) -> list[Pin]:
+        """The newest first."""
+        query = select(Pin).where(Pin.task == self._task.name).options(undefer(Pin.rows))
+        with self._reviews.reading() as session:
+            return list(session.scalars(query.order_by(Pin.at.desc().nulls_last(), Pin.source_digest)))
 
     def events(self) -> list[Event]:
         with self._reviews.reading() as session:

@@ -8,6 +8,8 @@ from shelftalk.common.errors import InputError
 from shelftalk.core.question import Answer, Question
 from shelftalk.data.columns import find_column, list_columns, pick
 from shelftalk.data.formats.any_format import read_cells
+from shelftalk.data.formats.cells import Cells
+from shelftalk.data.label_source import LABEL_SOURCE, MODEL_LABELLED, marked_model
 from shelftalk.data.settings import FileSettings
 from shelftalk.data.write import write_rows
 from shelftalk.lifecycle.review.copies import refuse_copy
@@ -51,11 +53,24 @@ def read_sheet(path: Place, settings: FileSettings) -> Sheet:
     if isinstance(path, Path) and path.is_file() and path.stat().st_size > _LARGEST_FILE:
         raise InputError(f"{path} is larger than {_LARGEST_FILE // 2**20} MB, so it is no review sheet")
     cells = read_cells(path, _COLUMNS, settings)
+    _refuse_model_labels(cells, path)
     columns = {ours: theirs for ours in _COLUMNS if (theirs := find_column(cells, ours, path))}
     for column in ("item", "score"):
         if column not in columns:
             raise InputError(f"{path} has no column '{column}'. Columns found: {list_columns(cells)}")
     return [(number, pick(record, columns)) for number, record in cells.rows()]
+
+
+def _refuse_model_labels(cells: Cells, path: Place) -> None:
+    column = find_column(cells, LABEL_SOURCE, path)
+    if column is None:
+        return
+    for number, record in cells.rows():
+        if marked_model(pick(record, {LABEL_SOURCE: column})[LABEL_SOURCE]) is not None:
+            raise InputError(
+                f"row {number} of {path} is {MODEL_LABELLED}, and only people rate titles. "
+                "To train on a model's labels, use `shelftalk train`"
+            )
 
 
 def import_sheet(

@@ -34,7 +34,7 @@ def leaderboard(task: Task, metrics: Mapping[str, Mapping[str, float]], side: st
     return table.filter(list(column_order)).rename_axis("system").reset_index()
 
 
-def plot(task: Task, table: pd.DataFrame, side: str) -> Figure:
+def plot(task: Task, table: pd.DataFrame, side: str, about_references: str = "") -> Figure:
     metrics = [name for name in task.metrics.plotted if name in table]
     rows = math.ceil(len(metrics) / _PANELS_ACROSS)
     panel_height = _PANEL_MARGINS + _SYSTEM_HEIGHT * len(table)
@@ -43,7 +43,8 @@ def plot(task: Task, table: pd.DataFrame, side: str) -> Figure:
     for at, (axes, metric) in enumerate(zip(panels, metrics, strict=True)):
         _draw(axes, table, metric)
         axes.tick_params(labelleft=at % _PANELS_ACROSS == 0)
-    figure.suptitle(f"{task.name} on {side}, with 95% intervals")
+    title = f"{task.name} on {side}, with 95% intervals\n{about_references}".strip()
+    figure.suptitle(title, parse_math=False)  # a model's name may hold a $
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
     return figure
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from shelftalk.core.model import Model
 from shelftalk.core.task import Task
+from shelftalk.data.model_labels import ModelLabels, count_model_labels
 from shelftalk.data.rows import Row
 from shelftalk.training.evaluation.intervals import estimate_all
 from shelftalk.training.evaluation.report import score_model, shown_input
@@ -51,12 +52,20 @@ class Comparison:
     labelled_rows: int
     metrics: dict[str, Difference]  # the main one first. Without labels there are none.
     differing: list[DifferingTitle]  # where A loses most first, and those without a label last
+    references: ModelLabels
 
     @property
     def name(self) -> str:
         return f"compare {self.a} with {self.b}"
 
+    @property
+    def model_labelled(self) -> str:
+        return self.references.in_words("references")
+
     def conclusion(self) -> str:
+        return f"{self._who_is_ahead()} {self.model_labelled}." if self.model_labelled else self._who_is_ahead()
+
+    def _who_is_ahead(self) -> str:
         main = self.task.metrics.main
         if main not in self.metrics:
             return f"No row has a label in the column {self.task.label}, so there are no scores."
@@ -81,7 +90,8 @@ def compare_models(a: Model, b: Model, items: Sequence[Row]) -> Comparison:
     for item, from_a, from_b in zip(unlabelled, _outputs(a, unlabelled), _outputs(b, unlabelled), strict=True):
         titles.append(DifferingTitle(shown_input(task, item), from_a, from_b, None, None, item[task.item_kind.key]))
     differing = [title for title in titles if title.a != title.b]
-    return Comparison(task, _name(a), _name(b), len(items), len(labelled), metrics, differing)
+    references = count_model_labels(labelled, task.label)
+    return Comparison(task, _name(a), _name(b), len(items), len(labelled), metrics, differing, references)
 
 
 def _name(model: Model) -> str:

@@ -7,6 +7,7 @@ import pandas as pd
 from shelftalk.registry.markdown import as_text, link_to_run
 from shelftalk.registry.tracking import Run
 from shelftalk.training.evaluation.paired import Comparison, DifferingTitle
+from shelftalk.training.evaluation.report import MODEL_LABELLED_ROWS
 from shelftalk.training.evaluation.titles_page import log_titles_page
 
 _DIFFERING_TITLES = "differing_titles"
@@ -18,6 +19,7 @@ def log_comparison(run: Run, experiment_id: str, comparison: Comparison, notes: 
     metrics: dict[str, float] = {
         "rows": comparison.rows,
         "labelled_rows": comparison.labelled_rows,
+        MODEL_LABELLED_ROWS: comparison.references.count,
         "differing_rows": len(comparison.differing),
     }
     for name in comparison.metrics:
@@ -31,7 +33,7 @@ def log_comparison(run: Run, experiment_id: str, comparison: Comparison, notes: 
         titles = _with_names(titles, comparison)
         run.log_table(_DIFFERING_TITLES, titles)
         order = "first those where A loses most" if comparison.metrics else "in the order of their ids"
-        log_titles_page(run, _DIFFERING_TITLES, titles.drop(columns="id"), order)
+        log_titles_page(run, _DIFFERING_TITLES, titles.drop(columns="id"), order, comparison.model_labelled)
     run.describe("\n".join(_description(comparison, notes, link_to_titles(run, experiment_id, comparison))))
 
 

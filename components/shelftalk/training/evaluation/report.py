@@ -10,6 +10,8 @@ import pandas as pd
 from shelftalk.core.metrics import SPEED
 from shelftalk.core.model import Model
 from shelftalk.core.task import Task, WritingTask
+from shelftalk.data.label_source import LABEL_SOURCE, source_of
+from shelftalk.data.model_labels import count_model_labels
 from shelftalk.data.rows import Row
 from shelftalk.registry.tracking import Run
 from shelftalk.text.lexicon import Lexicon
@@ -18,6 +20,7 @@ from shelftalk.training.evaluation.intervals import estimate_all
 from shelftalk.training.evaluation.predictions import FilePrediction
 from shelftalk.training.evaluation.titles_page import log_titles_page
 
+MODEL_LABELLED_ROWS = "model_labelled_rows"  # a metric
 _COLUMNS_TO_READ = 4  # of the worst titles: input, output, reference and score
 
 
@@ -28,6 +31,7 @@ class Report:
     categories: pd.DataFrame  # the largest first
     worst_titles: pd.DataFrame  # every row, the worst first
     calibration: pd.DataFrame | None  # for voice titles that have a confidence
+    model_labelled: str  # how many of the references a model wrote, in words
 
     def bounds(self) -> dict[str, float]:
         """NAME_low and NAME_high for every metric. `metrics` has only the main one's, to keep MLflow's columns few."""
@@ -90,8 +94,11 @@ def log_report(run: Run, side: str, report: Report) -> dict[str, float]:
     run.log_metrics(metrics)
     for name, table in report.tables().items():
         run.log_table(f"{side}_{name}", table)
-    first_columns = report.worst_titles.iloc[:, :_COLUMNS_TO_READ]
-    log_titles_page(run, f"{side}_worst_titles", first_columns, "the worst first")
+    shown = list(report.worst_titles.columns[:_COLUMNS_TO_READ])
+    if report.model_labelled:
+        run.tag(f"{side}_model_labelled", report.model_labelled)
+        shown.append(LABEL_SOURCE)
+    log_titles_page(run, f"{side}_worst_titles", report.worst_titles[shown], "the worst first", report.model_labelled)
     return metrics
 
 
@@ -118,12 +125,14 @@ def _report(
         metrics["facts_kept_in_surest_half"] = kept_in_surest_half(confidence, kept)
 
     given = pd.DataFrame(list(items))
+    references = count_model_labels(items, task.label)
     return Report(
-        metrics={**metrics, "rows": len(items), **more_metrics},
+        metrics={**metrics, "rows": len(items), MODEL_LABELLED_ROWS: references.count, **more_metrics},
         intervals=pd.DataFrame([{"metric": name, **found._asdict()} for name, found in estimates.items()]),
         categories=_categories_table(task, given, scores),
         worst_titles=_worst_titles_table(task, items, outputs, scores),
         calibration=calibration,
+        model_labelled=references.in_words("references"),
     )
 
 
@@ -144,6 +153,7 @@ def _worst_titles_table(task: Task, items: Sequence[Row], outputs: pd.DataFrame,
     outputs = outputs.rename(columns={task.label: "output"})
     table = pd.concat([outputs, references, scores[score], inputs], axis=1)
     table["input"] = [shown_input(task, item) for item in items]
+    table[LABEL_SOURCE] = [source_of(item, task.label) for item in items]
     # MLflow shows only the first few columns without scrolling.
     column_order = dict.fromkeys(["input", "output", "reference", score, *table.columns])
     return table[list(column_order)].sort_values(score, kind="stable")

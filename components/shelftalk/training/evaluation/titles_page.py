@@ -20,9 +20,11 @@ _PAGE = """<!doctype html>
 """
 
 
-def log_titles_page(run: Run, name: str, titles: pd.DataFrame, order: str) -> None:
+def log_titles_page(run: Run, name: str, titles: pd.DataFrame, order: str, about_references: str) -> None:
     """`name` is that of the whole table, which is logged too. `order` says in words which rows come first."""
     shown = titles.head(_ROWS_SHOWN)
     heading = f"{len(shown):,} of {len(titles):,} rows, {order}. {name}.json has all rows and columns."
+    if about_references:
+        heading += f" {about_references}."
     table = shown.to_html(index=False, border=0, na_rep="", float_format="{:.3f}".format, escape=True)
     run.log_text(f"{name}.html", _PAGE.format(heading=html.escape(heading), table=table))

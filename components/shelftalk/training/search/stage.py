@@ -11,6 +11,7 @@ from shelftalk.core.system import Space
 from shelftalk.core.task import Task
 from shelftalk.data.bundled import Bundled
 from shelftalk.data.dataset import Dataset
+from shelftalk.data.model_labels import count_model_labels
 from shelftalk.nn.training.setup import TrainingSetup
 from shelftalk.storage.files import digest
 from shelftalk.tasks.table import TASKS
@@ -55,6 +56,9 @@ def search_systems(runner: Runner, task: Task, dataset: Dataset, named: Sequence
     labelled = dataset.labelled(task.label)
     if not labelled["train"] or not labelled["val"]:
         raise InputError(f"a search needs rows with a {task.label} label on both the train and val sides")
+    examples = task.examples(labelled["train"]) + task.examples(labelled["val"])
+    if model_labelled := count_model_labels(examples, task.label).in_words("labels"):
+        runner.context.run.tag("model_labelled", model_labelled)
     results = [_search(runner, task, name, dataset) for name in runner.context.settings.searchable(task, named)]
     # A reused search has no child in this run, and still shows its score.
     runner.context.run.log_metrics({f"{found.system}_best_cv_{task.metrics.main}": found.score for found in results})

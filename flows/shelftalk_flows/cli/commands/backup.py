@@ -34,4 +34,6 @@ def _print_contents(contents: Contents) -> None:
     lines.append(["runs", f"{len(contents.runs):,}"])
     for table in ("rounds", "ratings", "pins"):
         lines.append([table, f"{contents.reviews_rows.get(table, 0):,}"])
+    if replies := contents.reviews_rows.get("teacher_replies"):
+        lines.append(["teacher's replies", f"{replies:,}, model-labelled"])
     print_table(lines)

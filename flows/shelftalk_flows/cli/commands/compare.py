@@ -135,6 +135,7 @@ def _print_json(comparison: Comparison, notes: list[str], run_id: str) -> None:
         "b": comparison.b,
         "rows": comparison.rows,
         "labelled_rows": comparison.labelled_rows,
+        "model_labelled_rows": comparison.references.count,
         "metrics": {name: found._asdict() for name, found in comparison.metrics.items()},
         "differing": [title._asdict() for title in comparison.differing],
         "notes": notes,

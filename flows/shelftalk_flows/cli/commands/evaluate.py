@@ -74,6 +74,8 @@ def _print(report: Report, name: str, task: Task, *, as_json: bool) -> None:
     else:
         print(f"{name} on {report.metrics['rows']:,.0f} titles, with 95% intervals:")
         _print_intervals(report)
+        if report.model_labelled:
+            print(f"{report.model_labelled}.")
         _print_calibration(report)
         _print_categories(report, task.metrics.main)
 

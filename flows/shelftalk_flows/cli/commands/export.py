@@ -20,8 +20,10 @@ def export(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     model = load_model(task, arguments.model, config, workspace)
     if model.export_digest:
         raise InputError(f"{arguments.model} is an export already: copy that folder instead")
-    champion = TaskIndex(task, workspace).registered().champion
-    export_model(model, folder, is_champion=champion is not None and champion.number == model.version)
+    registered = TaskIndex(task, workspace).registered()
+    version = registered.get(model.version)  # none for a system that needs no training
+    is_champion = version is not None and version == registered.champion
+    export_model(model, folder, is_champion=is_champion, model_labelled=version.model_labelled if version else "")
     pins = f", with people's own titles for {len(model.pins):,} of your products" if model.pins else ""
     print(f"Exported {model.name} to {folder}{pins}")
     print(f"Use it with --model {as_reference(arguments.output)}. Its {README} says how to run it on another machine.")

@@ -34,7 +34,7 @@ def _print_task(task_status: dict[str, Any]) -> None:
     print(f"\n{task_status['model']}: champion {champion}, challenger {task_status['challenger'] or 'none'}")
     if task_status["warning"]:
         print(task_status["warning"])
-    print_table([[f"version {version['version']}", version["system"]] for version in task_status["versions"]])
+    print_table([_version_line(version) for version in task_status["versions"]])
     if task_status["round"]:
         _print_round(task_status["round"])
     else:
@@ -42,6 +42,10 @@ def _print_task(task_status: dict[str, Any]) -> None:
     if task_status["history"]:
         print("History:")
         print_table([_history_line(event) for event in task_status["history"]])
+
+
+def _version_line(version: dict[str, Any]) -> list[str]:
+    return [f"version {version['version']}", version["system"], one_line(version["model_labelled"] or "")]
 
 
 def _print_round(round_: dict[str, Any]) -> None:
