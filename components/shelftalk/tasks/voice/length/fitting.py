@@ -7,6 +7,7 @@ from shelftalk.core.results import Title
 from shelftalk.data.rows import Row
 from shelftalk.tasks.voice.checks.fact_check import faults
 from shelftalk.tasks.voice.length.cutting import Cut, cut
+from shelftalk.tasks.voice.length.outline import outline_of
 from shelftalk.tasks.voice.length.ranking import Rank
 from shelftalk.text.language import foreign_language
 from shelftalk.text.lexicon import Lexicon
@@ -43,7 +44,7 @@ def _checked_cut(row: Row, text: str, max_words: int, lexicon: Lexicon, keep: Co
     reader = reader_of(lexicon)
     given = reader.read(row)
     for cautious in (False, True):
-        shorter = cut(text, given, max_words, keep, cautious)
+        shorter = cut(outline_of(text, given, keep, cautious), max_words)
         found = faults(shorter.text, given, reader)
         if not found or set(found) <= set(faults(text, given, reader)):
             return shorter

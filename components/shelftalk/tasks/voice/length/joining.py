@@ -1,12 +1,13 @@
 """Joins the words that must stay or go together."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
-from shelftalk.tasks.voice.length.name import JOINING_WORDS, Sort, Word
+from shelftalk.tasks.voice.length.name import Sort, Word
 from shelftalk.tasks.voice.length.vocabulary import Vocabulary
 from shelftalk.text.grammar import is_plural
 
-_NEGATORS = ("no", "non", "not", "without", "zero")
+NEGATORS = ("no", "non", "not", "without", "zero")
 _OF_ANOTHER_THING = ("percent", "calorie", "international unit", "microgram")  # "100 percent cotton"
 
 
@@ -16,25 +17,27 @@ def join_words(words: list[Word], vocabulary: Vocabulary) -> None:
         word.joined = word.joined or any(rule(words[at - 1], word, vocabulary) for rule in _RULES)
     _join_quantities(words, vocabulary)
     _join_negated_lists(words, vocabulary)
+    _join_codes(words)
 
 
 def _beside_a_link(before: Word, word: Word, vocabulary: Vocabulary) -> bool:
     """A link needs the word after it. One such as "and" needs the word before it too."""
     if before.text == "plus" and before.joined and word.part != before.part:
         return False  # it ends a name
-    is_article = before.text in ("a", "an", "the")
-    return is_article or before.sort == Sort.LINK or (word.sort == Sort.LINK and word.text in JOINING_WORDS)
+    is_article = before.text in ("a", "an", "the", "its", "my", "our", "this", "your")
+    return is_article or before.is_a_link or word.sort == Sort.JOINER
 
 
 def _has_an_affix(before: Word, word: Word, vocabulary: Vocabulary) -> bool:
     """As in "non stick" and "water resistant"."""
     lists = vocabulary.lists
-    if before.text in _NEGATORS or word.text == "free":
-        return True
-    if before.part != word.part or word.sort == Sort.LINK:
+    if before.text in NEGATORS or word.text == "free" or (word.text == "not" and before.sort == Sort.NOUN):
+        return True  # the last is for "battery not included"
+    if before.part != word.part or word.is_a_link:
         return False
     is_a_suffix = word.text in lists.suffixes and not _ends_a_fact(before)
-    return is_a_suffix or (before.text in lists.prefixes and before.sort != Sort.NUMBER)
+    is_an_owner = before.text.endswith("'s") and before.sort == Sort.OTHER  # "boar's head"
+    return is_a_suffix or is_an_owner or (before.text in lists.prefixes and before.sort != Sort.NUMBER)
 
 
 def _ends_a_fact(word: Word) -> bool:
@@ -45,12 +48,13 @@ def _follows_a_label(before: Word, word: Word, vocabulary: Vocabulary) -> bool:
     """As in "size 8", "size extra small" and "vitamin c"."""
     lists = vocabulary.lists
     is_a_value = word.sort in (Sort.NUMBER, Sort.CODE) or word.text in lists.sizes or word.text == "extra"
-    return before.text in lists.labels and (is_a_value or len(word.text) <= 2) and word.sort != Sort.LINK
+    is_a_value |= len(word.text) <= 2 or (before.text == "model" and before.part == word.part)
+    return before.text in lists.labels and is_a_value and not word.is_a_link
 
 
 def _has_a_letter(before: Word, word: Word, vocabulary: Vocabulary) -> bool:
     """A letter alone is a part of a name: "flying v", "k cup"."""
-    if before.part != word.part or word.sort == Sort.LINK:
+    if before.part != word.part or word.is_a_link:
         return False
     return (len(word.text) == 1 and word.sort == Sort.OTHER) or (len(before.text) == 1 and before.sort == Sort.OTHER)
 
@@ -62,12 +66,19 @@ def _ends_a_model(before: Word, word: Word, vocabulary: Vocabulary) -> bool:
     return is_a_model and word.text in endings and before.part == word.part
 
 
+def _is_one_flavor(before: Word, word: Word, vocabulary: Vocabulary) -> bool:
+    """A strawberry banana yogurt is no banana yogurt, and coconut water is no water."""
+    flavors = vocabulary.lists.flavors
+    return before.text in flavors and before.part == word.part and (word.text in flavors or word.may_be_a_noun)
+
+
 _RULES: tuple[Callable[[Word, Word, Vocabulary], bool], ...] = (
     _beside_a_link,
     _has_an_affix,
     _follows_a_label,
     _has_a_letter,
     _ends_a_model,
+    _is_one_flavor,
 )
 
 
@@ -77,7 +88,7 @@ def _join_quantities(words: list[Word], vocabulary: Vocabulary) -> None:
         if word.quantity is None:
             continue
         end = at + len(word.quantity.places)
-        following = words[end] if end < len(words) and words[end].sort != Sort.LINK else None
+        following = words[end] if end < len(words) and not words[end].is_a_link else None
         if word.quantity.units:
             if following and following.part == word.part:
                 following.joined |= _is_measured(following, word.quantity.units[-1], vocabulary)
@@ -93,6 +104,14 @@ def _join_quantities(words: list[Word], vocabulary: Vocabulary) -> None:
             following.joined = True
         elif at and not following:
             word.joined = True
+
+
+def _join_codes(words: list[Word]) -> None:
+    """Two in a row are often one model, as in "gtx 1060 6gt". More are a list of models."""
+    in_a_row = 0
+    for word in words:
+        in_a_row = in_a_row + 1 if word.sort == Sort.CODE else 0
+        word.joined |= in_a_row == 2
 
 
 def _is_measured(word: Word, unit: str, vocabulary: Vocabulary) -> bool:
@@ -125,8 +144,8 @@ def is_a_year(text: str) -> bool:
 def _join_negated_lists(words: list[Word], vocabulary: Vocabulary) -> None:
     """One negation may cover several things: "sulfate paraben free", "no added salt sugar or fat"."""
     negated = False
-    for before, word in zip(words, words[1:], strict=False):
-        negated = before.text in _NEGATORS or (negated and before.joined)
+    for before, word in pairwise(words):
+        negated = before.text in NEGATORS or (negated and before.joined)
         if negated and (before.text == "added" or word.text in vocabulary.unwanted):
             word.joined = True
     negated = False

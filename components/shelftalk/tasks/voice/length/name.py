@@ -3,25 +3,41 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import pairwise
 
 from shelftalk.tasks.voice.brands import likely_brand
 from shelftalk.tasks.voice.length.quantities import Quantity
 from shelftalk.tasks.voice.length.vocabulary import Vocabulary
 from shelftalk.text.clean import TRADEMARK, token_words
-from shelftalk.text.grammar import is_plural, plural
+from shelftalk.text.grammar import plural
 from shelftalk.text.parse import Parse
 from shelftalk.text.spans import Kind
 
-JOINING_WORDS = ("and", "or", "n", "of", "plus", "x", "&", "+")
+_JOINERS = ("and", "or", "n", "of", "plus", "x", "&", "+")
 # These open a phrase about the product, such as "for dogs".
-PREPOSITIONS = ("at", "by", "fits", "for", "from", "in", "includes", "including", "into", "on", "to", "with", "without")
+_PREPOSITIONS = (
+    "at",
+    "by",
+    "fits",
+    "for",
+    "from",
+    "in",
+    "includes",
+    "including",
+    "into",
+    "on",
+    "to",
+    "with",
+    "without",
+)
 _ADJECTIVE_ENDINGS = ("able", "ed", "ful", "ible", "less", "ly", "ous")
 _BRAND_ENDS_WITHIN = 4  # words
 
 
 class Sort(Enum):
     BRAND = auto()
-    LINK = auto()  # "and", "with"
+    JOINER = auto()  # "and"
+    PREPOSITION = auto()  # "with"
     NUMBER = auto()  # or another word of a quantity
     CODE = auto()  # "d610"
     NOUN = auto()  # one that names products
@@ -31,14 +47,21 @@ class Sort(Enum):
     OTHER = auto()
 
 
+LINKS = (Sort.JOINER, Sort.PREPOSITION)
+
+
 @dataclass(slots=True)
 class Word:
     text: str
     sort: Sort
-    part: int = 0  # of the input, whose punctuation a spoken title lacks
+    part: int = 0  # of the input. A new one starts at a mark of punctuation, a "for" or a "with".
     joined: bool = False  # to the word before: they stay or go together
     required: bool = False
     quantity: Quantity | None = None  # that it starts
+
+    @property
+    def is_a_link(self) -> bool:
+        return self.sort in LINKS
 
     @property
     def may_be_a_noun(self) -> bool:
@@ -59,6 +82,7 @@ def read_name(
             words[quantity.places.start].quantity = quantity
             mark(words, quantity.places, Sort.NUMBER)
     _settle_colors(words, vocabulary)
+    _settle_links(words, vocabulary)
     if brand:
         mark(words, brand, Sort.BRAND)
         words[brand.start].required = True
@@ -76,8 +100,10 @@ def mark(words: list[Word], places: range, sort: Sort | None = None) -> None:
 
 
 def _sort_of(text: str, vocabulary: Vocabulary) -> Sort:
-    if text in JOINING_WORDS or text in PREPOSITIONS:
-        return Sort.LINK
+    if text in _JOINERS:
+        return Sort.JOINER
+    if text in _PREPOSITIONS:
+        return Sort.PREPOSITION
     if text in vocabulary.nouns or text.rpartition("-")[2] in vocabulary.lexicon.durable_forms:
         return Sort.NOUN
     if text in vocabulary.sales_talk:
@@ -98,10 +124,10 @@ def _find_parts(words: list[Word], given: Parse) -> None:
     written: list[tuple[str, int]] = []
     part = 0
     for text, kind in given.tokens:
+        if text in ("for", "with") or (kind == Kind.BREAK and text not in ("/", TRADEMARK)):
+            part += 1
         if kind != Kind.BREAK:
             written += [(plural(word), part) for word in text.split()]
-        elif text not in ("/", TRADEMARK):
-            part += 1
     unused = defaultdict(list)  # each word's places in the input, the first last
     for at in reversed(range(len(written))):
         unused[written[at][0]].append(at)
@@ -127,18 +153,28 @@ def _mark_compound(words: list[Word], places: range, vocabulary: Vocabulary) -> 
     elif words[places.start].part == last.part:
         mark(words, places)
         for at in places:
-            if words[at].sort in (Sort.LINK, Sort.SALES_TALK, Sort.DESCRIPTION):
+            if words[at].sort in (*LINKS, Sort.SALES_TALK, Sort.DESCRIPTION):
                 words[at].sort = Sort.OTHER
 
 
 def _settle_colors(words: list[Word], vocabulary: Vocabulary) -> None:
     """Beside another color, "light" and "cream" name no product."""
-    for before, word in zip(words, words[1:], strict=False):
+    for before, word in pairwise(words):
         has_a_shade = before.text in vocabulary.colors or before.text in vocabulary.lists.shades
         if has_a_shade and word.text in vocabulary.colors and word.sort == Sort.VARIETY and before.part == word.part:
             word.joined = True
             if not before.joined:
                 before.sort = Sort.VARIETY
+
+
+def _settle_links(words: list[Word], vocabulary: Vocabulary) -> None:
+    """These join two things, and open no phrase: "m12 by 40 millimeter", "usb to hdmi"."""
+    for word, following in pairwise(words):
+        joins_sides = word.text == "by" and following.sort in (Sort.NUMBER, Sort.CODE)
+        if word.sort == Sort.PREPOSITION and (
+            joins_sides or (word.text == "to" and following.text not in vocabulary.lists.verbs)
+        ):
+            word.sort = Sort.JOINER
 
 
 def _guess_brand(words: list[Word], given: Parse, vocabulary: Vocabulary) -> None:
@@ -147,26 +183,32 @@ def _guess_brand(words: list[Word], given: Parse, vocabulary: Vocabulary) -> Non
     opening = next((text for text, kind in given.tokens if kind == Kind.WORD), "")
     wanted = {guess.split()[0] for guess in guesses} or {opening}
     start = next((at for at, word in enumerate(words) if word.text in wanted), None)
-    if start is None or words[start].sort == Sort.LINK:
+    if start is None or words[start].is_a_link:
         return
     first = words[start]
     following = [word for word in words[start + 1 : start + _BRAND_ENDS_WITHIN] if word.part == first.part]
     length = len(guesses[0].split()) if guesses else 1
-    if following and (following[0].sort == Sort.OTHER or _may_open_a_brand(first, following[0], vocabulary)):
+    if following and _may_be_one_brand(first, following[0], vocabulary):
         length = max(length, 2)
     for position, word in enumerate(following, start=2):
-        if word.sort in (Sort.NUMBER, Sort.CODE) or word.text in PREPOSITIONS:
+        if word.sort in (Sort.NUMBER, Sort.CODE) or word.sort == Sort.PREPOSITION:
             break
         if word.text in vocabulary.lists.brand_endings:
             length = max(length, position)
-    if guesses or length > 1:
-        mark(words, range(start, min(start + length, len(words))))
-        first.required = True
-        if first.sort != Sort.NOUN:
-            first.sort = Sort.BRAND
+    if guesses or length > 1 or first.sort == Sort.NOUN:
+        places = range(start, min(start + length, len(words)))
+        mark(words, places)
+        for at in places:
+            words[at].required = True
+            if words[at].sort not in (Sort.NOUN, *LINKS):  # some titles open with their noun
+                words[at].sort = Sort.BRAND
 
 
-def _may_open_a_brand(first: Word, second: Word, vocabulary: Vocabulary) -> bool:
-    """An everyday word is seldom a brand by itself: "best choice", "mighty cool"."""
-    is_everyday = first.sort in (Sort.VARIETY, Sort.DESCRIPTION, Sort.SALES_TALK) and not is_plural(first.text)
-    return is_everyday and first.text not in vocabulary.lists.audiences and second.sort == Sort.NOUN
+def _may_be_one_brand(first: Word, second: Word, vocabulary: Vocabulary) -> bool:
+    """An everyday word is seldom a brand by itself: "best choice", "dr pepper"."""
+    audiences = vocabulary.lists.audiences
+    if second.sort in (*LINKS, Sort.NUMBER, Sort.CODE) or first.text in audiences or second.text in audiences:
+        return False
+    if first.sort == Sort.SALES_TALK and second.sort in (Sort.SALES_TALK, Sort.DESCRIPTION, Sort.VARIETY):
+        return False
+    return second.sort == Sort.OTHER or vocabulary.is_everyday(first.text) or len(first.text) <= 2

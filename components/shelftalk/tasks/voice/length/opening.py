@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from shelftalk.tasks.voice.length.quantities import Quantity
+from shelftalk.tasks.voice.length.quantities import Quantity, find_quantities
+from shelftalk.tasks.voice.length.vocabulary import Vocabulary
 from shelftalk.text.amounts import Role
-from shelftalk.text.grammar import is_plural, plural
+from shelftalk.text.grammar import article, is_plural, plural
 from shelftalk.text.numbers import ONE
 from shelftalk.text.parse import Parse
 
@@ -21,8 +22,9 @@ class Opening(NamedTuple):
     quantities: list[Quantity]
 
 
-def find_opening(texts: list[str], quantities: list[Quantity], given: Parse, limit: int) -> Opening:
+def find_opening(texts: list[str], limit: int, given: Parse, vocabulary: Vocabulary) -> Opening:
     """It ends before the place `limit`, where the brand starts."""
+    quantities = find_quantities(texts[:limit], vocabulary)
     starting_at = {quantity.places.start: quantity for quantity in quantities}
     end = 1 if limit and texts[0] in ARTICLES else 0
     at = end
@@ -58,46 +60,57 @@ def _counts_pieces(quantity: Quantity, texts: list[str], given: Parse) -> bool:
     return texts[places.start - 2] == "pack" and unit is not None and unit.kind != "measure"
 
 
-def shorter_opening(opening: Opening, noun: str, first_word: str, given: Parse) -> list[str]:
-    """Without the container, and with every amount. `noun` and `first_word` are of the name that follows."""
+def shorter_opening(opening: Opening, noun: str, before_a_number: bool, given: Parse) -> list[str]:
+    """Without the container, and with every amount. `noun` is the product's."""
     words = opening.words
-    if words == ["a", "pair", "of"]:
-        return [] if is_plural(noun) and noun in given.lexicon.pair_forms and "pair" not in given.texts else words
-    if len(words) < 3 or words[0] not in ARTICLES:
-        return words
-    if words[-1] != "of":
-        return _bare_count(opening, noun, first_word, given)
-    container = words[-2]
-    if not opening.quantities:
-        return words if container in _GROUPS or len(words) > 3 else []
-    last = opening.quantities[-1]
-    if last.places.stop != len(words) - 2 or not last.units:
-        return words  # no container follows the amount: "a 6 pack of"
-    if last.units[-1] == "count" and container != "set":
-        return words[1:-2] if is_plural(noun) and "of" not in words[:-1] else words[:-2]
-    if container in _GROUPS and container != "pack":
-        return words
-    if len(opening.quantities) > 1:  # "a 6 pack of 12 ounce cans of"
-        return words[:-2] if "of" in words[:-1] else words
-    return _in_units(words[1:-2], last, given) or words
+    match words:
+        case ["a", "pair", "of"]:
+            is_implied = is_plural(noun) and noun in given.lexicon.pair_forms and "pair" not in given.texts
+            return [] if is_implied and not before_a_number else words
+        case ["a" | "an", container, "of"] if not opening.quantities:
+            return words if container in _GROUPS or before_a_number else []
+        case ["a" | "an", container, "of", count] if container != "set" and not before_a_number:
+            return _shorter_count(words, count, noun, given)
+        case ["a" | "an", count, "pack", "of"] if not before_a_number and count.isdigit():
+            return _shorter_count(words, count, noun, given)
+        case ["a" | "an", *_, "of"] if opening.quantities:
+            return _without_container(opening, noun, given)
+    return words
 
 
-def _bare_count(opening: Opening, noun: str, first_word: str, given: Parse) -> list[str]:
-    """A box of 6 waffles is 6 waffles. But a pack of 6 chips may be 6 bags, and "6 9 hills" sounds like 69."""
-    count = opening.words[-1]
+def _shorter_count(words: list[str], count: str, noun: str, given: Parse) -> list[str]:
+    """A box of 6 waffles is 6 waffles. But a pack of 6 chips may be 6 bags of them."""
+    if count in ONE:
+        return [] if is_plural(noun) or noun in given.lexicon.mass_nouns else ["a"]
+    if not is_plural(noun):
+        return [article(count), count, "pack"] if "pack" in words else words
     counts_pieces = any(amount.number == count and amount.role == Role.COUNT for amount in given.amounts)
-    is_countable = is_plural(noun) and (counts_pieces or noun in given.lexicon.durable_forms)
-    is_only_a_count = opening.words[2:] == ["of", count] and opening.words[1] != "set"
-    return [count] if is_only_a_count and is_countable and not first_word[0].isdigit() else opening.words
+    return [count] if counts_pieces or noun in given.lexicon.durable_forms else words
+
+
+def _without_container(opening: Opening, noun: str, given: Parse) -> list[str]:
+    last = opening.quantities[-1]
+    amounts = opening.words[: last.places.stop]
+    packaging = opening.words[last.places.stop : -1]
+    if not last.units or last.units[-1] == "pack" or len(packaging) > 1 or packaging == ["set"]:
+        return opening.words
+    if "of" in amounts:  # "a 6 pack of 12 ounce cans of"
+        return amounts
+    if last.units[-1] == "count":  # "a 20 count box of"
+        return amounts[1:] if is_plural(noun) else amounts
+    if len(opening.quantities) > 1 or packaging in ([], ["case"]):
+        return opening.words
+    return _in_units(amounts[1:], last, given) or opening.words
 
 
 def _in_units(words: list[str], size: Quantity, given: Parse) -> list[str]:
-    """ "14 ounces of" for the words "14 ounce". Empty if they are no size, as in "a 30 foot roll of"."""
+    """The words "14 ounce" as "14 ounces of". Empty if they are no size, as in "a 30 foot roll of"."""
     unit = given.lexicon.units.get(size.units[-1])
     if unit is None or unit.kind != "size":
         return []
-    if size.numbers[-1] in ONE and len(size.numbers) == 1:
-        return [*words, "of"]
-    if not words[0][0].isdigit():  # "a half gallon of"
-        return ["a", *words, "of"] if words[0] in ("half", "quarter") else []
-    return [*words[:-1], plural(words[-1]), "of"]
+    if words[0] in ("half", "quarter"):
+        return ["a", *words, "of"]
+    if not words[0][0].isdigit():
+        return []
+    is_one = len(size.numbers) == 1 and size.numbers[0] in ONE
+    return [*words[:-1], words[-1] if is_one else plural(words[-1]), "of"]

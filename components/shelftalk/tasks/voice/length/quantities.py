@@ -9,6 +9,7 @@ from shelftalk.text.numbers import IN_WORDS, MIXED_IN_WORDS
 _DIGITS = r"\d+(?:\.\d+)?"
 _NUMBER = re.compile(rf"(?:{MIXED_IN_WORDS}|{IN_WORDS}|{_DIGITS})(?= |$)")
 _LONGEST_NUMBER = 5  # words: "1 and three thirty-seconds"
+_SIDES = ("w", "h", "d", "l", "wide", "high", "deep", "long", "tall", "thick")
 _JOINS_NUMBERS = ("by", "to", "x", "in", "and", "or", "plus", "per")
 
 
@@ -43,20 +44,25 @@ def _read_quantity(texts: list[str], start: int, vocabulary: Vocabulary) -> Quan
         if unit_length:
             units.append(vocabulary.unit_names[" ".join(texts[end : end + unit_length])])
             end += unit_length
-        at = _next_number(texts, end, has_unit=bool(unit_length))
+        at = _next_number(texts, end, units[-1] if unit_length else "", vocabulary)
         if not at:
             return Quantity(range(start, end), tuple(numbers), tuple(units))
 
 
-def _next_number(texts: list[str], end: int, has_unit: bool) -> int:
-    """Where the quantity that has reached `end` goes on, or 0 if it ends there."""
-    if not has_unit and _number_length(texts, end):
-        return end  # "80 20" and "10 5 milligram" are written with a slash
-    is_a_side = end + 1 < len(texts) and texts[end] in ("w", "h", "d", "l", "wide", "high", "deep", "long")
-    link = end + 1 if is_a_side else end
+def _next_number(texts: list[str], end: int, unit: str, vocabulary: Vocabulary) -> int:
+    """Where the quantity that has reached `end` with this unit goes on, or 0 if it ends there."""
+    link = end + 1 if end < len(texts) and texts[end] in _SIDES else end
     if link < len(texts) and texts[link] in _JOINS_NUMBERS and _number_length(texts, link + 1):
         return link + 1
-    return 0
+    length = _number_length(texts, link)
+    if not length:
+        return 0
+    if not unit:
+        return link  # "80 20" and "10 5 milligram" are written with a slash
+    next_unit = vocabulary.unit_names.get(texts[link + length], "") if link + length < len(texts) else ""
+    lengths = vocabulary.lexicon.lengths
+    is_one_measure = (unit in lengths and next_unit in lengths) or (unit, next_unit) == ("pound", "ounce")
+    return link if is_one_measure else 0  # "3 foot 9 inch"
 
 
 def _number_length(texts: list[str], at: int) -> int:

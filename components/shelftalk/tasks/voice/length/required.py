@@ -1,10 +1,11 @@
 """Marks the facts that a title keeps however long it then is, beside its brand and its noun."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from itertools import islice, pairwise
 
 from shelftalk.tasks.voice.length.name import Sort, Word
 from shelftalk.tasks.voice.length.opening import Opening
-from shelftalk.tasks.voice.length.tails import Tail
+from shelftalk.tasks.voice.length.tails import Tail, outside_tails
 from shelftalk.tasks.voice.length.vocabulary import Finder, Vocabulary
 from shelftalk.text.amounts import Role
 from shelftalk.text.clean import token_words
@@ -13,16 +14,38 @@ from shelftalk.text.grammar import plural
 from shelftalk.text.parse import Parse
 from shelftalk.text.spans import Token
 
+_GROUPS = ("bundle", "combo", "kit", "lot", "pack", "set")
+_ALSO_IN_A_TAIL = ("included", "only", "sample", "swatch")  # of the qualifiers. "with a toy" changes nothing.
 
-def require_facts(words: list[Word], opening: Opening, given: Parse, vocabulary: Vocabulary) -> None:
+
+def require_facts(words: list[Word], tails: list[Tail], opening: Opening, given: Parse, vocabulary: Vocabulary) -> None:
     _require_amounts(words, opening, given)
     _require_diet(words, given)
-    options = {word for at in given.options for word in token_words(given.tokens[at].text)}
-    options = {plural(word) for word in options.difference(given.lexicon.function_words)}
-    for word in words:
-        is_an_option = options and any(plural(each) in options for each in token_words(word.text))
-        if is_an_option or word.text in vocabulary.lists.qualifiers:
+    _require_options(words, given)
+    main = set(outside_tails(words, tails))
+    for at, word in enumerate(words):
+        if word.text in vocabulary.lists.qualifiers and (at in main or word.text in _ALSO_IN_A_TAIL):
             word.required = True
+    for tail in tails:
+        if tail.link == "by" and not given.brand:
+            words[tail.places.start].required = True
+    _require_first(word for word in words if word.text in vocabulary.lists.dependents)
+    if any(amount.unit in ("microgram", "milligram") for amount in given.strengths):
+        # A dose needs the name of its drug.
+        _require_first(word for word in words if word.sort == Sort.OTHER and not vocabulary.is_everyday(word.text))
+
+
+def _require_first(words: Iterable[Word]) -> None:
+    for word in islice(words, 1):
+        word.required = True
+
+
+def _require_options(words: list[Word], given: Parse) -> None:
+    written = {word for at in given.options for word in token_words(given.tokens[at].text)}
+    options = {plural(word) for word in written.difference(given.lexicon.function_words)}
+    if options:
+        for word in words:
+            word.required |= any(plural(each) in options for each in token_words(word.text))
 
 
 def _require_amounts(words: list[Word], opening: Opening, given: Parse) -> None:
@@ -31,11 +54,12 @@ def _require_amounts(words: list[Word], opening: Opening, given: Parse) -> None:
     facts |= {amount.number: amount.role.name for amount in given.amounts if amount.role in (Role.SIZE, Role.COUNT)}
     facts |= {amount.number: f"{amount.number} packs" for amount in given.amounts if amount.role == Role.PACK}
     said = {facts.get(number) for quantity in opening.quantities for number in quantity.numbers}
-    for word in words:
+    for at, word in enumerate(words):
         if word.quantity:
             numbers = (*word.quantity.numbers, " to ".join(word.quantity.numbers))
             stated = {facts[number] for number in numbers if number in facts}
-            word.required |= bool(stated - said)
+            follows_a_group = at > 1 and words[at - 1].text == "of" and words[at - 2].text in _GROUPS
+            word.required |= follows_a_group or bool(stated - said)
             said |= stated
 
 
@@ -53,13 +77,16 @@ def _require_diet(words: list[Word], given: Parse) -> None:
                 words[at].required = True
 
 
-def require_models(words: list[Word], tails: list[Tail], noun: int, vocabulary: Vocabulary) -> None:
+def require_models(words: list[Word], tails: list[Tail], noun: int, has_brand: bool, vocabulary: Vocabulary) -> None:
     """The product's own model, and the one that it is made to fit."""
-    in_tails = {at for tail in tails for at in tail.places}
-    for at, word in enumerate(words):
-        if word.sort == Sort.CODE and at not in in_tails:
-            word.required = True
-            break
+    _require_first(words[at] for at in outside_tails(words, tails) if words[at].sort == Sort.CODE)
+    for word, following in pairwise(words):
+        following.required |= word.text == "model" and following.joined
+    if words[noun].text not in vocabulary.lexicon.used_up_forms:
+        after_brand = (
+            word for before, word in pairwise(words) if before.sort == Sort.BRAND and word.sort == Sort.OTHER
+        )
+        _require_first(word for word in after_brand if has_brand and vocabulary.is_rare(word.text))
     is_accessory = words[noun].text in vocabulary.accessories
     for tail in tails:
         says_fit = tail.link in ("for", "fits") or words[tail.places.start].text == "compatible"

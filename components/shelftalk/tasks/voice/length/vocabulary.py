@@ -9,8 +9,12 @@ from shelftalk import text
 from shelftalk.common.settings import Settings, read_yaml
 from shelftalk.text.grammar import plural
 from shelftalk.text.lexicon import Lexicon
+from shelftalk.text.word_frequencies import frequencies
 
 BUILT_IN = Path(text.__file__).with_name("phrases.yaml")
+# Zipf values: 3 is once in a million words, and 4 is ten times that.
+_RARE_BELOW = 3.0
+_EVERYDAY_FROM = 4.2
 _last_vocabulary: "Vocabulary | None" = None
 
 
@@ -24,7 +28,9 @@ class Lists(Settings):
     sales_talk: frozenset[str]
     descriptions: frozenset[str]
     varieties: frozenset[str]
+    flavors: frozenset[str]
     audiences: frozenset[str]
+    dependents: frozenset[str]
     sizes: frozenset[str]
     shades: frozenset[str]
     prefixes: frozenset[str]
@@ -36,6 +42,9 @@ class Lists(Settings):
     model_endings: frozenset[str]
     brand_endings: frozenset[str]
     unwanted: frozenset[str]
+    lead_ins: frozenset[str]
+    claims: frozenset[str]
+    verbs: frozenset[str]
     compounds: frozenset[str]
 
 
@@ -69,7 +78,9 @@ class Vocabulary:
         self.nouns = lexicon.kind_forms | lexicon.used_up_forms | _with_plurals(lists.nouns)
         self.accessories = _with_plurals(lists.accessories)
         self.colors = frozenset((*lexicon.colors, *lexicon.terms.finishes, "brass", "copper", "nickel"))
-        self.varieties = lists.varieties | self.colors | lists.audiences | lists.sizes | {*lexicon.terms.attributes}
+        self.varieties = self.colors.union(
+            lists.varieties, lists.flavors, lists.audiences, lists.sizes, lexicon.terms.attributes
+        )
         self.sales_talk = lists.sales_talk | {*lexicon.filler}
         self.descriptions = lists.descriptions | ({*lexicon.marketing} - self.nouns - self.sales_talk)
         self.unwanted = lists.unwanted | lexicon.avoided_forms.keys()
@@ -80,6 +91,13 @@ class Vocabulary:
         self.compounds = Finder(
             phrase for phrases in (*listed, lexicon.diet_forms) for phrase in phrases if " " in phrase
         )
+
+    def is_rare(self, word: str) -> bool:
+        """Such a word is most often a name: of a model, a brand or a drug."""
+        return word.isalpha() and word not in frequencies("en", _RARE_BELOW)
+
+    def is_everyday(self, word: str) -> bool:
+        return frequencies("en", _RARE_BELOW).get(word.removesuffix("'s"), 0) >= _EVERYDAY_FROM
 
 
 def vocabulary_of(lexicon: Lexicon) -> Vocabulary:
