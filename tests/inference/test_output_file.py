@@ -7,7 +7,7 @@ from shelftalk.data.read import Source
 from shelftalk.data.settings import FileSettings
 from shelftalk.inference.doubts import SharedTitles
 from shelftalk.inference.executors import LocalExecutor
-from shelftalk.inference.output_file import write_output
+from shelftalk.inference.output_file import Outputs, write_output
 from shelftalk.tasks.voice.task import VOICE
 from tests.helpers import write_csv
 
@@ -28,7 +28,7 @@ def test_unsure_and_shared_titles_are_counted(lexicon, tmp_path):
     path = write_csv(tmp_path / "in.csv", [{"title": title, "brand": brand} for title, brand in products])
     model = Model(VOICE, "parrot", Parrot(), Settings(), lexicon)
     written = write_output(
-        model, Source(path, FileSettings()), len(products), tmp_path / "out.csv", LocalExecutor(model)
+        model, Source(path, FileSettings()), len(products), Outputs(tmp_path / "out.csv"), LocalExecutor(model)
     )
     assert str(written) == (
         "6 rows, 4 ok, 2 rejected; 1 unsure (confidence under 0.5); 2 different products got the same title as another"

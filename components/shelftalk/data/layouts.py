@@ -3,18 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
-from shelftalk.data.columns import pick
 from shelftalk.data.formats.cells import Cells, column_key
 from shelftalk.data.rows import CATALOG, LISTINGS, Table
 from shelftalk.data.settings import FileSettings
 from shelftalk.data.shops import merchant, shopify, square, wix, woocommerce
-from shelftalk.data.shops.product import ShopProduct, each_product
+from shelftalk.data.shops.product import Inheritance, ShopProduct
 
 Names = Mapping[str, Sequence[str]]  # for each column of ours, its names in files, the likeliest first
-
-
-def _as_written(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[ShopProduct]:
-    return each_product(cells, columns, lambda record: ShopProduct(pick(record, columns)))
 
 
 class Layout(NamedTuple):
@@ -25,8 +20,11 @@ class Layout(NamedTuple):
     signs: tuple[str, ...] = ()  # a file that has all these columns has this layout
     fits: Callable[[Set[str]], bool] | None = None  # a test of the columns' keys, to use in place of `signs`
     names: Names = {}  # in place of the usual ones
-    products: Callable[[Cells, Mapping[str, str], FileSettings], Iterator[ShopProduct]] = _as_written
+    products: Callable[[Cells, Mapping[str, str], FileSettings], Iterator[ShopProduct]] = merchant.listings
     derived: Mapping[str, str] = {}  # for messages: what `products` makes a column from, if the file has none
+    inheritance: Inheritance | None = None
+    is_a_shop: bool = False  # its rows are variants, with the title of their product and options of their own
+    offer_ids: tuple[str, ...] = ()  # the columns with the shop's id of an offer, if that is not our `id`
 
 
 _TITLES = ("product_name", "item_title", "item_name", "name")
@@ -44,7 +42,7 @@ _USUAL: dict[str, Names] = {
     },
     LISTINGS.name: {
         "id": ("listing_id", "offer_id", "item_id"),
-        "title": ("listing_title", "offer_title", *_TITLES),
+        "title": ("listing_title", "offer_title", *_TITLES, *merchant.STRUCTURED_TITLE),
         "product_id": ("cluster_id",),
         "category": _CATEGORIES,
     },
@@ -55,6 +53,9 @@ _SHOPIFY = Layout(
     names={"id": (), "brand": ("vendor",), "category": ("type", "product_category")},
     products=shopify.products,
     derived={"id": "the handle and option values", "size": "the options"},
+    inheritance=shopify.INHERITANCE,
+    is_a_shop=True,
+    offer_ids=("variant sku", "sku"),
 )
 _WIX = Layout(
     "Wix",
@@ -62,6 +63,8 @@ _WIX = Layout(
     names={"category": ("collection", "category_slugs"), "description": ("plain_description",)},
     products=wix.products,
     derived={"size": "the options"},
+    inheritance=wix.INHERITANCE,
+    is_a_shop=True,
 )
 _LAYOUTS = (
     _SHOPIFY._replace(signs=("handle", "title"), names={**_SHOPIFY.names, "description": ("body (html)",)}),
@@ -69,7 +72,11 @@ _LAYOUTS = (
     _WIX,
     _WIX._replace(signs=("handle", "field type", "name")),
     Layout(
-        "Square", signs=("item name", "variation name"), products=square.products, derived={"size": "the variation"}
+        "Square",
+        signs=("item name", "variation name"),
+        products=square.products,
+        derived={"size": "the variation"},
+        is_a_shop=True,
     ),
     Layout(
         "WooCommerce",
@@ -78,6 +85,8 @@ _LAYOUTS = (
         names={ours: (*_USUAL[CATALOG.name][ours], *theirs) for ours, theirs in woocommerce.NAMES.items()},
         products=woocommerce.products,
         derived={"size": "the attributes"},
+        inheritance=woocommerce.INHERITANCE,
+        is_a_shop=True,
     ),
     Layout(
         "PriceRunner",
@@ -103,12 +112,24 @@ def find_layout(cells: Cells, table: Table) -> Layout:
     return Layout(products=merchant.products) if table == CATALOG else Layout(table=table)
 
 
+def find_shop_as_listings(cells: Cells) -> Layout | None:
+    """The layout by which a shop's export gives a listing for each variant."""
+    layout = find_layout(cells, CATALOG)
+    if not layout.is_a_shop:
+        return None
+    in_a_catalog = names_for(layout)
+    names = {ours: in_a_catalog[ours] for ours in ("id", "title", "category", "brand")}
+    names["title"] = [name for name in names["title"] if name not in LISTINGS.labels]
+    derived = {ours: source for ours, source in layout.derived.items() if ours in names}
+    return layout._replace(table=LISTINGS, names=names, derived=derived)
+
+
 def names_for(layout: Layout) -> Names:
     """The names that each of our columns may have in a file of this layout."""
     usual = _USUAL[layout.table.name]
     claimed = {column_key(name) for names in layout.names.values() for name in names}
     found = {}
-    for ours in layout.table.columns:
+    for ours in dict.fromkeys([*layout.table.columns, *layout.names]):
         names = layout.names.get(ours, usual.get(ours, ()))
         # Our own name comes first, unless the layout claims it: PriceRunner's "product id" is that of a listing.
         found[ours] = list(names) if column_key(ours) in claimed else [ours, *names]

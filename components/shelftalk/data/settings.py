@@ -12,6 +12,7 @@ class FileSettings(Settings):
     encoding: str = "utf-8"
     sheet: str | None = None  # of a workbook
     options_in_title: list[str] | None = None  # those of a variant that are spoken, such as Color; None for all
+    offer_id: str | None = None  # for a Merchant Center feed: a column, or a pattern such as "gla_{ID}"
 
     @field_validator("columns", "listings_columns")
     @classmethod

@@ -17,6 +17,7 @@ class LifecycleSettings(TrainingSettings):
     review: dict[str, RoundSize] = {**dict.fromkeys(TASKS, RoundSize()), "trial": TRIAL_SIZE}
     gate: dict[str, Limits] = {name: task.limits for name, task in TASKS.items()}
     refresh: Refresh = Refresh()
+    pronunciations: str | None = None  # a file, for SSML. No model reads it.
     processes: int | None = Field(default=None, ge=1)  # that write titles; one for each core by default
 
     @field_validator("review", "gate", mode="before")

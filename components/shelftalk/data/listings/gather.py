@@ -21,12 +21,13 @@ _OF_ONE_PRODUCT = 20
 
 
 def _by_product(rows: Iterable[Screened]) -> closing[Spool]:
-    return closing(Spool((_product_key(row), (row, reason)) for row, reason in rows))
+    return closing(Spool((group_key(row), (row, reason)) for row, reason in rows))
 
 
-def _product_key(row: Row) -> str:
-    """A rounded id may stand for many products."""
-    return "" if is_rounded(row["product_id"]) else str(row["product_id"])
+def group_key(row: Row) -> str:
+    """What the listings of one product share. It is empty for a rounded id, which may stand for many products."""
+    product_id = str(row.get("product_id", ""))
+    return "" if is_rounded(product_id) else product_id
 
 
 def each_listing(rows: Iterable[Screened]) -> Iterator[Gathered]:

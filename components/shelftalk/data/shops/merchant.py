@@ -14,7 +14,7 @@ from shelftalk.data.shops.product import ShopProduct, ShopRow, cell, each_produc
 
 STRUCTURED_TITLE = ("structured_title", "structured_title(digital_source_type:content)")
 _STRUCTURED_KEYS = [column_key(name) for name in STRUCTURED_TITLE]
-_SOURCE_TYPE = re.compile(r'(?:trained_algorithmic_media|default)?:\s*"?(.*?)"?', re.DOTALL)
+_SOURCE_TYPE = re.compile(r'(?:trained_algorithmic_media|default)?:\s*(?:"(?P<quoted>.*)"|(?P<bare>.*))', re.DOTALL)
 _ALWAYS_SAID = ("color", "colour", "flavor", "flavour", "scent")  # of any row in a group of variants
 _OPTIONS = (*_ALWAYS_SAID, "pattern", "material")
 _CLOTHING = re.compile(r"\b(?:clothing|lingerie|underwear)\b", re.IGNORECASE)
@@ -27,7 +27,7 @@ Group = int  # the variants of one product. A hash stands for its id, as there m
 def products(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[ShopProduct]:
     unused = set(map(column_key, cells.columns)) - set(map(column_key, columns.values()))
     names = [name for name in _OPTIONS if name in unused]
-    differing = _differing_options(cells, columns, names) if names else {}
+    differing = differing_options(cells, columns, names) if names else {}
 
     def read(record: Record) -> ShopProduct:
         row = _row(record, columns)
@@ -35,19 +35,23 @@ def products(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Itera
         if not names:
             return ShopProduct(row, is_variant=in_group)
         said = set(_ALWAYS_SAID) if in_group else set()
-        said.update(differing.get(_group(record, pick(record, columns)), ()))
+        said.update(differing.get(group_of(record, pick(record, columns)), ()))
         options = {name: cell(record, name) for name in names if name in said}
         return ShopProduct(row, options, is_variant=in_group)
 
     return each_product(cells, columns, read)
 
 
-def _differing_options(cells: Cells, columns: Mapping[str, str], names: Sequence[str]) -> dict[Group, set[str]]:
+def listings(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[ShopProduct]:
+    return each_product(cells, columns, lambda record: ShopProduct(_with_title(record, columns)))
+
+
+def differing_options(cells: Cells, columns: Mapping[str, str], names: Sequence[str]) -> dict[Group, set[str]]:
     """For each group of variants, the options in which its rows differ."""
     first: dict[Group, tuple[str, ...]] = {}
     differing = defaultdict(set)
     for record in well_formed_records(cells):
-        group = _group(record, pick(record, columns))
+        group = group_of(record, pick(record, columns))
         values = tuple(sys.intern(clean_cell(cell(record, name)).lower()) for name in names)
         for name, value, earlier in zip(names, values, first.setdefault(group, values), strict=True):
             if value != earlier:
@@ -55,17 +59,29 @@ def _differing_options(cells: Cells, columns: Mapping[str, str], names: Sequence
     return differing
 
 
-def _group(record: Record, row: ShopRow) -> Group:
+def group_of(record: Record, row: ShopRow) -> Group:
     """Where no column names the group, variants are the rows that would sound alike."""
-    return hash(cell(record, "itemgroupid") or (row.get("title"), row.get("brand")))
+    return hash(cell(record, "itemgroupid") or row.get("product_id") or (row.get("title"), row.get("brand")))
 
 
-def _row(record: Record, columns: Mapping[str, str]) -> ShopRow:
+def _with_title(record: Record, columns: Mapping[str, str]) -> ShopRow:
+    """The title may be a structured one, as in: trained_algorithmic_media:"Olive Oil 750 ml"."""
     row = pick(record, columns)
     structured = cell(record, *_STRUCTURED_KEYS)
     if structured and row.get("title", structured) in ("", structured):
-        match = _SOURCE_TYPE.fullmatch(structured)
-        row["title"] = match[1] if match else structured
+        row["title"] = _content(structured)
+    return row
+
+
+def _content(structured: str) -> str:
+    match = _SOURCE_TYPE.fullmatch(structured)
+    if not match:
+        return structured
+    return match["bare"] if match["quoted"] is None else match["quoted"].replace('""', '"')
+
+
+def _row(record: Record, columns: Mapping[str, str]) -> ShopRow:
+    row = _with_title(record, columns)
     # A title need not name the garment, and "42L" would then be liters.
     lettered = _LETTERED_SIZE.fullmatch(row.get("size", ""))
     if lettered and _is_clothing(record):

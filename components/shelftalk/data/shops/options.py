@@ -38,7 +38,7 @@ def in_words(name: str, value: str) -> str:
 
 def with_options(title: str, options: Mapping[str, str], size: str) -> str:
     """Adds each option after a mark, as in "Green Tea -- Mint", so that it is never dropped as sales talk."""
-    phrases = [_phrase(name, value) for name, value in options.items() if _is_worth_saying(name, value, size)]
+    phrases = [option_phrase(name, value) for name, value in options.items() if _is_worth_saying(name, value, size)]
     # Many shops end the title with the options already. Those are taken off, and come back after the mark.
     ending: list[str] = []
     for phrase in reversed(phrases):
@@ -50,14 +50,18 @@ def with_options(title: str, options: Mapping[str, str], size: str) -> str:
     return f" {OPTION_MARK} ".join([title, *added])
 
 
+def says_nothing(value: str) -> bool:
+    return not clean_cell(value) or value.lower() in _SAY_NOTHING
+
+
 def _is_worth_saying(name: str, value: str, size: str) -> bool:
-    if not clean_cell(value) or value.lower() in _SAY_NOTHING:
+    if says_nothing(value):
         return False
     as_size = _as_size(name, value)
     return not (value == size or (as_size and as_size in size))
 
 
-def _phrase(name: str, value: str) -> str:
+def option_phrase(name: str, value: str) -> str:
     if _NEEDS_ITS_NAME.fullmatch(value) and name.lower() not in _NAMES_THAT_SAY_NOTHING:
         return f"{name} {value}"
     return in_words(name, clean_cell(value))

@@ -1,11 +1,12 @@
 """A product as a shop's export gives it, and the steps that all exports share on the way to its row."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from shelftalk.data.cleaning import clean_cell, clean_row
-from shelftalk.data.columns import malformed_row
+from shelftalk.data.columns import malformed_row, pick
 from shelftalk.data.formats.cells import Cells, Record
 from shelftalk.data.rows import EARLIER_SOURCE, MALFORMED, PRODUCT_COLUMNS, source_digest
 from shelftalk.data.settings import FileSettings
@@ -20,6 +21,17 @@ class ShopProduct(NamedTuple):
     options: Mapping[str, str] = {}  # such as {"Color": "Red"}, which tell a product's variants apart
     mended: Mapping[str, str] = {}  # cells to use in place of those in `row`, which stays as it was written
     is_variant: bool = False
+    record: Record = {}  # all the file's cells for it
+
+
+class Inheritance(NamedTuple):
+    """How an export that writes a product's cells only once leaves them to the rows of its variants."""
+
+    own_keys: Callable[[Record], Iterable[str]]  # by which variants name this row. A variant's row has none.
+    parent_key: Callable[[Record], str]
+    columns: re.Pattern[
+        str
+    ]  # matches the keys of those that describe the product. A SKU or a price is never inherited.
 
 
 def each_product(
@@ -28,9 +40,9 @@ def each_product(
     """`read` gives None for a record that is no product."""
     for _, record in cells.rows():
         if malformed := malformed_row(cells, record, columns):
-            yield ShopProduct(malformed)
+            yield ShopProduct(malformed, record=record)
         elif product := read(record):
-            yield product
+            yield product._replace(record=record)
 
 
 def well_formed_records(cells: Cells) -> Iterator[Record]:
@@ -61,6 +73,12 @@ def as_row(product: ShopProduct, settings: FileSettings) -> ShopRow:
         if any(row.get(column, "") != as_written[column] for column in PRODUCT_COLUMNS):
             row[EARLIER_SOURCE] = source_digest([as_written], PRODUCT_COLUMNS)
     return row
+
+
+def as_listing(product: ShopProduct, columns: Mapping[str, str], settings: FileSettings) -> ShopRow:
+    """A variant's row without its options, so that all the variants of a product get one title, and need one pin."""
+    own_attributes = pick(product.record, columns).get("attributes", "")
+    return as_row(product._replace(options={}, mended={**product.mended, "attributes": own_attributes}), settings)
 
 
 def cell(record: Record, *keys: str) -> str:

@@ -9,6 +9,7 @@ from shelftalk.data.formats.cells import Cells, Record
 from shelftalk.data.settings import FileSettings
 from shelftalk.data.shops.amounts import with_measure
 from shelftalk.data.shops.product import (
+    Inheritance,
     ShopProduct,
     ShopRow,
     cell,
@@ -29,6 +30,16 @@ _NO_VENDOR = re.compile(
 )
 _TWO_NUMBERS = re.compile(r"(?P<first>\d+)-(?P<second>\d+)(?P<unit>(?:-[a-z]+)*)")
 _AGES = ("-m", "-month", "-months", "-y", "-year", "-years")
+
+INHERITANCE = Inheritance(
+    own_keys=lambda record: [cell(record, *_HANDLE)] if cell(record, "title") else [],
+    parent_key=lambda record: cell(record, *_HANDLE),
+    columns=re.compile(
+        r"title|body\(html\)|description|vendor|productcategory|(?:(?:standardized|custom)product)?type|tags|status"
+        r"|published.*|option\d(?:name|linkedto)|giftcard|seo.*|googleshopping/(?!mpn).*|included/.*"
+        r"|.*\(product\.metafields\..*"
+    ),
+)
 
 
 class _Parent(NamedTuple):

@@ -8,6 +8,7 @@ from shelftalk.data.columns import pick
 from shelftalk.data.formats.cells import Cells, Record
 from shelftalk.data.settings import FileSettings
 from shelftalk.data.shops.product import (
+    Inheritance,
     ShopProduct,
     ShopRow,
     cell,
@@ -20,6 +21,15 @@ from shelftalk.data.shops.product import (
 _OPTIONS = range(1, 7)
 _HANDLE = ("handleid", "handle")
 _SWATCH = re.compile(r"^(?:#[0-9a-f]{3,8}|rgba?\([^)]*\)):", re.IGNORECASE)  # "#000000:Black"
+
+INHERITANCE = Inheritance(
+    own_keys=lambda record: [cell(record, *_HANDLE)] if _kind(record) == "product" else [],
+    parent_key=lambda record: cell(record, *_HANDLE),
+    columns=re.compile(
+        r"name|(?:plain)?description|brand|collection|(?:primary)?categoryslugs?|ribbon|productimageurl"
+        r"|productoption(?:name|type)\d|additionalinfo.*|customtext.*"
+    ),
+)
 
 
 class _Parent(NamedTuple):

@@ -3,12 +3,21 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
+from itertools import chain
 
 from shelftalk.data.columns import pick
 from shelftalk.data.formats.cells import Cells, Record, column_key
 from shelftalk.data.settings import FileSettings
 from shelftalk.data.shops.options import in_words
-from shelftalk.data.shops.product import ShopProduct, ShopRow, cell, each_product, fill_from_parent, well_formed_records
+from shelftalk.data.shops.product import (
+    Inheritance,
+    ShopProduct,
+    ShopRow,
+    cell,
+    each_product,
+    fill_from_parent,
+    well_formed_records,
+)
 
 # In English, German, French, Spanish, Italian and Dutch.
 NAMES = {
@@ -28,6 +37,12 @@ _LINE_BREAK = re.compile(r"(?<!\\)\\n")
 
 Attributes = list[tuple[str, str]]  # for each attribute, the keys of the columns with its name and with its values
 
+INHERITANCE = Inheritance(
+    own_keys=lambda record: _keys_of_a_parent(record),
+    parent_key=lambda record: cell(record, *_PARENT),
+    columns=re.compile("|".join(["shortdescription", "description", "tags", *chain(*NAMES.values())])),
+)
+
 
 def fits(keys: Set[str]) -> bool:
     """Other exports have a type and a parent too, but no name or attributes beside them."""
@@ -40,11 +55,16 @@ def fits(keys: Set[str]) -> bool:
 def products(cells: Cells, columns: Mapping[str, str], _: FileSettings) -> Iterator[ShopProduct]:
     parents: dict[str, ShopRow] = {}
     for record in well_formed_records(cells):
-        if "variable" in cell(record, *_TYPE).lower():
-            names = (cell(record, *_SKU), f"id:{cell(record, 'id')}")
-            parents |= dict.fromkeys(filter(None, names), pick(record, columns))
+        if keys := _keys_of_a_parent(record):
+            parents |= dict.fromkeys(keys, pick(record, columns))
     attributes = _attribute_columns(set(map(column_key, cells.columns)))
     return each_product(cells, columns, lambda record: _product(record, columns, parents, attributes))
+
+
+def _keys_of_a_parent(record: Record) -> list[str]:
+    if "variable" not in cell(record, *_TYPE).lower():
+        return []
+    return list(filter(None, (cell(record, *_SKU), f"id:{cell(record, 'id')}")))
 
 
 def _attribute_columns(keys: Set[str]) -> Attributes:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from shelftalk.common.errors import InputError
-from shelftalk.data.read import Source
+from shelftalk.data.read import Source, SourceRow
 from shelftalk.data.rows import MALFORMED
 from shelftalk.storage.files import digest, digest_files, fetched
 
@@ -14,19 +14,19 @@ class Export(Source):
     _checksum: int | None = None  # of the first reading
     _last_row_fault = ""
 
-    def __iter__(self) -> Iterator[dict[str, str]]:
+    def source_rows(self) -> Iterator[SourceRow]:
         checksum = 0
         previous = None  # each row is held back until the next comes, so that the last one is known
-        for row in super().__iter__():
-            checksum = hash((checksum, *row.values()))
+        for each in super().source_rows():
+            checksum = hash((checksum, *each.row.values()))
             if previous is not None:
                 yield previous
-            previous = row
+            previous = each
         if self._checksum not in (None, checksum):
             raise InputError(f"{self.path} changed while it was being read: try again when it is complete")
         self._checksum = checksum
         if previous is not None:
-            yield self._as_rejected(previous) if self._last_row_fault else previous
+            yield previous._replace(row=self._as_rejected(previous.row)) if self._last_row_fault else previous
 
     def read_to_last_row(self) -> dict[str, str]:
         last_row: dict[str, str] = {}
@@ -46,7 +46,7 @@ class Export(Source):
     @property
     def last_column(self) -> str:
         """Our name for the file's last column, or nothing if we have none."""
-        return next((ours for ours, theirs in self.columns.items() if theirs == self._cells.columns[-1]), "")
+        return next((ours for ours, theirs in self.columns.items() if theirs == self.cells.columns[-1]), "")
 
     def file_digest(self) -> str:
         """A digest of its bytes, and of which column holds the titles."""

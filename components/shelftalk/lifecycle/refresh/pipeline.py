@@ -25,6 +25,7 @@ from shelftalk.lifecycle.settings import LifecycleSettings
 from shelftalk.registry.tracking import Run
 from shelftalk.storage.s3 import Place
 from shelftalk.tasks.table import TASKS
+from shelftalk.tasks.voice.task import VOICE
 from shelftalk.training.context import RunContext
 from shelftalk.training.outcome import Outcome
 from shelftalk.training.runner import Runner
@@ -83,6 +84,8 @@ def _publish(
     workspace = runner.context.workspace
     reference = best_reference(task, workspace, ["champion"])
     model = load_reference(task, reference, workspace, settings.own_lexicon(task))
+    if task is VOICE:
+        model = model.with_max_words(settings.refresh.max_words)
     executing: AbstractContextManager[Executor]
     if workspace.team.dask:
         executing = nullcontext(ClusterExecutor(runner, model))
@@ -90,7 +93,7 @@ def _publish(
         executing = on_the_cores(model, inspected.rows, settings.processes)
     with executing as executor:
         name = f"publish {task.name} titles"
-        return runner.run(name, publish_titles, state, inspected, model, executor, files.output(task.name))
+        return runner.run(name, publish_titles, state, inspected, model, executor, files.outputs[task.name])
 
 
 def _retrain_and_review(

@@ -9,14 +9,14 @@ from shelftalk.core.model import Model
 from shelftalk.core.task import Task
 from shelftalk.data.snapshot import Snapshot
 from shelftalk.inference.executors import Executor
-from shelftalk.inference.output_file import Written, write_output
+from shelftalk.inference.output_file import Outputs, Written, write_output
 from shelftalk.inference.title_cache import TitleCache, model_key
+from shelftalk.lifecycle.current_titles.recording import recording
 from shelftalk.lifecycle.ingestion import ingest
 from shelftalk.lifecycle.refresh.changes import KINDS, Changes, compare
 from shelftalk.lifecycle.refresh.export import Export
 from shelftalk.lifecycle.refresh.inspection import Inspection, InspectionResult
 from shelftalk.lifecycle.refresh.state import RefreshState, TaskState
-from shelftalk.storage.s3 import Place
 from shelftalk.text.clean import one_line
 from shelftalk.training.context import RunContext
 
@@ -52,7 +52,7 @@ def inspect_export(
 
 
 def publish_titles(
-    context: RunContext, state: RefreshState, inspected: Inspected, model: Model, executor: Executor, output: Place
+    context: RunContext, state: RefreshState, inspected: Inspected, model: Model, executor: Executor, outputs: Outputs
 ) -> Published:
     """Only the titles that the model has not written before are computed."""
     name = inspected.task.name
@@ -61,7 +61,9 @@ def publish_titles(
     tell(f"Writing {name} titles with {model.name}")
     key = model_key(model)
     cache = TitleCache(state.titles(key))
-    written = write_output(model, inspected.export, inspected.rows, output, executor, cache)
+    assert outputs.table
+    with recording(context.workspace, model, "refresh", inspected.export.path, outputs.table) as observer:
+        written = write_output(model, inspected.export, inspected.rows, outputs, executor, cache, observer)
     cache.drop_unused()
 
     counts = {kind: changes.counts[kind] for kind in KINDS} | {"computed": cache.added, **written.statuses}
@@ -69,13 +71,17 @@ def publish_titles(
     context.run.tag(f"{name}_model", model.name)
     is_champion = model.version is not None and model.version == context.registry(model.task).aliases().get("champion")
     report = [
-        f"{output.name}, from {inspected.export.path}",
+        f"{outputs.table.name}, from {inspected.export.path}",
         *_describe_changes(changes, with_ids=bool(before.last)),
         *(f"  Unusable: {count:,} {reason}" for reason, count in inspected.snapshot.reasons.items()),
         f"  Model: {model.name}{'' if is_champion else ', as there is no champion'}",
         f"  Titles computed: {cache.added:,}{'' if before.model in ('', key) else ' (the model has changed)'}",
         f"  Output: {written}",
     ]
+    if outputs.feed and written.feed:
+        summary, *details = written.feed.lines()
+        report += [f"  Feed: {outputs.feed.path.name}, {summary}", *(f"    {line}" for line in details)]
+        context.run.log_metrics({"feed_offers": written.feed.offers, "feed_left_out": written.feed.left_out.total()})
     _remember(before, inspected, key, written)
     state.save()
     return Published(written, report)

@@ -47,12 +47,12 @@ class CatalogTitles(Source):
 
     @property
     def is_a_shops_export(self) -> bool:
-        return bool(self._layout.name)
+        return self.layout.is_a_shop
 
     def __iter__(self) -> Iterator[dict[str, str]]:
         # Every option tells variants apart, whichever of them are spoken.
         settings = self._settings.model_copy(update={"options_in_title": None})
-        for product in self._layout.products(self._cells, self.columns, settings):
+        for product in self.layout.products(self.cells, self.columns, settings):
             row = as_row(product._replace(options={}), settings)
             # A feed has each variant's own title. A shop's export has the product's, and the options beside it.
             if self.is_a_shops_export and row.get("title"):

@@ -101,6 +101,7 @@ def _paths(config: Config) -> dict[str, Path]:
         "refresh.output": config.refresh.output,
         "words": config.words,
         "terms": config.terms,
+        "pronunciations": config.pronunciations,
     }
     # These two may also be names: of a built-in policy, and of a model on the hub.
     if config.policy and (Path(config.policy).suffix or Path(config.policy).is_file()):

@@ -46,7 +46,7 @@ class Speller:
         """The first words as one, if a careful seller writes them so: "Cyber-shot" for "Cyber Shot"."""
         for length in range(len(words), 1, -1):
             first, *others = words[:length]
-            if first.unit or any(word.gap.strip() or word.unit or not word.form for word in others):
+            if first.unit or not first.form or any(word.gap.strip() or word.unit or not word.form for word in others):
                 continue
             form = joined_form(word.form for word in words[:length])
             # Two numbers that a seller joins with a point or a slash mean something else.

@@ -98,12 +98,12 @@ def _labels_a_new_number(words: Sequence[Word], at: int, earlier: _Earlier) -> b
 
 
 def shortened(words: Sequence[Word], lexicon: Lexicon) -> list[Word]:
-    """The last words go first, but colors and amounts only after all others."""
+    """The last words go first, but colors, amounts and model numbers only after all others."""
     over = len(join_words(words)) - LONGEST_TITLE
     chosen = [True] * len(words)
 
     def worth(at: int) -> tuple[bool, int]:
-        matters = at < _ALWAYS_KEPT or bool(words[at].unit) or words[at].form in lexicon.colors
+        matters = at < _ALWAYS_KEPT or bool(words[at].unit) or words[at].is_code or words[at].form in lexicon.colors
         return matters, -at
 
     least_worth_first = sorted(range(len(words)), key=worth)

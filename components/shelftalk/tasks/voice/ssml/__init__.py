@@ -1,0 +1,1 @@
+"""A voice title as SSML, the markup that speech engines read."""
