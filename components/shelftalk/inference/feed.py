@@ -15,9 +15,10 @@ from shelftalk.core.results import Title
 from shelftalk.data.feed.offer_ids import HOW_TO_NAME, id_fault
 from shelftalk.data.feed.offers import Offer, Offers
 from shelftalk.data.feed.writing import FeedLine, write_feed_draft
+from shelftalk.data.listings.product import Listings
 from shelftalk.data.rows import Row
 from shelftalk.storage.s3 import Place
-from shelftalk.tasks.product.feed.misnamed import own_titles
+from shelftalk.tasks.product.feed.misnamed import own_title_if_more_exact, own_titles
 from shelftalk.tasks.product.feed.offer_title import offer_title
 from shelftalk.tasks.product.systems.consensus.tidying import LONGEST_TITLE
 from shelftalk.text.clean import one_line
@@ -64,7 +65,7 @@ class FeedCounts:
             lines.append(HOW_TO_NAME)
         if self.with_own_title:
             lines.append(
-                f"{self.with_own_title:,} offers differ from their product in a fact, and keep their own title"
+                f"{self.with_own_title:,} offers keep their own title, cleaned, as the model's would lose or change a fact"
             )
         if self.by_a_model:
             lines.append(_PRIMARY_FEED)
@@ -90,11 +91,18 @@ class FeedWriter:
         self._counts = FeedCounts(feed.offers.ids.described)
 
     def add(self, place: int, item: Row, title: Title) -> None:
-        misnamed = {}
-        if title.text and not self._offers.ids.name_products:
-            misnamed = own_titles(title.text, item["listings"], self._model.lexicon)
+        misnamed = self._misnamed(item["listings"], title) if title.text else {}
         product = _ProductTitle(title.text, title.status == "pinned", self._is_by_a_model(item, title), misnamed)
         self._titles.write(json.dumps([place, product]) + "\n")
+
+    def _misnamed(self, listings: Listings, title: Title) -> dict[str, str]:
+        ids_name_products = self._offers.ids.name_products
+        if len(listings) > 1:
+            return {} if ids_name_products else own_titles(title.text, listings, self._model.lexicon)
+        is_from_a_catalog = ids_name_products or not listings.rows[0]["product_id"]
+        if is_from_a_catalog and title.status != "pinned":
+            return own_title_if_more_exact(title.text, listings, self._model.lexicon)
+        return {}
 
     def _is_by_a_model(self, item: Row, title: Title) -> bool:
         if not self._is_trained:

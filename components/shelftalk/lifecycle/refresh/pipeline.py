@@ -55,9 +55,11 @@ def refresh(
                     runner.run(f"inspect {export.path.name}", inspect_export, state, TASKS[name], export, least_kept)
                 )
             report = [report_heading(), *_hold_or_accept(context.run, inspected, accept)]
-            published = {each.task.name: _publish(runner, settings, state, each, files) for each in inspected}
-        for each in published.values():
-            report += ["", *each.report]
+            # A feed is refused if it would be empty. It comes first, so that nothing has been published by then.
+            feed_first = sorted(inspected, key=lambda each: not files.outputs[each.task.name].feed)
+            published = {each.task.name: _publish(runner, settings, state, each, files) for each in feed_first}
+        for each in inspected:
+            report += ["", *published[each.task.name].report]
         write_report(files.folder, report)  # now too, as training may take hours
 
         snapshots = {each.task.table: each.snapshot.path for each in inspected}

@@ -14,13 +14,15 @@ from shelftalk.text.lexicon import Lexicon
 _MODEL = "model"
 _NUMBER = "number"
 _SIZE = "garment size"
+_DIET = "diet word"
+_NOT_COMPETING = frozenset((_NUMBER, _SIZE, _DIET))  # a bare "2" or "S" may be anything
 _GARMENT_SIZES = frozenset(("xxs", "xs", "s", "m", "l", "xl", "xxl", "xxxl", "small", "medium", "large"))
 _SHORTEST_MODEL = 3  # letters and digits. Two name only a range: "i5".
 
 
 class _Facts(NamedTuple):
     text: str
-    values: Mapping[str, set[str]]  # its colors, sizes, amounts and model numbers, by their kind
+    values: Mapping[str, set[str]]  # its colors, sizes, amounts, diet words and model numbers, by their kind
     other_words: tuple[str, ...]
     forms: frozenset[str]  # of the values, and of every stretch of the title
 
@@ -46,13 +48,24 @@ def own_titles(title: str, listings: Listings, lexicon: Lexicon) -> dict[str, st
     return found
 
 
+def own_title_if_more_exact(title: str, listings: Listings, lexicon: Lexicon) -> dict[str, str]:
+    """As `own_titles`, for a shop's only title of a product. No other seller doubts its facts, so none may be lost."""
+    [written] = listings.titles
+    of_the_title = _facts_of(title, lexicon)
+    if not _says_more(_facts_of(clean_listing(written, listings, lexicon), lexicon), of_the_title):
+        return {}  # a quick test, which settles most
+    alone = consensus(listings, lexicon)
+    is_more_exact = alone and _says_more(_facts_of(alone[0].text, lexicon), of_the_title)
+    return {written: alone[0].text} if is_more_exact else {}
+
+
 def _says_more(own: _Facts, title: _Facts) -> bool:
     return any(not values <= title.forms for values in own.values.values())
 
 
 def _contradicts(own: _Facts, title: _Facts) -> bool:
     """Each has a value of one kind that the other lacks."""
-    for kind in own.values.keys() & title.values.keys() - {_NUMBER, _SIZE}:  # a bare "2" or "S" may be anything
+    for kind in own.values.keys() & title.values.keys() - _NOT_COMPETING:
         if kind == _MODEL and _share_a_model(own, title):
             continue
         if own.values[kind] - title.forms and title.values[kind] - own.forms:
@@ -82,4 +95,6 @@ def _kind_of(word: Word, lexicon: Lexicon) -> str:
         return _MODEL if is_a_model else _NUMBER
     if word.form in lexicon.colors:
         return "color"
+    if word.text.lower().replace("-", " ") in lexicon.diet_forms:
+        return _DIET
     return _SIZE if word.form in _GARMENT_SIZES else word.unit
