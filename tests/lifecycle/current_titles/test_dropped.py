@@ -24,7 +24,12 @@ def pieces(source, title, lexicon):
         ("Stud 2 x 4 in.", "a 2 by 4 inch stud", []),
         ("Tío Tea Bags XL", "tio extra large teabags", []),
         ("NEW!! Sony KD 55XF TV free shipping", "Sony KD-55XF TV", ["NEW", "free shipping"]),
-        ("Sony KD-55XF8096", "Sony KD-55XF9005", ["KD-55XF8096"]),
+        ("Sony KD-55XF8096", "Sony KD-55XF9005", ["55XF8096"]),
+        ("Sony RX1 24 3 MP for $634.95", "Sony RX1 24.3 MP", ["$634.95"]),
+        ("Mug with Red Inside-Unique Gift", "a mug with red inside", ["Unique Gift"]),
+        ("Table 120/180 cm", "a 120 to 180 centimeter table", []),
+        ("Acme Chips - Case of 6/4 oz", "a 6 pack of 4 ounce acme chips", []),
+        ("Acme Chips - Case of 6/4 oz", "4 ounces of acme chips", ["Case of 6/"]),
     ],
 )
 def test_a_word_that_is_said_in_another_way_is_not_left_out(lexicon, source, title, dropped):

@@ -8,7 +8,7 @@ from shelftalk.text.clean import loose_words, one_line
 from shelftalk.text.grammar import plural
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.scanner import Scanner
-from shelftalk.text.spans import Kind, Reading, Span, Token
+from shelftalk.text.spans import Kind, Reading, Span, Token, spoken, words
 
 _LONGEST_COMPOUND = 4  # words that may be written as one
 _COUNTING_UNITS = ("count", "pack", "piece")  # a title may count without them: "a box of 6 bars"
@@ -34,9 +34,9 @@ class Comparison:
         spans = scanner.spans(one_line(title))
         tokens = [token for span in spans for token in span.readings[0]]
         self._amounts = set(self._amounts_in(tokens))
-        self._numbers = {token.text for token in tokens if token.kind == Kind.NUMBER}
-        spoken = " ".join(token.text for token in tokens)
-        self._compounds = {*_compounds(loose_words(title)), *_compounds(loose_words(spoken))}
+        self._numbers = {number for token in tokens if token.kind == Kind.NUMBER for number in _ends(token)}
+        self._compounds = {*_compounds(loose_words(title)), *_compounds(loose_words(spoken(tuple(tokens))))}
+        self._compounds |= {word.replace(".", " ") for word in self._compounds}  # some shops write "24 3 MP"
         self._compounds |= {plural(word) for word in self._compounds}
 
     def pieces(self, source: str) -> list[Piece]:
@@ -53,13 +53,20 @@ class Comparison:
         return _cut(text, dropped)
 
     def _fates(self, text: str) -> Iterator[tuple[range, _Fate]]:
-        spans = self._scanner.spans(text)
+        spans = [part for span in self._scanner.spans(text) for part in self._parts(span)]
         in_compound = self._in_compounds(spans)
         end = 0
         for at, span in enumerate(spans):
             start = text.index(span.written, end)
             end = start + len(span.written)
             yield range(start, end), _Fate.SAID if at in in_compound else self._fate(span)
+
+    def _parts(self, span: Span) -> list[Span]:
+        """Shops also put a hyphen between phrases, of which a title may say one: "Red Inside-Unique Gift"."""
+        is_a_word = all(token.kind == Kind.WORD for token in span.readings[0])
+        if is_a_word and "-" in span.written and self._fate(span) == _Fate.DROPPED:
+            return [Span(part, (words(part),)) for part in span.written.split("-") if part]
+        return [span]
 
     def _in_compounds(self, spans: Sequence[Span]) -> set[int]:
         """The places of spans that the title writes as one: "Tea Bags" in "teabags", or "KD 55" in "KD55"."""
@@ -72,7 +79,9 @@ class Comparison:
         return found
 
     def _fate(self, span: Span) -> _Fate:
-        if not self._telling(span.readings[0]):
+        is_sign = not loose_words(span.written)
+        is_minor_word = spoken(span.readings[0]) in self._lexicon.function_words
+        if is_sign or is_minor_word:
             return _Fate.MINOR
         is_as_written = _joined(loose_words(span.written)) in self._compounds
         return _Fate.SAID if is_as_written or any(map(self._says, span.readings)) else _Fate.DROPPED
@@ -83,16 +92,18 @@ class Comparison:
 
     def _says(self, reading: Reading) -> bool:
         tokens = self._telling(reading)
+        if any(token.kind == Kind.NUMBER for token in tokens):  # "Case of 6" is said by "a 6 pack"
+            tokens = [token for token in tokens if token.text not in self._lexicon.container_forms]
         # "12 oz" is not said by "a 12 pack of 8 ounce cans".
         return bool(tokens) and all(map(self._says_token, tokens)) and self._amounts >= set(self._amounts_in(reading))
 
     def _says_token(self, token: Token) -> bool:
         if token.kind == Kind.NUMBER:
-            return token.text in self._numbers
+            return self._numbers.issuperset(_ends(token))
         if token.kind == Kind.UNIT and token.text in _COUNTING_UNITS:
             return True
-        words = loose_words(token.text)
-        return self._has(_joined(words)) or all(map(self._has, words))
+        parts = loose_words(token.text)
+        return self._has(_joined(parts)) or all(map(self._has, parts))
 
     def _has(self, word: str) -> bool:
         return word in self._compounds or plural(word) in self._compounds
@@ -102,24 +113,29 @@ class Comparison:
         numbers: list[str] = []
         for token in tokens:
             if token.kind == Kind.NUMBER:
-                numbers.append(token.text)
+                numbers += _ends(token)
             elif token.text not in self._lexicon.function_words:
                 if token.kind == Kind.UNIT and token.text not in _COUNTING_UNITS:
                     yield from ((number, token.text) for number in numbers)
                 numbers = []
 
 
-def _compounds(words: Sequence[str]) -> Iterator[str]:
+def _ends(number: Token) -> list[str]:
+    """Of a range such as "3 to 5". Any other number is its only end."""
+    return number.text.split(" to ")
+
+
+def _compounds(parts: Sequence[str]) -> Iterator[str]:
     """Each word, and each few in a row as one."""
-    for start in range(len(words)):
-        for end in range(start + 1, min(start + _LONGEST_COMPOUND, len(words)) + 1):
-            yield _joined(words[start:end])
+    for start in range(len(parts)):
+        for end in range(start + 1, min(start + _LONGEST_COMPOUND, len(parts)) + 1):
+            yield _joined(parts[start:end])
 
 
-def _joined(words: Sequence[str]) -> str:
+def _joined(parts: Sequence[str]) -> str:
     """Digits stay apart: "1 2" is not "12"."""
     joined = ""
-    for word in words:
+    for word in parts:
         joined += f" {word}" if joined[-1:].isdigit() and word[:1].isdigit() else word
     return joined
 

@@ -33,6 +33,7 @@ function tell(text, { failed = false } = {}) {
   told.textContent = text;
   told.classList.toggle("failed", failed);
   undoButton.hidden = changes.length === 0;
+  undoButton.querySelector("span").textContent = changes.at(-1)?.id ?? "";
 }
 
 function openEditor(row) {
@@ -45,11 +46,16 @@ function openEditor(row) {
   row.scrollIntoView({ block: "nearest" });
 }
 
+function askForReason(editor, isAsked) {
+  editor.querySelector(".reason").hidden = !isAsked;
+  editor.elements.reason.disabled = !isAsked;
+}
+
 function closeEditor(row) {
   const editor = editorOf(row);
   editor.reset();
   editor.hidden = true;
-  editor.querySelector(".reason").hidden = true;
+  askForReason(editor, false);
   editor.querySelector(".error").textContent = "";
   focusRow(row);
 }
@@ -106,7 +112,7 @@ async function send(action, row, fields = {}) {
     updateCounts(answer.pinned);
     await updateTwins(row);
   }
-  if (answer.ticket) changes.push({ number: row.dataset.number, ticket: answer.ticket });
+  if (answer.ticket) changes.push({ number: row.dataset.number, id: row.dataset.id, ticket: answer.ticket });
   isSaving = false;
   return { answer, row };
 }
@@ -125,7 +131,7 @@ function showRefusal(row, answer, typed) {
   const editor = editorOf(row);
   if (answer.row) editor.elements.title.value = typed.title; // the row is a new one
   editor.querySelector(".error").textContent = answer.error;
-  if (answer.needs_reason) editor.querySelector(".reason").hidden = false;
+  if (answer.needs_reason) askForReason(editor, true);
   tell(`The title of ${row.dataset.id} was not saved.`, { failed: true });
   openEditor(row);
 }
@@ -206,6 +212,11 @@ document.addEventListener("click", ({ target }) => {
   const row = button.closest(".title-row");
   if (row) select(row);
   act(button.dataset.action);
+});
+
+// A reason overrules the faults that were shown. Another text is checked first.
+list.addEventListener("input", ({ target }) => {
+  if (target.name === "title") askForReason(target.form, false);
 });
 
 list.addEventListener("submit", (event) => {
