@@ -19,6 +19,7 @@ from shelftalk.lifecycle.review.tables import Pin, WaitingCorrection, now
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.product.task import PRODUCT
 from shelftalk.tasks.voice.task import VOICE
+from tests.helpers import PATIENCE
 from tests.lifecycle.review.helpers import catalog_row, store_round
 from tests.serving.titles_site import Tab, record, titles_app
 
@@ -281,10 +282,10 @@ def test_a_long_build_shows_its_progress_and_then_its_error(workspace, monkeypat
     record(workspace, SHOP)
     client = Tab(titles_app(workspace)).client
     client.get("/titles")
-    assert half_done.wait(300)
+    assert half_done.wait(PATIENCE)
     assert "50%" in client.get("/titles").text
     may_end.set()
-    monkeypatch.setattr("shelftalk.serving.review_site.titles.page._SECONDS_TO_WAIT", 300)
+    monkeypatch.setattr("shelftalk.serving.review_site.titles.page._SECONDS_TO_WAIT", PATIENCE)
     assert "No space left" in client.get("/titles").text
 
 

@@ -14,8 +14,7 @@ from shelftalk.serving.review_site.app import make_app
 from shelftalk.serving.review_site.site import Site
 from shelftalk.tasks.voice.task import VOICE
 from shelftalk.text.lexicon import default_lexicon
-
-PATIENCE = 300  # seconds
+from tests.helpers import PATIENCE
 
 
 def record(workspace, titled, command="generate", task=VOICE, max_words=None):

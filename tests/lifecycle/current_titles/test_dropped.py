@@ -1,10 +1,13 @@
 """Which words of a source are marked as left out."""
 
+import random
+
 import pytest
 
 from shelftalk.lifecycle.current_titles.dropped import Comparison
 from shelftalk.text.clean import one_line
 from shelftalk.text.scanner import Scanner
+from tests.helpers import messy_title
 
 
 def pieces(source, title, lexicon):
@@ -36,6 +39,8 @@ def test_a_word_that_is_said_in_another_way_is_not_left_out(lexicon, source, tit
     assert [piece.text for piece in pieces(source, title, lexicon) if piece.dropped] == dropped
 
 
-def test_the_pieces_are_the_whole_source(lexicon, sample):
-    for row in sample[:100]:
-        assert "".join(piece.text for piece in pieces(row["title"], "tea", lexicon)) == one_line(row["title"])
+def test_the_pieces_are_the_whole_source(lexicon):
+    rng = random.Random(0)
+    for _ in range(200):
+        source = messy_title(rng)
+        assert "".join(piece.text for piece in pieces(source, messy_title(rng), lexicon)) == one_line(source)
