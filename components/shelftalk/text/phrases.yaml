@@ -50,6 +50,10 @@ accessories: [adapter, adaptor, armband, assembly, attachment, band, battery, be
   hood, hose, ink, insert, kit, lens, lid, liner, module, motor, mount, nozzle, pad, part, plate, pod, protector, pump,
   refill, remote, screen, shell, skin, sleeve, stand, strap, stylus, toner, tray, valve]
 
+# Product lines that count as a model, as an accessory often names them with no "for".
+devices: [airpods, galaxy, gopro, imac, ipad, iphone, ipod, kindle, macbook, nexus, pixel, playstation, redmi, thinkpad,
+  xbox, xperia]
+
 # Without one of these, the title names another thing: a toy gun is no gun. They always stay.
 qualifiers: [alternative, artificial, body, compatible, decoy, dummy, empty, fake, faux, imitation, included, meatless,
   miniature, mock, only, plant-based, pretend, refill, refills, renewed, rental, replacement, replica, sample,
@@ -78,17 +82,18 @@ descriptions: [adjustable, all purpose, alloy, anti-slip, automatic, autumn, bas
   long-lasting, metal, modern, multi, natural, naturally, nourishing, office, outdoor, party size, pattern, plain,
   plastic, polyester, portable, print, printed, protective, pure, quick, quick dry, quick drying, ready to eat,
   ready to heat, ready to serve, ready to use, real, recipe, refrigerated, regular, regular fit, removable, resealable,
-  retro, reusable, scent, seamless, series, share size, sharing size, simple, single serve, smart, smooth, soft, solid,
-  special, sport, sports, standard, stitched, stretch, stretchable, strong, style, summer, textured, thick, traditional,
-  travel, ultralight, unisex, universal, use, value pack, value size, vintage, washable, water resistant, waterproof,
-  windproof, winter, woven]
+  retro, reusable, scent, seamless, series, share size, sharing size, shockproof, simple, single serve, slim, smart,
+  smooth, soft, solid, special, sport, sports, standard, stitched, stretch, stretchable, strong, style, summer,
+  textured, thick, traditional, travel, ultralight, unisex, universal, use, value pack, value size, vintage, washable,
+  water resistant, waterproof, windproof, winter, woven]
 
 # Like colors, these tell a product from others of its line, so they go after other words.
 varieties: [acrylic, aloe vera, birch, boneless, brass, camo, camouflage, canvas, cashmere, cast iron, checked, corded,
-  cordless, creamy, crunchy, dark roast, denim, electric, extra strength, fleece, floral, frozen, gold plated, golden,
-  light roast, lilac, magenta, mahogany, marble, maximum strength, medium roast, mild, multicolored, nylon, original,
-  peanut butter, pine, plaid, polarized, satin, sea salt, sensitive, silicone, silk, skinny fit, slim fit, spicy,
-  stainless steel, sterling silver, striped, suede, tea tree, teak, transparent, velvet, wired, wooden]
+  cordless, creamy, crunchy, dark roast, denim, dry, electric, extra strength, fleece, floral, front, frozen,
+  gold plated, golden, instant, light roast, lilac, magenta, mahogany, marble, maximum strength, medium roast, mild,
+  multicolored, nylon, original, peanut butter, pine, plaid, polarized, rear, satin, sea salt, sensitive, silicone,
+  silk, skinny fit, slim fit, sparkling, spicy, stainless steel, sterling silver, striped, suede, tea tree, teak,
+  transparent, velvet, wet, wired, wooden]
 
 # Flavors and scents, which are varieties too. Several in a row are one.
 flavors: [almond, aloe, apple, apricot, argan, bacon, banana, barbecue, bbq, beef, berry, blackberry, blueberry,
@@ -120,18 +125,18 @@ shades: [antique, aqua, army, baby, bright, brushed, cobalt, cool, deep, dusty, 
 prefixes: [all, almost, anti, artificial, artificially, bi, contains, double, dual, e, ex, extra, fake, faux, freshly,
   full, fully, half, heavy, hi, high, highly, imitation, less, lightly, long, low, lower, max, maximum, micro, mid, min,
   minus, mock, multi, near, "no", non, not, "off", one, over, partly, pre, pu, re, reduced, self, semi, short,
-  simulated, single, slightly, sub, the, tri, triple, two, ultra, un, under, up, very, zero]
+  simulated, single, slightly, sub, the, tri, triple, two, ultra, un, under, up, very, wild, zero]
 
 # These mean nothing, or something else, without the word before.
-suffixes: [absorbing, activated, added, aged, alternative, approved, baked, based, blocking, brewed, canceling,
-  cancelling, caught, certified, coated, color, colored, colour, coloured, compatible, control, cooked, covered, crust,
-  cured, cut, dipped, down, dried, drying, duty, edition, effect, enabled, equivalent, fed, filled, finish, fit, flavor,
-  flavored, flavors, flavour, flavoured, framed, free, friendly, gen, generation, glazed, grade, grown, handed,
-  included, infused, inspired, isolating, lasting, length, like, lined, loading, look, made, mounted, neck, neckline,
-  "off", only, operated, out, pattern, piece, plated, powered, pressed, print, proof, protected, protection, raised,
-  rated, recipe, reducing, relief, repellent, resistant, rise, roast, roasted, safe, scent, scented, series, shape,
-  shaped, size, sized, sleeve, sleeved, sleeves, smoked, strength, style, substitute, tested, themed, toe, tone, toned,
-  tossed, treated, type, up, version, waist, waisted, wash]
+suffixes: [absorbing, accents, activated, added, aged, alternative, approved, baked, based, bezel, blocking, brewed,
+  canceling, cancelling, caught, certified, coated, color, colored, colour, coloured, compatible, control, cooked,
+  covered, crust, cured, cut, dial, dipped, down, dried, drying, duty, edition, effect, enabled, equivalent, fed,
+  filled, finish, fit, flavor, flavored, flavors, flavour, flavoured, framed, free, friendly, gen, generation, glazed,
+  grade, grown, handed, included, infused, inspired, isolating, lasting, length, like, lined, lining, loading, look,
+  made, mounted, neck, neckline, "off", only, operated, out, pattern, piece, plated, powered, pressed, print, proof,
+  protected, protection, raised, rated, recipe, reducing, relief, repellent, resistant, rise, roast, roasted, safe,
+  scent, scented, series, shape, shaped, size, sized, sleeve, sleeved, sleeves, smoked, sole, stitching, strength,
+  style, substitute, tested, themed, toe, tone, toned, tossed, treated, type, up, version, waist, waisted, wash]
 
 # These belong to the number or the size that follows them.
 labels: [age, ages, cat, class, eu, f, gen, grade, iso, level, mark, mk, model, "no", number, omega, phase, pn, series,
@@ -193,17 +198,17 @@ compounds: [acid wash, add on, air conditioner, air fryer, air purifier, all in 
   ginger ale, ginger beer, goat milk, green bean, green beans, green tea, ground beef, gummy bear, gummy bears,
   gummy worms, half and half, half caf, hard drive, head to toe, heart rate, hollow core, hot chocolate, hot cocoa,
   hot dog, hot dogs, hot glue, hot sauce, hot tub, hyaluronic acid, ice cream, in ear, in ground, in line, in wall,
-  iron on, jelly bean, jelly beans, key lime, leave in, lip balm, long grain, loose leaf, male to female, male to male,
-  maple syrup, mary jane, meat loaf, memory card, memory foam, micro sd, milk chocolate, nail polish, natural gas,
-  new england, new york, new zealand, night light, night time, night vision, nut butter, oat milk, oil rubbed,
-  old fashioned, olive oil, on ear, on the go, one piece, open face, over ear, over the door, over the range,
-  paper towel, paper towels, passion fruit, pico de gallo, pina colada, ping pong, pinot grigio, pinot noir, plug in,
-  polka dot, polo shirt, pot pie, power bank, power strip, power supply, press on, pull on, pumpkin spice,
-  ready to bake, ready to cook, ready to drink, ready to feed, real wood, red pepper, red velvet, red wine, rice milk,
-  ride on, roll on, root beer, rose hip, rose water, salicylic acid, sauvignon blanc, screw on, sewing machine,
-  shea butter, shell on, side by side, sim card, skin on, slip on, smart watch, snap on, sold by the pound,
-  sold individually, solid core, solid state, solid wood, sound bar, sour cream, soy milk, spot on, spring roll,
-  spring rolls, stick on, string cheese, sweet potato, sweet potatoes, t shirt, tail on, tank top, tape measure,
-  teddy bear, tempered glass, tie dye, to go, toilet paper, trail mix, two piece, type c, usb c, vanilla bean, walk in,
-  walkie talkie, walkie talkies, washing machine, water heater, whipped cream, white chocolate, white rice, white tea,
-  white wine, whole bean, whole grain, whole milk, whole wheat, wi fi, wild rice, witch hazel]
+  iron on, jelly bean, jelly beans, key lime, leave in, left hand, lip balm, long grain, loose leaf, male to female,
+  male to male, maple syrup, mary jane, meat loaf, memory card, memory foam, micro sd, milk chocolate, nail polish,
+  natural gas, new england, new york, new zealand, night light, night time, night vision, nut butter, oat milk,
+  oil rubbed, old fashioned, olive oil, on ear, on the go, one piece, open face, over ear, over the door,
+  over the range, paper towel, paper towels, passion fruit, pico de gallo, pina colada, ping pong, pinot grigio,
+  pinot noir, plug in, polka dot, polo shirt, pot pie, power bank, power strip, power supply, press on, pull on,
+  pumpkin spice, ready to bake, ready to cook, ready to drink, ready to feed, real wood, red pepper, red velvet,
+  red wine, rice milk, ride on, right hand, roll on, root beer, rose hip, rose water, salicylic acid, sauvignon blanc,
+  screw on, sewing machine, shea butter, shell on, side by side, sim card, skin on, slip on, smart watch, snap on,
+  solid core, solid state, solid wood, sound bar, sour cream, soy milk, spot on, spring roll, spring rolls, stick on,
+  string cheese, sweet potato, sweet potatoes, t shirt, tail on, tank top, tape measure, teddy bear, tempered glass,
+  tie dye, to go, toilet paper, trail mix, two piece, type c, usb c, vanilla bean, walk in, walkie talkie,
+  walkie talkies, washing machine, water heater, whipped cream, white chocolate, white rice, white tea, white wine,
+  whole bean, whole grain, whole milk, whole wheat, wi fi, wild rice, witch hazel]

@@ -21,7 +21,7 @@ def cut(outline: Outline, max_words: int) -> Cut:
         if rank == Rank.ARTICLE:
             choice.try_opening(outline.short_opening)
         elif rank == Rank.CONTAINER:
-            choice.try_opening(outline.opening)
+            lacks_a_fact |= not choice.try_opening(outline.opening)
         elif rank <= Rank.AFTERTHOUGHT and lacks_a_fact:
             break  # spare room is no reason to say sales talk in place of a fact
         for position in positions:
@@ -41,11 +41,14 @@ class _Choice:
             self._opening = []
             self._room += 1
 
-    def try_opening(self, opening: list[str]) -> None:
+    def try_opening(self, opening: list[str]) -> bool:
+        """True if there is room for it."""
         more = len(opening) - len(self._opening)
-        if more <= self._room:
-            self._opening = opening
-            self._room -= more
+        if more > self._room:
+            return False
+        self._opening = opening
+        self._room -= more
+        return True
 
     def try_phrase(self, position: int) -> bool:
         """True if the phrase is kept."""

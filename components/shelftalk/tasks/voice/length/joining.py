@@ -8,6 +8,8 @@ from shelftalk.tasks.voice.length.vocabulary import Vocabulary
 from shelftalk.text.grammar import is_plural
 
 NEGATORS = ("no", "non", "not", "without", "zero")
+_DETERMINERS = ("a", "an", "the", "its", "my", "our", "this", "your")
+_ENDS_A_SIZE = ("eu", "uk", "us", "narrow", "wide", "long", "regular")
 _OF_ANOTHER_THING = ("percent", "calorie", "international unit", "microgram")  # "100 percent cotton"
 
 
@@ -24,24 +26,24 @@ def _beside_a_link(before: Word, word: Word, vocabulary: Vocabulary) -> bool:
     """A link needs the word after it. One such as "and" needs the word before it too."""
     if before.text == "plus" and before.joined and word.part != before.part:
         return False  # it ends a name
-    is_article = before.text in ("a", "an", "the", "its", "my", "our", "this", "your")
-    return is_article or before.is_a_link or word.sort == Sort.JOINER
+    return before.text in _DETERMINERS or before.is_a_link or word.sort == Sort.JOINER
+
+
+def _is_negated(before: Word, word: Word, vocabulary: Vocabulary) -> bool:
+    """As in "non stick", "latex free" and "battery not included"."""
+    return before.text in NEGATORS or word.text == "free" or (word.text == "not" and before.sort == Sort.NOUN)
 
 
 def _has_an_affix(before: Word, word: Word, vocabulary: Vocabulary) -> bool:
-    """As in "non stick" and "water resistant"."""
-    lists = vocabulary.lists
-    if before.text in NEGATORS or word.text == "free" or (word.text == "not" and before.sort == Sort.NOUN):
-        return True  # the last is for "battery not included"
+    """As in "water resistant", "anti fog", "farmer's cheese" and "hand tufted"."""
     if before.part != word.part or word.is_a_link:
         return False
-    is_a_suffix = word.text in lists.suffixes and not _ends_a_fact(before)
-    is_an_owner = before.text.endswith("'s") and before.sort == Sort.OTHER  # "boar's head"
-    return is_a_suffix or is_an_owner or (before.text in lists.prefixes and before.sort != Sort.NUMBER)
-
-
-def _ends_a_fact(word: Word) -> bool:
-    return word.sort == Sort.BRAND and word.joined
+    ends_the_brand = before.sort == Sort.BRAND and before.joined
+    is_a_suffix = word.text in vocabulary.lists.suffixes and not ends_the_brand
+    is_a_prefix = before.text in vocabulary.lists.prefixes and before.sort != Sort.NUMBER
+    is_an_owner = before.text.endswith("'s") and before.sort == Sort.OTHER
+    is_a_participle = word.text.endswith("ed") and word.sort == before.sort == Sort.OTHER
+    return is_a_suffix or is_a_prefix or is_an_owner or is_a_participle
 
 
 def _follows_a_label(before: Word, word: Word, vocabulary: Vocabulary) -> bool:
@@ -74,6 +76,7 @@ def _is_one_flavor(before: Word, word: Word, vocabulary: Vocabulary) -> bool:
 
 _RULES: tuple[Callable[[Word, Word, Vocabulary], bool], ...] = (
     _beside_a_link,
+    _is_negated,
     _has_an_affix,
     _follows_a_label,
     _has_a_letter,
@@ -92,12 +95,11 @@ def _join_quantities(words: list[Word], vocabulary: Vocabulary) -> None:
         if word.quantity.units:
             if following and following.part == word.part:
                 following.joined |= _is_measured(following, word.quantity.units[-1], vocabulary)
-        elif at and words[at - 1].text in vocabulary.lists.labels:
-            if following and following.text in ("wide", "narrow", "long", "regular", "eu", "uk", "us"):
-                following.joined = True
-        elif following and following.text in ("eu", "uk", "us"):
+        elif following and following.text in _ENDS_A_SIZE:
             following.joined = True
-        elif is_a_model_number(words, at, vocabulary):
+        elif at and words[at - 1].text in vocabulary.lists.labels:
+            word.joined = True
+        elif _is_a_model_number(words, at, vocabulary):
             word.joined = True
             word.sort = Sort.CODE
         elif following and not is_a_year(word.text):
@@ -119,7 +121,7 @@ def _is_measured(word: Word, unit: str, vocabulary: Vocabulary) -> bool:
     return is_a_nutrient or unit in _OF_ANOTHER_THING or word.text in vocabulary.lists.measured or word.text == "old"
 
 
-def is_a_model_number(words: list[Word], at: int, vocabulary: Vocabulary) -> bool:
+def _is_a_model_number(words: list[Word], at: int, vocabulary: Vocabulary) -> bool:
     """As in "pixel 7", and not in "3 drawers", "2 in 1" or "new 2019"."""
     word = words[at]
     if not at or not word.quantity or word.quantity.units or not word.text[0].isdigit() or is_a_year(word.text):

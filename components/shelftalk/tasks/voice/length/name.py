@@ -106,6 +106,8 @@ def _sort_of(text: str, vocabulary: Vocabulary) -> Sort:
         return Sort.PREPOSITION
     if text in vocabulary.nouns or text.rpartition("-")[2] in vocabulary.lexicon.durable_forms:
         return Sort.NOUN
+    if text in vocabulary.lists.devices:
+        return Sort.CODE
     if text in vocabulary.sales_talk:
         return Sort.SALES_TALK
     if text in vocabulary.varieties or ("-" in text and not vocabulary.colors.isdisjoint(token_words(text))):

@@ -4,12 +4,13 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from shelftalk.tasks.voice.length.joining import NEGATORS, join_words
+from shelftalk.tasks.voice.length.models import require_models
 from shelftalk.tasks.voice.length.name import Sort, Word, read_name
 from shelftalk.tasks.voice.length.opening import Opening, find_opening, shorter_opening
 from shelftalk.tasks.voice.length.product_noun import require_noun
 from shelftalk.tasks.voice.length.quantities import find_quantities
 from shelftalk.tasks.voice.length.ranking import Phrase, rank_phrases
-from shelftalk.tasks.voice.length.required import kept_places, require_facts, require_models
+from shelftalk.tasks.voice.length.required import kept_places, require_facts
 from shelftalk.tasks.voice.length.runs import join_runs, keep_numbers_apart
 from shelftalk.tasks.voice.length.tails import find_tails
 from shelftalk.tasks.voice.length.vocabulary import vocabulary_of

@@ -27,7 +27,7 @@ def require_noun(words: list[Word], tails: list[Tail], is_counted: bool, vocabul
     candidates = _in_first_part(words, listed or unlisted or main or [len(words) - 1])
     noun = candidates[-1]
     _require_compound(words, noun)
-    _require_nouns_in_tails(words, tails, has_listed_noun=bool(listed))
+    _require_nouns_in_tails(words, tails, bool(listed), vocabulary)
     doubtful = []
     if listed:
         heads = _heads(words, candidates)
@@ -89,12 +89,18 @@ def _require_unlisted_noun(words: list[Word], noun: int, unlisted: list[int]) ->
             words[at].joined = True
 
 
-def _require_nouns_in_tails(words: list[Word], tails: list[Tail], has_listed_noun: bool) -> None:
+def _require_nouns_in_tails(
+    words: list[Word], tails: list[Tail], has_listed_noun: bool, vocabulary: Vocabulary
+) -> None:
     """The product may be in what looks like a tail: "sweet with heat mustard", "tile on mesh mosaic wall sticker"."""
+    lexicon = vocabulary.lexicon
     for tail in tails:
         nouns = [at for at in tail.places if words[at].sort == Sort.NOUN]
-        is_a_name = tail.link in ("at", "in", "on") and len(tail.places) >= _LONG_TAIL
-        if nouns and (not has_listed_noun or (is_a_name and nouns[-1] == tail.places[-1])):
+        last = words[tail.places[-1]]
+        is_packaging = last.text in lexicon.used_up_forms or last.text in lexicon.container_forms  # "in olive oil"
+        is_long = tail.link in ("at", "in", "on") and len(tail.places) >= _LONG_TAIL
+        ends_in_a_product = is_long and last.sort == Sort.NOUN and not is_packaging
+        if ends_in_a_product or (nouns and not has_listed_noun):
             words[nouns[-1]].required = True
             return
 
@@ -105,3 +111,5 @@ def _require_compound(words: list[Word], noun: int) -> None:
     word.required = True
     if noun and words[noun - 1].may_be_a_noun and words[noun - 1].part == word.part:
         word.joined = True
+        if word.text in ("kit", "set") and words[noun - 1].text not in ("kit", "set"):  # "brake pad set"
+            _require_compound(words, noun - 1)

@@ -1,6 +1,7 @@
 """The numbers of a spoken title, each with all the words that belong to it."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from shelftalk.tasks.voice.length.vocabulary import Vocabulary
@@ -67,5 +68,12 @@ def _next_number(texts: list[str], end: int, unit: str, vocabulary: Vocabulary) 
 
 def _number_length(texts: list[str], at: int) -> int:
     """How many words the number has that starts here, or 0."""
+    if at >= len(texts) or not _may_open_a_number(texts[at]):
+        return 0
     match = _NUMBER.match(" ".join(texts[at : at + _LONGEST_NUMBER]))
     return match[0].count(" ") + 1 if match else 0
+
+
+@lru_cache(maxsize=100_000)
+def _may_open_a_number(word: str) -> bool:
+    return _NUMBER.match(word) is not None

@@ -1,7 +1,7 @@
-"""Marks the facts that a title keeps however long it then is, beside its brand and its noun."""
+"""Marks the facts that a title keeps however long it then is, beside its brand, its noun and its model."""
 
 from collections.abc import Collection, Iterable
-from itertools import islice, pairwise
+from itertools import islice
 
 from shelftalk.tasks.voice.length.name import Sort, Word
 from shelftalk.tasks.voice.length.opening import Opening
@@ -15,6 +15,7 @@ from shelftalk.text.parse import Parse
 from shelftalk.text.spans import Token
 
 _GROUPS = ("bundle", "combo", "kit", "lot", "pack", "set")
+_ENDS_AN_AMOUNT = ("dollar", "dollars", "euro", "euros", "individually", "pound")  # "sold by the pound"
 _ALSO_IN_A_TAIL = ("included", "only", "sample", "swatch")  # of the qualifiers. "with a toy" changes nothing.
 
 
@@ -29,13 +30,13 @@ def require_facts(words: list[Word], tails: list[Tail], opening: Opening, given:
     for tail in tails:
         if tail.link == "by" and not given.brand:
             words[tail.places.start].required = True
-    _require_first(word for word in words if word.text in vocabulary.lists.dependents)
+    require_first(word for word in words if word.text in vocabulary.lists.dependents)
     if any(amount.unit in ("microgram", "milligram") for amount in given.strengths):
         # A dose needs the name of its drug.
-        _require_first(word for word in words if word.sort == Sort.OTHER and not vocabulary.is_everyday(word.text))
+        require_first(word for word in words if word.sort == Sort.OTHER and not vocabulary.is_everyday(word.text))
 
 
-def _require_first(words: Iterable[Word]) -> None:
+def require_first(words: Iterable[Word]) -> None:
     for word in islice(words, 1):
         word.required = True
 
@@ -61,6 +62,8 @@ def _require_amounts(words: list[Word], opening: Opening, given: Parse) -> None:
             follows_a_group = at > 1 and words[at - 1].text == "of" and words[at - 2].text in _GROUPS
             word.required |= follows_a_group or bool(stated - said)
             said |= stated
+        elif word.joined and word.sort != Sort.NUMBER and word.text in _ENDS_AN_AMOUNT:
+            word.required = True
 
 
 def _require_diet(words: list[Word], given: Parse) -> None:
@@ -75,31 +78,6 @@ def _require_diet(words: list[Word], given: Parse) -> None:
             said.add(mention.fact)
             for at in mention.span:
                 words[at].required = True
-
-
-def require_models(words: list[Word], tails: list[Tail], noun: int, has_brand: bool, vocabulary: Vocabulary) -> None:
-    """The product's own model, and the one that it is made to fit."""
-    _require_first(words[at] for at in outside_tails(words, tails) if words[at].sort == Sort.CODE)
-    for word, following in pairwise(words):
-        following.required |= word.text == "model" and following.joined
-    if words[noun].text not in vocabulary.lexicon.used_up_forms:
-        after_brand = (
-            word for before, word in pairwise(words) if before.sort == Sort.BRAND and word.sort == Sort.OTHER
-        )
-        _require_first(word for word in after_brand if has_brand and vocabulary.is_rare(word.text))
-    is_accessory = words[noun].text in vocabulary.accessories
-    for tail in tails:
-        says_fit = tail.link in ("for", "fits") or words[tail.places.start].text == "compatible"
-        if says_fit and _names_a_product(words, tail, is_accessory):
-            words[tail.places.start].required = True
-            break
-
-
-def _names_a_product(words: list[Word], tail: Tail, is_accessory: bool) -> bool:
-    inside = [words[at] for at in tail.places]
-    if any(word.sort == Sort.CODE for word in inside):
-        return True
-    return is_accessory and any(word.may_be_a_noun and not word.text.endswith("ing") for word in inside)
 
 
 def kept_places(texts: list[str], keep: Collection[str]) -> set[int]:

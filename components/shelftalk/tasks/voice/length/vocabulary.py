@@ -9,9 +9,11 @@ from shelftalk import text
 from shelftalk.common.settings import Settings, read_yaml
 from shelftalk.text.grammar import plural
 from shelftalk.text.lexicon import Lexicon
+from shelftalk.text.readings.words import SOLD_BY_THE_POUND, SOLD_INDIVIDUALLY
 from shelftalk.text.word_frequencies import frequencies
 
 BUILT_IN = Path(text.__file__).with_name("phrases.yaml")
+_WAYS_TO_SELL = (SOLD_BY_THE_POUND, SOLD_INDIVIDUALLY)
 # Zipf values: 3 is once in a million words, and 4 is ten times that.
 _RARE_BELOW = 3.0
 _EVERYDAY_FROM = 4.2
@@ -24,6 +26,7 @@ class Lists(Settings):
     nouns: frozenset[str]
     closing_nouns: frozenset[str]
     accessories: frozenset[str]
+    devices: frozenset[str]
     qualifiers: frozenset[str]
     sales_talk: frozenset[str]
     descriptions: frozenset[str]
@@ -87,7 +90,14 @@ class Vocabulary:
         self.unit_names = {form: name for name in lexicon.units for form in (name, plural(name))}
         self.unit_names |= {name: name for name in lexicon.spoken_measures}
         self.units = Finder(self.unit_names)
-        listed = (lists.compounds, lists.closing_nouns, self.sales_talk, self.descriptions, self.varieties)
+        listed = (
+            lists.compounds,
+            lists.closing_nouns,
+            _WAYS_TO_SELL,
+            self.sales_talk,
+            self.descriptions,
+            self.varieties,
+        )
         self.compounds = Finder(
             phrase for phrases in (*listed, lexicon.diet_forms) for phrase in phrases if " " in phrase
         )
