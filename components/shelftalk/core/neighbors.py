@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from shelftalk.common.batching import Gathered
 from shelftalk.common.spool import temporary_database
-from shelftalk.core.results import Title
+from shelftalk.core.results import PINNED_REASON, Title
 from shelftalk.data.rows import Row
 from shelftalk.text.clean import fold
 
@@ -21,10 +21,15 @@ Titled = tuple[Gathered, Title]
 TellApart = Callable[[Sequence[tuple[Row, Title]]], list[Title]]
 
 SHARED = "a different product has the same title"
-_PINNED = "a person's own title"
 _WORD_OR_NUMBER = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?")
 _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _SAID_ALIKE = {word: str(value) for value, word in enumerate(_NUMBERS)} | {"grey": "gray", "colour": "color"}
+# `number` is that of a row. `final` is its title after a repair, and `sound` is that of its latest title.
+_ONE_OF_EACH_COPY = """
+    CREATE TABLE titles (copy INTEGER PRIMARY KEY, number INTEGER, in_group INTEGER, sound INTEGER, final TEXT);
+    INSERT INTO titles SELECT copy, MIN(number), sound, sound, NULL FROM rows WHERE sound NOTNULL GROUP BY copy;
+    CREATE INDEX by_group ON titles (in_group);
+"""
 
 
 def sound_of(title: str) -> str:
@@ -37,7 +42,7 @@ def sound_of(title: str) -> str:
 
 def is_pin(title: Title) -> bool:
     """A pin that is over a limit on words has the status `too_long`, and keeps its reason."""
-    return title.status == "pinned" or title.reason.endswith(_PINNED)
+    return title.status == "pinned" or title.reason.endswith(PINNED_REASON)
 
 
 def as_shared(title: Title) -> Title:
@@ -73,14 +78,7 @@ class _Waiting:
         database.execute("CREATE TABLE rows (number INTEGER PRIMARY KEY, sound INTEGER, copy INTEGER, record TEXT)")
         records = (_record(each, title, inputs) for each, title in titled)
         database.executemany("INSERT INTO rows (sound, copy, record) VALUES (?, ?, ?)", records)
-        # One row for all its copies. `final` is its title after a repair, and `sound` is that of its latest title.
-        database.execute(
-            "CREATE TABLE titles (copy INTEGER PRIMARY KEY, number INTEGER, in_group INTEGER, sound INTEGER, final TEXT)"
-        )
-        database.execute(
-            "INSERT INTO titles SELECT copy, MIN(number), sound, sound, NULL FROM rows WHERE sound NOTNULL GROUP BY copy"
-        )
-        database.execute("CREATE INDEX by_group ON titles (in_group)")
+        database.executescript(_ONE_OF_EACH_COPY)
 
     def groups_of_several(self) -> list[int]:
         found = self._database.execute("SELECT in_group FROM titles GROUP BY in_group HAVING COUNT(*) > 1")

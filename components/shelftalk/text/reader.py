@@ -17,6 +17,7 @@ from shelftalk.text.spans import Kind, Span, Token, words
 FIELD_BREAK = Token(";", Kind.BREAK)  # between the title and another column
 _QUOTED = re.compile(rf'(?<![^\s(])"({LETTER}[^"]*)"')  # these marks are no inches: "Big 5"
 _BETWEEN_BRANDS = re.compile(r" ?[,;|] ?")
+_NUMBERED = re.compile(r"(?:^|-)\d")
 _last_reader: "Reader | None" = None
 
 
@@ -71,9 +72,9 @@ class Reader:
         return said
 
     def _read_spoken(self, title: str, given: Parse) -> Parse:
-        # In lower case, a name such as "5W-30" would read as watts. So it gets the input's case back.
+        # In lower case, a name such as "5W-30" or "MK-207W" would read as watts. So it gets the input's case back.
         names = {span.written.lower(): span.written for span in given.spans if span.readings[0] == words(span.written)}
-        title = " ".join(names.get(word, word) if word[0].isdigit() else word for word in plain(title).split())
+        title = " ".join(names.get(word, word) if _NUMBERED.search(word) else word for word in plain(title).split())
         spans, spoken_brand = self._with_brand(title, given.brand)
         return Parse([_as_given(span, given) for span in spans], " ".join(spoken_brand), "", self.lexicon)
 

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from shelftalk.data.rows import Row
+from shelftalk.tasks.voice.systems.rules.parts import spoken_words
 from shelftalk.text.amounts import Amount, Role
 from shelftalk.text.clean import TRADEMARK, plain, squash, token_words
 from shelftalk.text.grammar import plural
@@ -21,12 +22,14 @@ LABELS = ("color", "colour", "item", "model", "number", "size", "sku", "style", 
 _SIDES = ("deep", "diameter", "high", "long", "tall", "thick", "wide")
 _METRIC = ("centiliter", "gram", "kilogram", "liter", "milliliter")
 _SPELLINGS = {"aluminium": "aluminum", "flavour": "flavor", "grey": "gray", "multicolour": "multicolor"}
+_ALWAYS_PRAISE = ("amazing", "bargain", "bestseller", "delicious", "excellent", "wow")
 # A part of a title that has only these words is sellers' talk. Beside others they may be a name: "Great White".
 _PRAISE = frozenset(
-    {"amazing", "authentic", "bargain", "best", "bestseller", "buy", "choice", "deal", "delicious", "excellent"}
-    | {"exclusive", "genuine", "great", "ideal", "new", "offer", "perfect", "popular", "price", "quality", "rated"}
-    | {"sale", "seller", "top", "value", "wow"}
+    {*_ALWAYS_PRAISE, "authentic", "best", "buy", "choice", "deal", "exclusive", "genuine", "great", "ideal", "new"}
+    | {"offer", "perfect", "popular", "price", "quality", "rated", "sale", "seller", "top", "value"}
 )
+# Of the talk about a product's condition, this leaves it the same product. "Like new" and "open box" do not.
+_STILL_NEW = re.compile(r"^new|sealed|warranty|guarantee|latest|retail", re.IGNORECASE)
 
 
 class Piece(NamedTuple):
@@ -47,6 +50,17 @@ class Statement(NamedTuple):
 
     def texts(self, piece: Piece) -> list[str]:
         return [self.parse.tokens[at].text for at in piece.places]
+
+    def words(self, pieces: Iterable[Piece]) -> list[str]:
+        """As they are said. A slash between two words is "and"."""
+        tokens = self.parse.tokens
+        places = [at for piece in pieces for at in piece.places]
+        spoken = [at for at in places if tokens[at].kind != Kind.BREAK]
+        if not spoken:
+            return []
+        slashes = [at for at in places if tokens[at].text == "/" and spoken[0] < at < spoken[-1]]
+        between_words = [at for at in slashes if (tokens[at - 1].text + tokens[at + 1].text).isalpha()]
+        return " ".join(spoken_words(self.parse, sorted(spoken + between_words))).split()
 
     def facts(self) -> frozenset[str]:
         return frozenset(fact for part in self.parts for piece in part for fact in piece.facts)
@@ -71,13 +85,12 @@ def split_compounds(facts: Iterable[str], compounds: Mapping[str, tuple[str, str
 
 
 def _without_talk(title: str, lexicon: Lexicon) -> str:
-    """Talk of the condition stays, as a used product is another product."""
     talk = lexicon.terms.any_term
     text = plain(title)
-    cut = text
+    cut = talk["condition"].sub(lambda found: " , " if _STILL_NEW.search(found[0]) else found[0], text)
     for pattern in (talk["shipping"], talk["price"], _any_phrase(tuple(lexicon.filler))):
-        cut = pattern.sub(lambda found: found[0] and " , ", cut)
-    return title if cut == text else cut
+        cut = pattern.sub(lambda found: " , " if found[0] else "", cut)  # an empty list matches everywhere
+    return title if cut == text else cut  # the reader has just read the title as it is written
 
 
 @lru_cache(maxsize=8)
@@ -97,7 +110,8 @@ def _is_praise(part: Part, parse: Parse) -> bool:
     words = [parse.tokens[at].text for piece in part for at in piece.places]
     if part[0].places[0] in parse.options:
         return False
-    opens_a_use = words[0] in _PRAISE and words[1:2] == ["for"] and not any(map(str.isdigit, "".join(words)))
+    has_number = any(map(str.isdigit, "".join(words)))
+    opens_a_use = words[0] in ("great", "ideal", "perfect") and words[1:2] == ["for"] and not has_number
     return opens_a_use or _PRAISE.issuperset(words)
 
 
@@ -128,8 +142,9 @@ def _joined_to_the_last(parse: Parse) -> set[int]:
     for at in range(1, len(tokens)):
         owner = parse.owners[at]
         has_break = Kind.BREAK in (tokens[at - 1].kind, tokens[at].kind)
-        is_words = tokens[at].kind == Kind.BRAND
-        if owner is parse.owners[at - 1] and id(owner) not in with_a_count and not has_break and not is_words:
+        same_span = owner is parse.owners[at - 1] and id(owner) not in with_a_count
+        is_doubled = tokens[at] == tokens[at - 1] and tokens[at].kind == Kind.WORD  # "extra extra large"
+        if (same_span or is_doubled) and not has_break and tokens[at].kind != Kind.BRAND:
             joined.add(at)
     return joined
 
@@ -164,22 +179,37 @@ def _plain_facts(places: range, parse: Parse) -> list[str]:
         return [" ".join(texts)]
     if len(texts) == 1 and texts[0] in parse.lexicon.function_words:
         return texts if _is_a_name(places[0], parse) else []
-    facts = []
-    for text in texts:
-        if any(map(str.isdigit, text)):
-            facts.append(_word_fact(squash(text)))
-        else:
-            [spelled_out, *_] = parse.lexicon.other_readings.get(text, [text])
-            facts += [_word_fact(word) for word in token_words(spelled_out) if word not in ("and", "of", "to")]
-    return facts
+    if len(texts) == 1 and _is_praise_in_a_name(places[0], parse):
+        return []
+    words = [word for text in texts for word in _comparable_words(text, parse.lexicon)]
+    doubled = [f"{word} {word}" for word, following in pairwise(words) if word == following]
+    return [_word_fact(word) for word in words] + doubled
+
+
+def _comparable_words(text: str, lexicon: Lexicon) -> list[str]:
+    """A code stays whole. An abbreviation is spelled out, and a hyphen divides words."""
+    if any(map(str.isdigit, text)):
+        return [squash(text)]
+    [spelled_out, *_] = lexicon.other_readings.get(text) or [text]
+    return [word for word in token_words(spelled_out) if word not in ("and", "of", "to")]
+
+
+def _is_praise_in_a_name(at: int, parse: Parse) -> bool:
+    """Amid a name, "new" is more likely that of "Papua New Guinea"."""
+    text = parse.tokens[at].text
+    return text in _ALWAYS_PRAISE or (text == "new" and (at == parse.first_word or _is_last_of_part(at, parse)))
+
+
+def _is_last_of_part(at: int, parse: Parse) -> bool:
+    return at + 1 == len(parse.tokens) or parse.tokens[at + 1].kind == Kind.BREAK
 
 
 def _is_a_name(at: int, parse: Parse) -> bool:
     """Is this function word that of "Type A" or "iPhone 8 Plus"?"""
     if parse.tokens[at].text not in ("a", "plus") or not at:
         return False
-    is_last = at + 1 == len(parse.tokens) or parse.tokens[at + 1].kind == Kind.BREAK
-    return is_last or parse.text_before(at) in (*LABELS, "grade", "vitamin") or parse.tokens[at - 1].kind == Kind.NUMBER
+    has_label = parse.text_before(at) in (*LABELS, "grade", "vitamin")
+    return has_label or _is_last_of_part(at, parse) or parse.tokens[at - 1].kind == Kind.NUMBER
 
 
 def _word_fact(word: str) -> str:
