@@ -19,6 +19,7 @@ from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.quality.task import QUALITY
 from shelftalk.tasks.voice.task import SYSTEMS, VOICE
 from shelftalk_flows.cli import main
+from tests.empty_store import new_workspace
 from tests.helpers import PATIENCE, job
 from tests.lifecycle.gate.shop import Echo, Shop
 
@@ -41,7 +42,7 @@ def empty(tmp_path):
 @pytest.fixture
 def shop(tmp_path, monkeypatch):
     monkeypatch.setitem(SYSTEMS, "echo", "tests.lifecycle.gate.shop:Echo")
-    shop = Shop(VOICE, Workspace.at(tmp_path))
+    shop = Shop(VOICE, new_workspace(tmp_path))
     for ending in ("", "plus"):
         shop.register(ending)
     shop.crown(1)

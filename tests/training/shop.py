@@ -1,8 +1,6 @@
 """A shop's catalog and workspace, on the smoke profile. All ratings here are made up."""
 
-import tempfile
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 
 from mlflow import MlflowClient
@@ -14,6 +12,7 @@ from shelftalk.training.context import start_run
 from shelftalk.training.pipeline import raise_failures, train_task
 from shelftalk.training.runner import Runner
 from shelftalk_flows.config import load_config
+from tests.empty_store import new_workspace
 from tests.helpers import write_csv
 
 
@@ -55,8 +54,7 @@ class LibraryShop(ShopFolder):
     def __init__(self, folder, rows, encoder, *settings):
         super().__init__(folder, rows)
         self.settings = [f"encoder={encoder}", *settings]
-        self.workspace.mkdir()
-        (self.workspace / "mlflow.db").write_bytes(_empty_mlflow_store())
+        new_workspace(self.workspace)
 
     @contextmanager
     def running(self, name, settings=()):
@@ -72,12 +70,3 @@ class LibraryShop(ShopFolder):
             outcome = train_task(runner, VOICE, dataset, systems, descriptions=descriptions)
             raise_failures(runner.context, [outcome])
         return self.stages_since(before)
-
-
-@cache
-def _empty_mlflow_store():
-    """MLflow takes seconds to make one."""
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "mlflow.db")
-        MlflowClient(f"sqlite:///{file}", f"sqlite:///{file}").search_experiments()
-        return file.read_bytes()

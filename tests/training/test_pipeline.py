@@ -9,7 +9,6 @@ from shelftalk.data.dataset import Dataset
 from shelftalk.data.rows import CATALOG, LISTINGS
 from shelftalk.data.snapshot import take_snapshot
 from shelftalk.data.split import Split
-from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.product.systems.baselines import MostFrequent
 from shelftalk.tasks.product.task import PRODUCT
 from shelftalk.training.context import start_run
@@ -19,6 +18,7 @@ from shelftalk.training.plan import plan_training
 from shelftalk.training.pretraining.leakage import descriptions_to_learn
 from shelftalk.training.runner import Runner
 from shelftalk.training.settings import TrainingSettings
+from tests.empty_store import new_workspace
 from tests.helpers import write_csv
 
 
@@ -35,7 +35,7 @@ class Recording(Runner):
 @pytest.fixture
 def runner(tmp_path):
     settings = TrainingSettings(train={"product": ["consensus", "most-frequent", "select"], "quality": ["majority"]})
-    with start_run("test", settings, Workspace.at(tmp_path)) as context:
+    with start_run("test", settings, new_workspace(tmp_path)) as context:
         yield Recording(context)
 
 

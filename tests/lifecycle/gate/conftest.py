@@ -1,7 +1,7 @@
 import pytest
 
-from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.voice.task import SYSTEMS, VOICE
+from tests.empty_store import new_workspace
 from tests.helpers import copy_database
 from tests.lifecycle.gate.shop import ROWS, Shop
 
@@ -12,7 +12,7 @@ AS_REGISTERED = "as-registered.db"
 def registered(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(SYSTEMS, "echo", "tests.lifecycle.gate.shop:Echo")
-        shop = Shop(VOICE, Workspace.at(tmp_path_factory.mktemp("gate")))
+        shop = Shop(VOICE, new_workspace(tmp_path_factory.mktemp("gate")))
         for ending in ("", "plus", "on", "in 5 ounces"):
             shop.register(ending)
         shop.register("at", train=ROWS[:65], val=ROWS[65:])

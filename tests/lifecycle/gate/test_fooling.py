@@ -5,9 +5,9 @@ import pytest
 from shelftalk.common.errors import InputError
 from shelftalk.lifecycle.gate.status import describe
 from shelftalk.lifecycle.review.settings import RoundSize
-from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.voice.task import VOICE
 from shelftalk.training.comparison import held_out_rows, leads_by_category
+from tests.empty_store import new_workspace
 from tests.lifecycle.gate.shop import ROWS, SAME_AS_FIRST, TRAINED_ON_MORE, Shop, failed
 
 
@@ -53,7 +53,7 @@ def test_versions_are_compared_on_rows_that_neither_trained_on(shop):
 
 
 def test_a_version_without_labels_is_compared_on_its_rivals_or_on_bundled_ones(workspace, tmp_path):
-    shop = Shop(VOICE, Workspace.at(tmp_path))
+    shop = Shop(VOICE, new_workspace(tmp_path))
     unlabelled = [row | {"voice_title": ""} for row in ROWS]
     shop.register("")
     for ending in ("plus", "on"):
@@ -134,7 +134,7 @@ def test_a_promotion_that_was_rolled_back_is_not_repeated(shop):
 
 
 def test_a_reused_version_keeps_the_record_of_what_it_was_made_from(workspace, tmp_path):
-    shop = Shop(VOICE, Workspace.at(tmp_path))
+    shop = Shop(VOICE, new_workspace(tmp_path))
     shop.register("")
     shop.register("on", val=ROWS[40:])
     before = shop.tracker.client.get_model_version("voice-title", "1").tags["dataset"]

@@ -14,9 +14,9 @@ from shelftalk.lifecycle.gate.status import describe
 from shelftalk.lifecycle.review.sheets import export_sheet
 from shelftalk.lifecycle.review.tables import Round
 from shelftalk.registry.client import Registry
-from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.voice.task import VOICE
 from shelftalk_flows.cli import main
+from tests.empty_store import new_workspace
 from tests.lifecycle.gate.shop import INVENTS, NAMES, ROWS, TRAINED_ON_MORE, Echo, Shop, failed
 
 
@@ -115,7 +115,7 @@ def test_one_validation_row_does_not_decide_a_guard(workspace, tmp_path, monkeyp
         return echo(self, [row | {"title": "5 ounces"} if row["title"] == only_val["title"] else row for row in rows])
 
     monkeypatch.setattr(Echo, "predict", wrong_for_that_row)
-    shop = Shop(VOICE, Workspace.at(tmp_path))
+    shop = Shop(VOICE, new_workspace(tmp_path))
     shop.register("", train=ROWS[:5], val=[only_val])
     shop.open(1, rows=[row | {"container": "", "size": ""} for row in ROWS[5:-1]])
     shop.rate()

@@ -22,6 +22,7 @@ from shelftalk.storage import index
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.voice.task import SYSTEMS, VOICE
 from shelftalk_flows.cli import main
+from tests.empty_store import new_workspace
 from tests.helpers import PATIENCE, copy_database
 from tests.lifecycle.gate.shop import Echo, Shop
 
@@ -36,7 +37,7 @@ def built(tmp_path_factory, lexicon):
     backups = tmp_path_factory.mktemp("backups")
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(SYSTEMS, "echo", "tests.lifecycle.gate.shop:Echo")
-        shop = Shop(VOICE, Workspace.at(tmp_path_factory.mktemp("a shop's ü")))
+        shop = Shop(VOICE, new_workspace(tmp_path_factory.mktemp("a shop's ü")))
         for ending in ("", "plus"):
             shop.register(ending)
         Model.untrained(VOICE, "rules", lexicon).save(backups / "model")
