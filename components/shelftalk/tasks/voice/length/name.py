@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
 
-from shelftalk.tasks.voice.brands import likely_brand
 from shelftalk.tasks.voice.length.quantities import Quantity
 from shelftalk.tasks.voice.length.vocabulary import Vocabulary
 from shelftalk.text.clean import TRADEMARK, token_words
@@ -15,23 +14,8 @@ from shelftalk.text.spans import Kind
 
 _JOINERS = ("and", "or", "n", "of", "plus", "x", "&", "+")
 # These open a phrase about the product, such as "for dogs".
-_PREPOSITIONS = (
-    "at",
-    "by",
-    "fits",
-    "for",
-    "from",
-    "in",
-    "includes",
-    "including",
-    "into",
-    "on",
-    "to",
-    "with",
-    "without",
-)
+_PREPOSITIONS = ("at", "by", "fits", "for", "from", "in", "includes", "including", "on", "to", "with", "without")
 _ADJECTIVE_ENDINGS = ("able", "ed", "ful", "ible", "less", "ly", "ous")
-_BRAND_ENDS_WITHIN = 4  # words
 
 
 class Sort(Enum):
@@ -86,8 +70,6 @@ def read_name(
     if brand:
         mark(words, brand, Sort.BRAND)
         words[brand.start].required = True
-    elif not given.brand:
-        _guess_brand(words, given, vocabulary)
     return words
 
 
@@ -160,7 +142,7 @@ def _mark_compound(words: list[Word], places: range, vocabulary: Vocabulary) -> 
 
 
 def _settle_colors(words: list[Word], vocabulary: Vocabulary) -> None:
-    """Beside another color, "light" and "cream" name no product."""
+    """A color joins its shade: "light blue", where "light" names no product."""
     for before, word in pairwise(words):
         has_a_shade = before.text in vocabulary.colors or before.text in vocabulary.lists.shades
         if has_a_shade and word.text in vocabulary.colors and word.sort == Sort.VARIETY and before.part == word.part:
@@ -173,44 +155,6 @@ def _settle_links(words: list[Word], vocabulary: Vocabulary) -> None:
     """These join two things, and open no phrase: "m12 by 40 millimeter", "usb to hdmi"."""
     for word, following in pairwise(words):
         joins_sides = word.text == "by" and following.sort in (Sort.NUMBER, Sort.CODE)
-        if word.sort == Sort.PREPOSITION and (
-            joins_sides or (word.text == "to" and following.text not in vocabulary.lists.verbs)
-        ):
+        joins_ends = word.text == "to" and following.text not in vocabulary.lists.verbs
+        if word.sort == Sort.PREPOSITION and (joins_sides or joins_ends):
             word.sort = Sort.JOINER
-
-
-def _guess_brand(words: list[Word], given: Parse, vocabulary: Vocabulary) -> None:
-    """The input's first word, and the next ones unless they are clearly something else."""
-    guesses = likely_brand(given)
-    opening = next((text for text, kind in given.tokens if kind == Kind.WORD), "")
-    wanted = {guess.split()[0] for guess in guesses} or {opening}
-    start = next((at for at, word in enumerate(words) if word.text in wanted), None)
-    if start is None or words[start].is_a_link:
-        return
-    first = words[start]
-    following = [word for word in words[start + 1 : start + _BRAND_ENDS_WITHIN] if word.part == first.part]
-    length = len(guesses[0].split()) if guesses else 1
-    if following and _may_be_one_brand(first, following[0], vocabulary):
-        length = max(length, 2)
-    for position, word in enumerate(following, start=2):
-        if word.sort in (Sort.NUMBER, Sort.CODE) or word.sort == Sort.PREPOSITION:
-            break
-        if word.text in vocabulary.lists.brand_endings:
-            length = max(length, position)
-    if guesses or length > 1 or first.sort == Sort.NOUN:
-        places = range(start, min(start + length, len(words)))
-        mark(words, places)
-        for at in places:
-            words[at].required = True
-            if words[at].sort not in (Sort.NOUN, *LINKS):  # some titles open with their noun
-                words[at].sort = Sort.BRAND
-
-
-def _may_be_one_brand(first: Word, second: Word, vocabulary: Vocabulary) -> bool:
-    """An everyday word is seldom a brand by itself: "best choice", "dr pepper"."""
-    audiences = vocabulary.lists.audiences
-    if second.sort in (*LINKS, Sort.NUMBER, Sort.CODE) or first.text in audiences or second.text in audiences:
-        return False
-    if first.sort == Sort.SALES_TALK and second.sort in (Sort.SALES_TALK, Sort.DESCRIPTION, Sort.VARIETY):
-        return False
-    return second.sort == Sort.OTHER or vocabulary.is_everyday(first.text) or len(first.text) <= 2

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from shelftalk.tasks.voice.length.brand import require_likely_brand
 from shelftalk.tasks.voice.length.joining import NEGATORS, join_words
 from shelftalk.tasks.voice.length.models import require_models
 from shelftalk.tasks.voice.length.name import Sort, Word, read_name
@@ -39,6 +40,8 @@ def outline_of(title: str, given: Parse, keep: Collection[str], cautious: bool) 
     name = texts[start:]
     brand = range(brand.start - start, brand.stop - start)
     words = read_name(name, find_quantities(name, vocabulary), brand, given, vocabulary)
+    if not given.brand:
+        require_likely_brand(words, given, vocabulary)
     join_words(words, vocabulary)
     tails = find_tails(words, vocabulary)
 

@@ -2,53 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache
-from pathlib import Path
 
-from shelftalk import text
-from shelftalk.common.settings import Settings, read_yaml
 from shelftalk.text.grammar import plural
 from shelftalk.text.lexicon import Lexicon
+from shelftalk.text.phrase_lists import phrase_lists
 from shelftalk.text.readings.words import SOLD_BY_THE_POUND, SOLD_INDIVIDUALLY
 from shelftalk.text.word_frequencies import frequencies
 
-BUILT_IN = Path(text.__file__).with_name("phrases.yaml")
 _WAYS_TO_SELL = (SOLD_BY_THE_POUND, SOLD_INDIVIDUALLY)
 # Zipf values: 3 is once in a million words, and 4 is ten times that.
 _RARE_BELOW = 3.0
 _EVERYDAY_FROM = 4.2
 _last_vocabulary: "Vocabulary | None" = None
-
-
-class Lists(Settings):
-    """The lists of phrases.yaml, which explains each."""
-
-    nouns: frozenset[str]
-    closing_nouns: frozenset[str]
-    accessories: frozenset[str]
-    devices: frozenset[str]
-    qualifiers: frozenset[str]
-    sales_talk: frozenset[str]
-    descriptions: frozenset[str]
-    varieties: frozenset[str]
-    flavors: frozenset[str]
-    audiences: frozenset[str]
-    dependents: frozenset[str]
-    sizes: frozenset[str]
-    shades: frozenset[str]
-    prefixes: frozenset[str]
-    suffixes: frozenset[str]
-    labels: frozenset[str]
-    counted: frozenset[str]
-    measured: frozenset[str]
-    specs: frozenset[str]
-    model_endings: frozenset[str]
-    brand_endings: frozenset[str]
-    unwanted: frozenset[str]
-    lead_ins: frozenset[str]
-    claims: frozenset[str]
-    verbs: frozenset[str]
-    compounds: frozenset[str]
 
 
 class Finder:
@@ -75,7 +40,7 @@ class Finder:
 
 class Vocabulary:
     def __init__(self, lexicon: Lexicon) -> None:
-        lists = _built_in()
+        lists = phrase_lists()
         self.lexicon = lexicon
         self.lists = lists
         self.nouns = lexicon.kind_forms | lexicon.used_up_forms | _with_plurals(lists.nouns)
@@ -90,17 +55,9 @@ class Vocabulary:
         self.unit_names = {form: name for name in lexicon.units for form in (name, plural(name))}
         self.unit_names |= {name: name for name in lexicon.spoken_measures}
         self.units = Finder(self.unit_names)
-        listed = (
-            lists.compounds,
-            lists.closing_nouns,
-            _WAYS_TO_SELL,
-            self.sales_talk,
-            self.descriptions,
-            self.varieties,
-        )
-        self.compounds = Finder(
-            phrase for phrases in (*listed, lexicon.diet_forms) for phrase in phrases if " " in phrase
-        )
+        listed = lists.compounds.union(lists.closing_nouns, _WAYS_TO_SELL, lexicon.diet_forms)
+        listed |= self.sales_talk | self.descriptions | self.varieties
+        self.compounds = Finder(phrase for phrase in listed if " " in phrase)
 
     def is_rare(self, word: str) -> bool:
         """Such a word is most often a name: of a model, a brand or a drug."""
@@ -118,11 +75,6 @@ def vocabulary_of(lexicon: Lexicon) -> Vocabulary:
         vocabulary = Vocabulary(lexicon)
         _last_vocabulary = vocabulary
     return vocabulary
-
-
-@cache
-def _built_in() -> Lists:
-    return Lists.model_validate(read_yaml(BUILT_IN, as_text=True))
 
 
 def _with_plurals(nouns: frozenset[str]) -> frozenset[str]:
