@@ -15,6 +15,7 @@ bypass_proxy("127.0.0.1", "localhost")
 # Each is imported when it is first used, since `--help` and `say` run this file and must not wait for Prefect.
 _PUBLIC = {
     "ingest": "shelftalk_flows.flows.ingest:ingest_flow",
+    "label": "shelftalk_flows.flows.label:label_flow",
     "pretrain": "shelftalk_flows.flows.pretrain:pretrain_flow",
     "promote": "shelftalk_flows.flows.promote:promote_flow",
     "refresh": "shelftalk_flows.flows.refresh:refresh_flow",
@@ -22,6 +23,7 @@ _PUBLIC = {
     "search": "shelftalk_flows.flows.search:search_flow",
     "train": "shelftalk_flows.flows.train:train_flow",
     "Decision": "shelftalk.lifecycle.gate.stages:Decision",
+    "Labelled": "shelftalk.lifecycle.teaching.pipeline:Labelled",
     "Outcome": "shelftalk.training.outcome:Outcome",
     "PartlyFailedError": "shelftalk.training.outcome:PartlyFailedError",
     "Refreshed": "shelftalk_flows.flows.refresh:Refreshed",
@@ -32,6 +34,7 @@ _PUBLIC = {
 }
 __all__ = [
     "Decision",
+    "Labelled",
     "Outcome",
     "PartlyFailedError",
     "Refreshed",
@@ -40,6 +43,7 @@ __all__ = [
     "Snapshot",
     "Trained",
     "ingest",
+    "label",
     "pretrain",
     "promote",
     "refresh",
@@ -51,10 +55,12 @@ __all__ = [
 if TYPE_CHECKING:
     from shelftalk.data.snapshot import Snapshot
     from shelftalk.lifecycle.gate.stages import Decision
+    from shelftalk.lifecycle.teaching.pipeline import Labelled
     from shelftalk.training.outcome import Outcome, PartlyFailedError, Trained
     from shelftalk.training.search.stage import SearchResult
     from shelftalk_flows.config import Setup
     from shelftalk_flows.flows.ingest import ingest_flow as ingest
+    from shelftalk_flows.flows.label import label_flow as label
     from shelftalk_flows.flows.pretrain import pretrain_flow as pretrain
     from shelftalk_flows.flows.promote import promote_flow as promote
     from shelftalk_flows.flows.refresh import Refreshed

@@ -24,7 +24,7 @@ from tests.flows.shop import Shop
 from tests.helpers import PATIENCE, free_ports, read_csv, wait_for, write_csv
 from tests.patient_http import patient_client
 
-FLOWS = {"run", "ingest", "pretrain", "train", "search", "promote", "refresh"}
+FLOWS = {"run", "ingest", "label", "pretrain", "train", "search", "promote", "refresh"}
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ from tests.mlflow_server import mlflow_server
 from tests.stack.company import PASSWORD, company_with_prefect
 
 MANUAL = Path(__file__).parents[2] / "docs/how-to/use-your-own-servers.md"
-FLOWS = ["gate", "ingest", "pretrain", "promote", "refresh", "run", "search", "train"]
+FLOWS = ["gate", "ingest", "label", "pretrain", "promote", "refresh", "run", "search", "train"]
 OFTEN = "* * * * * */10"
 SHOP = """
 extends: smoke

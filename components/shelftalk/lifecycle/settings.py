@@ -9,6 +9,7 @@ from shelftalk.common.settings import refuse_unknown
 from shelftalk.core.limits import Limits
 from shelftalk.lifecycle.refresh.settings import Refresh
 from shelftalk.lifecycle.review.settings import TRIAL_SIZE, RoundSize
+from shelftalk.lifecycle.teaching.settings import TeacherSettings
 from shelftalk.tasks.table import TASKS
 from shelftalk.training.settings import TrainingSettings
 
@@ -18,6 +19,7 @@ class LifecycleSettings(TrainingSettings):
     gate: dict[str, Limits] = {name: task.limits for name, task in TASKS.items()}
     refresh: Refresh = Refresh()
     pronunciations: str | None = None  # a file, for SSML. No model reads it.
+    teacher: TeacherSettings = TeacherSettings()
     processes: int | None = Field(default=None, ge=1)  # that write titles; one for each core by default
 
     @field_validator("review", "gate", mode="before")

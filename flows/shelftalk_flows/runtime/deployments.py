@@ -9,6 +9,7 @@ from prefect.schedules import Cron, Schedule
 from shelftalk_flows.config import Config, Setup
 from shelftalk_flows.flows.gate import gate_flow
 from shelftalk_flows.flows.ingest import ingest_flow
+from shelftalk_flows.flows.label import label_flow
 from shelftalk_flows.flows.pretrain import pretrain_flow
 from shelftalk_flows.flows.promote import promote_flow
 from shelftalk_flows.flows.refresh import refresh_flow
@@ -18,7 +19,15 @@ from shelftalk_flows.flows.train import train_flow
 from shelftalk_flows.runtime.schedules import is_scheduled
 
 DEFAULT_NAME = "shelftalk"
-_UNSCHEDULED: tuple[Flow[..., Any], ...] = (run_flow, ingest_flow, pretrain_flow, train_flow, search_flow, promote_flow)
+_UNSCHEDULED: tuple[Flow[..., Any], ...] = (
+    run_flow,
+    ingest_flow,
+    label_flow,
+    pretrain_flow,
+    train_flow,
+    search_flow,
+    promote_flow,
+)
 
 
 @dataclass(frozen=True)
