@@ -12,12 +12,14 @@ from shelftalk.data.snapshot import take_snapshot
 from shelftalk.lifecycle.gate.history import Champions
 from shelftalk.lifecycle.gate.opening import BeingRatedError, open_review
 from shelftalk.lifecycle.loading.references import load_pins
+from shelftalk.lifecycle.pinned_labels import add_pins
 from shelftalk.lifecycle.refresh.drift import Unseen, find_unseen
-from shelftalk.lifecycle.refresh.examples import count_new, join, labelled_in
+from shelftalk.lifecycle.refresh.examples import count_new, earlier_labels, join, labelled_in
 from shelftalk.lifecycle.refresh.products import rows_of, sample_of, some_of
 from shelftalk.lifecycle.refresh.publishing import Published
 from shelftalk.lifecycle.refresh.reasons import Signs, find_reasons
 from shelftalk.lifecycle.refresh.state import RefreshState
+from shelftalk.lifecycle.refresh.teaching import Taught, label_drifted, share_of_budget
 from shelftalk.lifecycle.review.rounds import last_round
 from shelftalk.lifecycle.settings import LifecycleSettings
 from shelftalk.registry.client import Registry
@@ -59,6 +61,7 @@ class Retraining:
         self._own = state.tasks[task.name]
         self._snapshot = snapshots[task.table]
         self._catalog = snapshots.get(CATALOG)
+        self._teacher_budget = share_of_budget(settings.teacher, task.table, snapshots)
         self._champions = Champions(task, runner.context.workspace)
         self._earlier = _datasets_in_use(self._champions.registry)
         self.report: list[str] = []
@@ -72,13 +75,19 @@ class Retraining:
         signs = evidence.signs
         reasons, drifted = find_reasons(signs, self._settings.refresh.triggers)
         own.reasons = reasons or own.reasons
+        own.drifted = some_of(drifted, _TO_PRETRAIN_ON) or own.drifted
+        own.to_label = some_of([*own.to_label, *drifted], _TO_PRETRAIN_ON) if self._teacher_budget else []
+        self._state.save()
+        taught = self._ask_the_teacher(evidence)
+        if taught.new_labels and not own.reasons:  # the teacher was down on the day of the drift
+            own.reasons = [f"{taught.new_labels:,} new labels from the teacher"]
         if own.reasons:
-            own.drifted = some_of(drifted, _TO_PRETRAIN_ON) or own.drifted
-            self._state.save()
-            self._train(evidence, published)
+            self._train(evidence, taught, published)
         else:
             unseen = f", {len(signs.unseen.products):,} products with unseen words or brands" if published else ""
             self.report.append(f"No reason to retrain {name}: {signs.labels:,} new labels{unseen}")
+        if not own.reasons and not taught.is_unfinished:
+            own.to_label = []
         if own.unreviewed and not own.reasons:
             self._runner.run(f"open a {name} round", self.open_round, own.unreviewed)
         self._state.save()
@@ -99,13 +108,27 @@ class Retraining:
             labelled, Signs(labels, corrections, written.usable, unseen, written.fallbacks, self._own.fallback)
         )
 
-    def _train(self, evidence: Evidence, published: Published | None) -> None:
+    def _ask_the_teacher(self, evidence: Evidence) -> Taught:
+        drifted = rows_of(self._snapshot, self._own.to_label) if self._own.to_label else []
+        if not drifted:
+            return Taught()
+        task = self._task
+        rows = join(task, [evidence.labelled, *self._earlier_labels(), drifted])
+        name = f"label drifted {task.name} products"
+        taught = self._runner.run(name, label_drifted, self._settings.teacher, task, rows, self._teacher_budget)
+        self.report += taught.report
+        return taught
+
+    def _earlier_labels(self) -> list[Rows]:
+        return [earlier_labels(dataset, self._task) for dataset in self._earlier]
+
+    def _train(self, evidence: Evidence, taught: Taught, published: Published | None) -> None:
         task = self._task
         why = "; ".join(self._own.reasons)
         self.report.append(f"Retraining {task.name}, because of {why}")
         tell(self.report[-1])
         self._runner.context.run.tag(f"{task.name}_retrained_for", why)
-        dataset = self._runner.run(f"gather {task.name} examples", self.gather_examples, evidence)
+        dataset = self._runner.run(f"gather {task.name} examples", self.gather_examples, evidence, taught)
         try:
             self.outcome = train_task(self._runner, task, dataset, catalog=self._to_pretrain_on())
         except InputError as error:
@@ -125,11 +148,11 @@ class Retraining:
             self._own.fallback = published.written.fallback_share
         self._state.save()
 
-    def gather_examples(self, context: RunContext, evidence: Evidence) -> Dataset:
-        earlier_labels = [labelled_in(dataset.data, self._task) for dataset in self._earlier]
+    def gather_examples(self, context: RunContext, evidence: Evidence, taught: Taught) -> Dataset:
+        labelled = [evidence.labelled, *self._earlier_labels(), taught.rows]
         # With a sample of today's products, for a round that somebody opens by hand.
-        rows = join(self._task, [evidence.labelled, *earlier_labels, sample_of(self._snapshot, TO_DRAW_FROM)])
-        return self._dataset(rows, context.workspace.snapshots, self._task.table)
+        rows = join(self._task, [*labelled, sample_of(self._snapshot, TO_DRAW_FROM)])
+        return add_pins(context, self._task, self._dataset(rows, context.workspace.snapshots, self._task.table))
 
     def _dataset(self, rows: Rows, folder: Place, table: Table) -> Dataset:
         """Files that were held out stay so, which keeps the versions' scores comparable."""

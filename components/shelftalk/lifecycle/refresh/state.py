@@ -11,7 +11,7 @@ from shelftalk.storage.s3 import Place
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.table import TASKS
 
-FORMAT = 2
+FORMAT = 3
 
 
 @dataclass
@@ -25,6 +25,7 @@ class TaskState:
     fallback: float = 0.0  # that model's share of fallbacks then, or when it took over
     reasons: list[str] = field(default_factory=list)  # for a training that has not finished
     drifted: list[str] = field(default_factory=list)  # the products for that training, and then for the raters
+    to_label: list[str] = field(default_factory=list)  # drifted products that wait for the teacher
     unreviewed: int | None = None  # a challenger that has had no round yet
 
 
