@@ -8,7 +8,7 @@ from unittest.mock import MagicMock
 import pytest
 
 from shelftalk.data.dataset import Dataset
-from shelftalk.data.rows import LISTINGS, screened
+from shelftalk.data.rows import LISTINGS, SAMPLE, screened
 from shelftalk.data.snapshot import read_snapshot, take_snapshot
 from shelftalk.data.split import Split, family
 from shelftalk.lifecycle.ingestion import ingest_dataset
@@ -131,6 +131,11 @@ def test_a_retraining_forgets_a_pin_that_was_removed(shop):
     gathered = take_snapshot(earlier_labels(earlier, VOICE), Split(), shop.workspace.snapshots)
     found = labels(add_pins(shop.context, VOICE, Dataset(str(gathered.path))), "train")
     assert {title: source for title, (_, source) in found.items()} == {TRAIN[0]: "pinned", TRAIN[2]: MARK}
+
+
+def test_the_bundled_sample_is_model_labelled_as_a_catalog_too(shop, capsys):
+    ingest_dataset(shop.context, VOICE.table, str(SAMPLE))
+    assert "2,000 of the 2,000 labels are model-labelled (bundled)" in capsys.readouterr().err
 
 
 def listings(product_id, *titles, **cells):

@@ -1,4 +1,4 @@
-"""The stage that stores a file as a snapshot, with raters' corrections as its labels."""
+"""The stage that stores a file as a snapshot, with people's pins as its labels."""
 
 from collections.abc import Iterable
 
@@ -72,7 +72,7 @@ def _tell_counts(source: Source, snapshot: Snapshot, corrected: int) -> None:
     if snapshot.model_labelled:
         tell(f"  {snapshot.model_labelled}")
     if corrected:
-        tell(f"  {corrected:,} of the labels are raters' corrections")
+        tell(f"  {corrected:,} of the labels are pinned titles")
     if snapshot.set_aside:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in snapshot.reasons.items())
         tell(f"  set aside {counts['set_aside']:,} ({reasons}) in {snapshot.set_aside}")

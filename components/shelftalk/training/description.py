@@ -98,7 +98,7 @@ def _file(ingest: RunRecord) -> str:
     name = as_text(PurePosixPath(ingest.params["file"]).name, _LONGEST_FILE_NAME)
     words = f"{name}: {counts['rows']:,.0f} rows, {counts['labelled']:,.0f} of them labelled"
     if counts.get("corrected"):
-        words += f" ({counts['corrected']:,.0f} by raters' corrections)"
+        words += f" ({counts['corrected']:,.0f} by pins)"
     if counts.get("model_labelled"):
         words += f", {counts['model_labelled']:,.0f} model-labelled"
     return words

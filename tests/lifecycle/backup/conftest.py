@@ -18,6 +18,7 @@ from shelftalk.tasks.voice.task import SYSTEMS, VOICE
 from shelftalk.training.search.study import Study
 from shelftalk.training.search.trials import Trial
 from tests.lifecycle.gate.shop import ROWS, Shop
+from tests.lifecycle.review.helpers import teachers_reply
 
 ECHO = "tests.lifecycle.gate.shop:Echo"
 
@@ -74,6 +75,7 @@ def _add_the_rest(shop):
     with shop.reviews.transaction() as session:
         invite(session, "ann")
         session.add(Pin(task="voice", source_digest="0", key="p", title="thé", by="bo", at=now(), reason=""))
+        session.add_all(teachers_reply(request) for request in "ab")
     space = {"trees": Range(1, 9), "rate": Range(0.01, 1.0, log=True), "kind": ["a", None]}
     Study(workspace, "forest", space).add(2, {"trees": 3, "rate": 0.5, "kind": None}, Trial([0.25, 0.5], 1.5))
     state = RefreshState(workspace)

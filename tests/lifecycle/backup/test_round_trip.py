@@ -13,7 +13,7 @@ from shelftalk.lifecycle.backup.restoring import restore_backup
 from shelftalk.lifecycle.backup.saving import save_backup
 from shelftalk.lifecycle.gate.status import describe
 from shelftalk.lifecycle.review.database import Reviews
-from shelftalk.lifecycle.review.tables import Pin, now
+from shelftalk.lifecycle.review.tables import Pin, TeacherReply, now
 from shelftalk.registry.removal.entries import Entries
 from shelftalk.registry.removal.journal import Journal, Removal
 from shelftalk.storage.workspace import Workspace
@@ -21,6 +21,7 @@ from shelftalk.tasks.voice.task import VOICE
 from shelftalk_flows.cli import main
 from tests.lifecycle.backup.stores import everything_in, tables_of
 from tests.lifecycle.gate.shop import Shop
+from tests.lifecycle.review.helpers import teachers_reply
 
 
 class Stopped(BaseException):
@@ -166,6 +167,15 @@ def test_a_store_with_work_of_its_own_is_refused(source, file, target):
         restore_backup(target, file)
     assert tables_of(target) == before
     assert not target.artifacts.exists()
+
+
+def test_a_teachers_replies_join_those_that_the_store_has(file, target):
+    with Reviews(target).transaction() as session:
+        session.add_all(teachers_reply(request, "ours") for request in "bc")
+    restore_backup(target, file)
+    with Reviews(target).reading() as session:
+        replies = {each.request_digest: each.reply for each in session.query(TeacherReply)}
+    assert replies == {"a": "a tea", "b": "ours", "c": "ours"}
 
 
 def test_a_backup_of_nothing_is_refused(target, tmp_path):

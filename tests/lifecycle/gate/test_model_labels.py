@@ -34,6 +34,7 @@ def test_agreeing_with_a_teacher_neither_promotes_nor_hides_a_loss_on_peoples_la
     val = marked(ROWS[10:30], source="") + marked(ROWS[30:], ending=" plus")
     for ending in ("", "plus"):
         shop.register(ending, train=marked(ROWS[:10]), val=val)
+    shop.registry.set_model_labelled(shop.version(2), "all are model-labelled")
     shop.crown(1)
     round_ = shop.open(2)
     assert {product.key for product in round_.drawn}.isdisjoint(row["id"] for row in ROWS[:10])
@@ -43,6 +44,7 @@ def test_agreeing_with_a_teacher_neither_promotes_nor_hides_a_loss_on_peoples_la
     verdict = shop.promote(overall_margin=0.02)
     assert failed(verdict) == ["Overall score on validation"]
     assert verdict.metrics["guard_overall_lead"] == pytest.approx(-1 / 7)  # on all 80 rows it would lead
+    assert "For echo:2, all are model-labelled. No label counts as a rating." in verdict.text()
 
 
 def test_a_teachers_labels_stand_in_for_peoples_and_pins_never_do(new_shop):
@@ -92,5 +94,7 @@ def test_the_mark_follows_the_labels_through_a_training(workspace, tmp_path, qui
         return capsys.readouterr().out
 
     assert trained_on in printed("status")
+    printed("export", "voice", "--model", "1", "-o", "exported")
+    assert trained_on in Path("exported/README.md").read_text()
     assert scored_on in printed("compare", "voice", "1", "rules", "--data", val)
     assert json.loads(printed("evaluate", "voice", "--model", "1", "--data", val, "--json"))["model_labelled_rows"] == 5

@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 from shelftalk.lifecycle.review.database import Reviews
 from shelftalk.lifecycle.review.draw import make_products, new_code
 from shelftalk.lifecycle.review.rounds import open_round
-from shelftalk.lifecycle.review.tables import Item, Round
+from shelftalk.lifecycle.review.tables import Item, Round, TeacherReply
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.voice.task import VOICE
 
@@ -83,3 +83,8 @@ def served(workspace, *flags):
             yield server
         finally:
             server.kill()
+
+
+def teachers_reply(request, reply="a tea"):
+    about = {"task": "voice", "source_digest": "0", "model": "qwen", "finish_reason": "stop", "token_limit": 64}
+    return TeacherReply(**about, request_digest=request, reply=reply, prompt_tokens=9, completion_tokens=2)

@@ -83,6 +83,7 @@ def test_only_an_agreed_and_faithful_correction_is_pinned(tmp_path, lexicon):
     pins = load_pins(VOICE, Workspace.at())
     with reviews.transaction() as session:
         waiting = waiting_corrections(session, VOICE)
+        assert [(row["id"], row["title"]) for row in session.query(Pin).one().rows] == [("ric", "Acme Rice 2lb")]
     assert list(pins.values()) == rice.titles == ["2 pounds of acme rice"]
     assert (len(tea.titles), tea.why_not) == (2, "the raters disagree")
     assert "5" in oats.why_not

@@ -6,16 +6,17 @@ from itertools import pairwise, permutations
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import NullPool, create_engine
 
 from shelftalk.common.errors import InputError
 from shelftalk.core.question import Answer
 from shelftalk.data.split import family, group
-from shelftalk.lifecycle.review.database import Reviews
+from shelftalk.lifecycle.review.database import Reviews, migrate
 from shelftalk.lifecycle.review.draw import sample_products
 from shelftalk.lifecycle.review.ratings import rate, title_groups, waiting_for
 from shelftalk.lifecycle.review.rounds import open_round, progress
 from shelftalk.lifecycle.review.scores import agreement, product_scores
-from shelftalk.lifecycle.review.tables import Base
+from shelftalk.lifecycle.review.tables import Base, Invitation, Pin
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.product.task import PRODUCT
 from shelftalk.tasks.quality.task import QUALITY
@@ -32,6 +33,19 @@ LISTINGS = [
 def test_the_migrations_build_the_tables_that_the_code_uses(tmp_path):
     with Reviews(Workspace.at(tmp_path)).transaction() as session:
         assert compare_metadata(MigrationContext.configure(session.connection()), Base.metadata) == []
+
+
+def test_in_a_database_of_format_2_links_are_raters_and_pins_have_no_rows(tmp_path):
+    with create_engine(f"sqlite:///{tmp_path}/reviews.db", poolclass=NullPool).begin() as connection:
+        migrate(connection, 2)
+        connection.exec_driver_sql("INSERT INTO invitations VALUES ('ann', '0')")
+        connection.exec_driver_sql(
+            "INSERT INTO pins (task, source_digest, key, title) VALUES ('voice', '0', 'p', 't')"
+        )
+    with Reviews(Workspace.at(tmp_path)).reading() as session:
+        assert session.get(Invitation, "ann").engineer is False
+        pin = session.get(Pin, ("voice", "0"))
+        assert (pin.title, pin.rows) == ("t", [])
 
 
 def test_a_database_from_a_later_release_is_refused(tmp_path):

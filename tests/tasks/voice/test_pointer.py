@@ -93,6 +93,12 @@ def test_labels_that_all_fail_the_check_are_an_error(tiny_bert, sample):
         EbertPointer.fit(job(rows, tiny_bert, bundled=sample[:8]), SETTINGS)
 
 
+def test_a_pin_that_fails_the_check_leaves_the_bundled_products_to_learn_from(tiny_bert, sample, capsys):
+    rows = [{"title": "Acme Tea 5 oz", "brand": "", "voice_title": "yes", "label_source": "pinned"}]
+    EbertPointer.fit(job(rows, tiny_bert, bundled=sample[:8]), SETTINGS)
+    assert "1 of 1 labels fail the fact check" in capsys.readouterr().err
+
+
 def test_even_untrained_it_says_every_word_of_its_plan(untrained, sample):
     inputs = untrained.inputs(sample[:60])
     beams = untrained.network.generate([given.example for given in inputs], untrained.search)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from shelftalk.common.errors import InputError
 from shelftalk.common.progress import tell
 from shelftalk.core.system import Job
+from shelftalk.data.label_source import is_pinned
 from shelftalk.data.rows import Row
 from shelftalk.nn.pointer.example import PlannedExample
 from shelftalk.tasks.voice.checks.fact_check import faults
@@ -53,7 +54,8 @@ class TrainingSet:
         """A label that loses a fact would teach titles that can never be served."""
         made = [self._make(row, bundled=False) for row in job.train]
         usable = [each for each in made if not each.faults]
-        if not usable and (made or not job.bundled):
+        has_a_column_of_labels = not all(is_pinned(row, "voice_title") for row in job.train)
+        if not usable and (has_a_column_of_labels or not job.bundled):
             raise InputError("no training label passes the fact check: is `voice_title` the right column?")
         job.logger.log_metrics({"labels_left_out": len(made) - len(usable)})
         if left_out := [each for each in made if each.faults]:
