@@ -48,12 +48,10 @@ def describe(task: Task, workspace: Workspace) -> dict[str, Any]:
 
 
 def _describe_version(version: Version) -> dict[str, Any]:
-    return {
-        "version": version.number,
-        "system": version.system,
-        "run_id": version.run_id,
-        "model_labelled": version.model_labelled or None,
-    }
+    described = {"version": version.number, "system": version.system, "run_id": version.run_id}
+    if version.model_labelled:
+        described["model_labelled"] = version.model_labelled
+    return described
 
 
 def _describe_event(event: Event) -> dict[str, Any]:

@@ -45,7 +45,7 @@ def _print_task(task_status: dict[str, Any]) -> None:
 
 
 def _version_line(version: dict[str, Any]) -> list[str]:
-    return [f"version {version['version']}", version["system"], one_line(version["model_labelled"] or "")]
+    return [f"version {version['version']}", version["system"], one_line(version.get("model_labelled", ""))]
 
 
 def _print_round(round_: dict[str, Any]) -> None:
