@@ -7,6 +7,9 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 _TEMPLATES = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
+_TEMPLATES.filters["number"] = "{:,}".format
+_TEMPLATES.filters["counted"] = lambda count, noun: f"{count:,} {noun}{'' if count == 1 else 's'}"
+_TEMPLATES.filters["moment"] = "{:%Y-%m-%d %H:%M} UTC".format
 
 
 def render(request: Request, name: str, status: int = 200, **values: Any) -> Response:

@@ -3,15 +3,20 @@
 from argparse import Namespace
 from functools import cache, partial
 
+from shelftalk.lifecycle.review.database import Reviews
 from shelftalk.serving.review_site.server import serve
 from shelftalk.serving.review_site.site import Site
 from shelftalk.storage.workspace import Workspace
 from shelftalk_flows.cli.commands.review import open_reviews
 from shelftalk_flows.cli.models import version_lexicon
 from shelftalk_flows.config import Config
+from shelftalk_flows.runtime.mlflow_page import mlflow_address
 
 
 def review_serve(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     lexicon_of = cache(partial(version_lexicon, config, workspace))
-    site = Site(workspace, config, open_reviews(workspace), lexicon_of, arguments.links_only)
+    # An empty folder is no mistyped workspace: Overview then says how to begin.
+    is_empty = workspace.root.is_dir() and not any(workspace.root.iterdir())
+    reviews = Reviews(workspace) if is_empty else open_reviews(workspace)
+    site = Site(workspace, config, reviews, lexicon_of, arguments.links_only, mlflow_address(workspace))
     serve(site, arguments.host, arguments.port)

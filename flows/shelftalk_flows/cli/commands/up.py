@@ -1,4 +1,4 @@
-"""The command that runs MLflow, Prefect with the schedule, and the review page."""
+"""The command that runs MLflow, Prefect with the schedule, and the site for raters and the engineer."""
 
 import os
 import signal
@@ -53,7 +53,11 @@ def up(arguments: Namespace, config: Config, workspace: Workspace) -> None:
         print(f"Prefect:   http://{known_as}:{config.ports.prefect}/")
         print(f"MLflow:    {mlflow_page(tracker)}")
         print(f"Review:    http://{known_as}:{config.ports.review}/")
+        print(f"Overview:  http://{known_as}:{config.ports.review}/overview")
         print(f"Schedule:  {describe_refresh_schedule(config)}")
+        if not is_loopback(host):
+            site = f"http://{known_as}:{config.ports.review}"
+            tell(f"Overview needs a link: shelftalk review invite NAME --engineer --url {site}{workspace.flag()}")
         if not is_loopback(host) and not workspace.team.mlflow:
             tell("MLflow has no login: whoever reaches its port can move the champion. Keep it to a private network.")
         print("Ctrl-C stops them all.", flush=True)
