@@ -9,9 +9,10 @@ from shelftalk.lifecycle.settings import LifecycleSettings
 from shelftalk.serving.review_site.app import make_app
 from shelftalk.serving.review_site.site import Site
 from shelftalk.text.lexicon import default_lexicon
+from tests.helpers import PATIENCE
 
 
-def wait_for_mlflow(monkeypatch, seconds=600):
+def wait_for_mlflow(monkeypatch, seconds=PATIENCE):
     """So that a busy machine does not make the page go without it."""
     monkeypatch.setattr(background, "FIRST_WAIT_SECONDS", seconds)
     monkeypatch.setattr(background, "WAIT_SECONDS", seconds)

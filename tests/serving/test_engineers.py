@@ -9,7 +9,7 @@ from shelftalk_flows.cli import main
 from tests.lifecycle.review.helpers import shown, teas
 from tests.serving.overview import text, texts, visit
 
-PAGES = ("/overview", "/overview/rounds", "/overview/rounds/1")
+PAGES = ("/overview", "/overview/rounds", "/overview/rounds/1", "/titles")
 
 
 @pytest.fixture
@@ -50,11 +50,11 @@ def test_a_raters_link_opens_no_engineers_page_and_shows_none(workspace, invite)
     invite("Maria", "--engineer")
     client = shared(workspace)
     client.post("/name", data={"name": "maria"})
-    assert [client.get(path).status_code for path in PAGES] == [403] * 3
+    assert [client.get(path).status_code for path in PAGES] == [403] * len(PAGES)
     rating = client.get(invite("Ann"))
     assert shown(rating)
     refusals = [client.get(path) for path in PAGES]
-    assert [page.status_code for page in refusals] == [403] * 3
+    assert [page.status_code for page in refusals] == [403] * len(PAGES)
     for page in (rating, *refusals, client.get("/nothing")):
         assert "/overview" not in page.text and "/titles" not in page.text
 

@@ -17,6 +17,7 @@ from shelftalk.lifecycle.review.tables import Pin, Round, WaitingCorrection, now
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.product.task import PRODUCT
 from shelftalk.tasks.quality.task import QUALITY
+from tests.helpers import PATIENCE
 from tests.lifecycle.review.helpers import catalog_row, plant, store_round, teas
 from tests.serving.overview import select, text, texts, visit, wait_for_mlflow
 
@@ -131,7 +132,7 @@ def test_a_closed_round_shows_no_figures_while_most_of_its_products_are_rated_ag
         assert "2.5" not in verdict and "tea" not in verdict
 
 
-def test_the_worst_titles_and_issues_are_the_challengers_by_raters_who_count(client, tmp_path):
+def test_the_worst_titles_and_issues_are_the_challengers(client, tmp_path):
     writers = {"challenger": lambda row: row["title"], "champion": lambda row: f"Old {row['title']}"}
     reviews = store_round(tmp_path, listings("Mug", MARKUP, "Cup"), writers, PRODUCT, raters=2)
     issues = {("Mug", "ann"): ("brand",), (MARKUP, "ann"): ("brand", "type"), (MARKUP, "bo"): ("brand",)}
@@ -213,7 +214,7 @@ def test_the_page_waits_for_no_lock(client, tmp_path):
     reviews = teas(tmp_path)
     workspace = Workspace.at(tmp_path)
     with ThreadPoolExecutor() as pool, workspace.lock("flow"), workspace.lock("champion"), reviews.transaction():
-        page = pool.submit(client.get, "/overview").result(timeout=50)
+        page = pool.submit(client.get, "/overview").result(timeout=PATIENCE)
     assert text(page, ".open .row") == "0 of 18 ratings"
 
 
@@ -259,5 +260,5 @@ def test_a_slow_reading_is_not_begun_twice_and_the_one_before_stands_in(monkeypa
     later = [reader.latest() for _ in range(3)]
     assert (first.value, first.is_old) == ("an answer", False)
     assert later == [replace(first, is_old=True)] * 3
-    assert [begun.acquire(timeout=seconds) for seconds in (60, 60, 0)] == [True, True, False]
+    assert [begun.acquire(timeout=seconds) for seconds in (PATIENCE, PATIENCE, 0)] == [True, True, False]
     may_answer.release()

@@ -7,6 +7,7 @@ import pytest
 from shelftalk.lifecycle.gate.rules import RoundOutcome, RuleState
 from shelftalk.lifecycle.overview.verdicts import read_verdict
 from shelftalk.lifecycle.review.outputs import RoundOutputs
+from shelftalk.registry.version import MODEL_LABELLED_TAG
 from tests.serving.overview import select, text, texts, visit, wait_for_mlflow
 
 
@@ -73,6 +74,16 @@ def test_a_verdict_of_not_yet_shows_none_of_its_figures(shop, client):
     assert texts(after, ".challenger .figures div") == ["rougeL 0.812"]
     assert "extended" in text(after, ".open")
     assert not select(after, ".verdict") and "acme" not in after.text
+
+
+def test_it_says_which_labels_a_model_wrote(shop, client):
+    shop.registry.set_challenger(1)
+    shop.tracker.client.set_model_version_tag("voice-title", "1", MODEL_LABELLED_TAG, "30 labels are by <b>qwen")
+    run = shop.tracker.run(shop.version(1).run_id)
+    run.log_metrics({"val_rows": 7, "val_rougeL": 0.5})
+    run.tag("val_model_labelled", "5 references are by qwen")
+    said = texts(client.get("/overview"), ".challenger p")
+    assert said == ["30 labels are by <b>qwen.", "On 7 validation rows. 5 references are by qwen."]
 
 
 def test_it_marks_a_champion_set_by_hand_and_records_nothing(shop, client):
