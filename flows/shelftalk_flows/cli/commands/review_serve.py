@@ -15,8 +15,7 @@ from shelftalk_flows.runtime.mlflow_page import mlflow_address
 
 def review_serve(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     lexicon_of = cache(partial(version_lexicon, config, workspace))
-    # An empty folder is no mistyped workspace: Overview then says how to begin.
-    is_empty = workspace.root.is_dir() and not any(workspace.root.iterdir())
-    reviews = Reviews(workspace) if is_empty else open_reviews(workspace)
+    # Before any training, Overview says how to begin, and Titles may have an output of `rules`.
+    reviews = Reviews(workspace) if workspace.root.is_dir() else open_reviews(workspace)
     site = Site(workspace, config, reviews, lexicon_of, arguments.links_only, mlflow_address(workspace))
     serve(site, arguments.host, arguments.port)
