@@ -34,3 +34,10 @@ def texts(response, selector):
 def text(response, selector="main"):
     [found] = texts(response, selector)
     return found
+
+
+def card(client):
+    """The voice champion's marks, and the command that comes next."""
+    page = client.get("/overview")
+    commands = [command.partition(" --workspace")[0] for command in texts(page, "#voice .command")]
+    return texts(page, "#voice .marks .badge"), commands

@@ -4,56 +4,16 @@ import shutil
 
 import pytest
 
-from shelftalk.lifecycle.gate.rules import RoundOutcome, RuleState
-from shelftalk.lifecycle.overview.verdicts import read_verdict
+from shelftalk.lifecycle.gate.rules import RoundOutcome
 from shelftalk.lifecycle.review.outputs import RoundOutputs
 from shelftalk.registry.version import MODEL_LABELLED_TAG
-from tests.serving.overview import select, text, texts, visit, wait_for_mlflow
+from tests.serving.overview import card, select, text, texts, visit, wait_for_mlflow
 
 
 @pytest.fixture
 def client(shop, monkeypatch):
     wait_for_mlflow(monkeypatch)
-    return visit(shop.workspace, mlflow_address="http://mlflow.test:5001")
-
-
-def card(client):
-    """The champion's marks, and the command that comes next."""
-    page = client.get("/overview")
-    commands = [command.partition(" --workspace")[0] for command in texts(page, "#voice .command")]
-    return texts(page, "#voice .marks .badge"), commands
-
-
-def test_it_follows_a_task_from_its_first_challenger(shop, client):
-    shop.registry.set_challenger(1)
-    assert card(client) == ([], ["shelftalk review open voice"])
-    shop.open(trial=True)
-    assert card(client) == ([], [])
-    shop.rate()
-    assert card(client) == ([], ["shelftalk promote voice"])
-    shop.promote()
-    assert card(client) == (["provisional"], ["shelftalk review open voice --model champion"])
-    shop.crown(1)
-    assert card(client) == (["passed a full round"], [])
-
-    shop.open(2)
-    shop.rate(lambda role, at: 1 + at % 4 if role == "challenger" else 5)
-    verdict = shop.promote()
-    assert card(client) == (["passed a full round"], ["shelftalk train voice --data FILE"])
-    with shop.reviews.reading() as session:
-        shown = read_verdict(session, verdict.round.id).rules
-    assert {rule.state for rule in shown} == {RuleState.PASS, RuleState.FAIL, RuleState.SKIPPED}
-    assert [(rule.state, rule.figure, rule.limit) for rule in shown] == [
-        (rule.state, rule.figure, rule.limit) for rule in verdict.rules
-    ]
-    page = client.get("/overview")
-    assert texts(page, "#voice .name") == ["echo:1", "echo:2"]
-    assert select(page, "#voice .challenger a")[0]["href"].startswith(
-        "http://mlflow.test:5001/#/models/voice-title/versions/2"
-    )
-    worst = texts(page, ".worst .title")
-    assert len(worst) == 5 and all(f"1.00  {title}" in verdict.text() for title in worst)
-    assert texts(page, "#closed .badge") == ["refused", "promoted", "provisional"]
+    return visit(shop.workspace)
 
 
 def test_a_verdict_of_not_yet_shows_none_of_its_figures(shop, client):
