@@ -160,8 +160,9 @@ def _is_part_of_one_thing(amount: Amount, parse: Parse, head: HeadNoun) -> bool:
         return _counts_pieces_of_a_set(amount, parse)
     if amount.role == Role.LIKELY_COUNT:
         return head.durability != Durability.USED_UP  # "Fairy Lights, 8 Modes"
-    is_capacity = not amount.unit and parse.lexicon.container_forms.get(amount.next_word) == amount.next_word
-    return is_capacity and head.durability == Durability.DURABLE  # "Cake Pan, 10 Cup"
+    is_singular = parse.lexicon.container_forms.get(amount.next_word) == amount.next_word
+    is_capacity = not amount.unit and (is_singular or (amount.next_word == "cups" and head.at != amount.span.stop))
+    return is_capacity and head.durability == Durability.DURABLE  # "Cake Pan, 10 Cup", "Rice Cooker, 6 Cups"
 
 
 def _counts_pieces_of_a_set(amount: Amount, parse: Parse) -> bool:

@@ -43,7 +43,9 @@ def safe_position(parse: Parse, name: Part, head: HeadNoun) -> int | None:
         return noun
     if noun == LIKELY_BRAND_WORDS:  # the word before may end the brand, or open a compound: "Acme Stock Pot"
         return None
-    has_modifier = written[noun - 1].isalpha() and written[noun - 2].lower() not in LINKS
+    is_measure = written[noun - 1].lower() in (*parse.lexicon.spoken_measures, "speed")
+    ends_a_number = is_measure and parse.tokens[name[noun - 2]].kind == Kind.NUMBER  # "12 Speed Blender"
+    has_modifier = written[noun - 1].isalpha() and written[noun - 2].lower() not in LINKS and not ends_a_number
     return noun - 1 if has_modifier else noun
 
 
