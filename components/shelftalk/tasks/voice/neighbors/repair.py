@@ -19,6 +19,7 @@ from shelftalk.text.reader import reader_of
 
 # To follow up more rivals for each product would take time that grows with the square of their number.
 _MOST_RIVALS = 200
+_MOST_PHRASES = 3  # in one round
 _MOST_TRIES = 3  # at a phrase that fits a limit on words
 
 
@@ -48,17 +49,18 @@ class Draft:
         """
         statement = read_statement(self.row, self._lexicon)
         left: Set[int] = rivals.everyone  # those that the title could stand for
-        while True:
+        for _ in range(1 if self._max_words else _MOST_PHRASES):
             found = find_telling(statement, self.title.text, rivals)
             allowed = (telling for telling in found if with_stock_numbers or not telling.is_stock_number)
             option = self._best((telling for telling in allowed if not left <= telling.holders), statement)
             if option is None:
-                return left is not rivals.everyone
+                break
             self.title = option.title
             self._put_back.append(option.added)
             left = option.holders if left is rivals.everyone else left & option.holders
-            if self._max_words or not 1 < len(left) <= _MOST_RIVALS:
-                return True
+            if not 1 < len(left) <= _MOST_RIVALS:
+                break
+        return left is not rivals.everyone
 
     def follow(self, twin: "Draft") -> bool:
         """Takes the title of the same product, written in another way, unless the fact check refuses it."""
