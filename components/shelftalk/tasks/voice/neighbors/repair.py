@@ -111,15 +111,7 @@ class Draft:
         return bool(found) and not found.issubset(faults(self.title.text, given, reader))
 
     def _fitted(self, text: str, keep: list[str]) -> Title:
-        longer = _as_served(self.title)._replace(text=text)
+        longer = self.title._replace(text=text)
         fitted = fit_to_length(self.row, longer, self._max_words or MAX_WORDS, self._lexicon, keep)
         # With no limit from the user, a title may be as long as its facts need.
         return fitted if self._max_words else fitted._replace(status=longer.status, reason=longer.reason)
-
-
-def _as_served(title: Title) -> Title:
-    """With the status that it had before it was found too long. The first part of such a reason counts its words."""
-    if title.status != "too_long":
-        return title
-    _, _, reason = title.reason.partition("; ")
-    return title._replace(status="fallback" if reason else "ok", reason=reason)
