@@ -78,7 +78,7 @@ def time_views(client, rows):
         "q=organic+tomato+sauce",
         "q=4711",
         "q=zzzz",
-        'q="ounce+a"',  # common trigrams in an order that few rows have, which is the worst case
+        'q="ounce+ounce"',  # common trigrams in an order that no row has, which is the worst case
     ]
     for address in addresses:
         with timed(f"/titles?{address}"):

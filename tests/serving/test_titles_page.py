@@ -209,8 +209,8 @@ def test_a_shared_title_stays_until_each_product_is_dealt_with(workspace):
 def test_a_shortened_title_is_not_pinned_unawares(workspace):
     record(workspace, [(RED, Title("a nimbo mug", 0.2))], max_words=3)
     tab = Tab(titles_app(workspace)).open()
-    assert "--max-words" in tab.accept("red")["error"]
-    assert "--max-words" in tab.send("pin", "red", title="a nimbo mug", reason="a reason is no confirmation")["error"]
+    assert "shortened" in tab.accept("red")["error"]
+    assert "shortened" in tab.send("pin", "red", title="a nimbo mug", reason="a reason is no confirmation")["error"]
     assert pins(tab) == {}
     tab.send("pin", "red", title="a nimbo red mug", is_full="on")
     assert pins(tab) == {"red": "a nimbo red mug"}

@@ -1,7 +1,7 @@
 """The Titles page in Chromium, and for a team."""
 
-import csv
 from contextlib import contextmanager
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -11,7 +11,7 @@ from shelftalk.lifecycle.review.queries import ReviewQueries
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.voice.task import VOICE
 from shelftalk_flows.cli import main
-from tests.helpers import PATIENCE, write_csv
+from tests.helpers import PATIENCE, read_csv, write_csv
 from tests.lifecycle.review.helpers import catalog_row, served
 from tests.serving.titles_site import Tab, record, titles_app
 
@@ -48,8 +48,7 @@ def pinned(workspace):
 def generate(workspace, catalog):
     words = ["generate", "voice", str(catalog), "-o", "titles.csv", "--model", "rules"]
     assert not main([*words, "--workspace", str(workspace.root)])
-    with open("titles.csv", encoding="utf-8") as file:
-        return {row["id"]: row["voice_title"] for row in csv.DictReader(file) if row["status"] == "pinned"}
+    return {row["id"]: row["voice_title"] for row in read_csv(Path("titles.csv")) if row["status"] == "pinned"}
 
 
 def test_from_generate_to_a_served_pin_by_keyboard(browser, tmp_path):

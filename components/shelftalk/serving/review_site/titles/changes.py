@@ -55,7 +55,7 @@ def pin(request: Request, state: State, engineer: Engineer, form: Annotated[PinF
         if shown.stamp != form.seen:  # before the check, whose faults would be about a row that is out of date
             raise NewerPinError
         if shown.may_be_shortened and not form.is_full:
-            raise InputError("--max-words may have shortened this title. Write it in full, and tick the box to say so")
+            raise InputError("this title may have been shortened. Write it in full, and tick the box to say so")
         force = one_line(form.reason) or None
         checked = check_pin(output.titles.task, written.rows, form.title, output.lexicon, by=engineer, force=force)
         return state.editor.pin(written, form.seen, checked)
