@@ -274,3 +274,10 @@ def test_any_word_can_be_kept():
         word = rng.choice([word for word in label.text.split() if word not in ("a", "an")])
         title = fit_to_length(row, label, rng.randint(1, 8), LEXICON, [word])
         assert word.removesuffix("s") in title.text, title.text
+
+
+def test_a_model_named_in_words_is_not_parted_from_its_ending():
+    row = {"title": "Ferrum Torvalux Pro Brushless Cordless Hammer Drill with Case", "brand": "Ferrum"}
+    titles = at_every_limit(row)
+    assert any(says(title, "torvalux pro") for title in titles[:6])
+    assert [title.text for title in titles if says(title, "torvalux") != says(title, "pro")] == []

@@ -62,9 +62,10 @@ def _has_a_letter(before: Word, word: Word, vocabulary: Vocabulary) -> bool:
 
 
 def _ends_a_model(before: Word, word: Word, vocabulary: Vocabulary) -> bool:
-    """As in "12 pro max"."""
+    """As in "12 pro max", and "ironwolf pro", where a rare word names the model."""
     endings = vocabulary.lists.model_endings
     is_a_model = before.sort == Sort.CODE or before.text.isdigit() or (before.joined and before.text in endings)
+    is_a_model |= before.sort == Sort.OTHER and vocabulary.is_rare(before.text)
     return is_a_model and word.text in endings and before.part == word.part
 
 
