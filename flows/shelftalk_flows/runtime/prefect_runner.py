@@ -20,6 +20,7 @@ from shelftalk.training.context import RunContext
 from shelftalk.training.runner import Arguments, Returned, Runner, StageFunction
 from shelftalk_flows.config import Config
 from shelftalk_flows.runtime.cluster import Cluster
+from shelftalk_flows.runtime.local_call import LocalCall
 
 
 class PrefectRunner(Runner):
@@ -33,7 +34,7 @@ class PrefectRunner(Runner):
     def run(
         self, name: str, stage: StageFunction[Arguments, Returned], /, *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Returned:
-        call = partial(stage, self.context, *args, **kwargs)
+        call = LocalCall(partial(stage, self.context, *args, **kwargs))
         state = _as_task(name, stage)(call, wait_for=self._upstream(args), return_state=True)
         result: Returned = state.result()
         return self._remember(result, state.state_details.task_run_id)
