@@ -104,6 +104,13 @@ def check_policy(example):
     assert [row["issues"] for row in read_csv(Path("audit.csv"))] == ["offensive", ""]
 
 
+def check_pronunciations(example):
+    write_csv(Path("products.csv"), [{"title": "Norvik Tea"}])
+    command = ["generate", "voice", "products.csv", "-o", "titles.csv", "--model", "rules", "--ssml"]
+    assert main([*command, "--set", f"pronunciations={example}"]) == 0
+    assert '<sub alias="nor veek">' in read_csv(Path("titles.csv"))[0]["ssml"]
+
+
 # A page that gains a YAML example needs a line here.
 YAML_CHECKS = {
     "docs/reference/settings.md": check_settings,
@@ -111,6 +118,7 @@ YAML_CHECKS = {
     "docs/performance.md": check_smaller_pointer,
     "docs/how-to/add-your-own-words.md": check_words,
     "docs/how-to/audit-titles.md": check_policy,
+    "docs/how-to/send-titles-back.md": check_pronunciations,
 }
 
 

@@ -65,7 +65,7 @@ class FeedCounts:
             lines.append(HOW_TO_NAME)
         if self.with_own_title:
             lines.append(
-                f"{self.with_own_title:,} offers keep their own title, cleaned, as the model's would lose or change a fact"
+                f"{self.with_own_title:,} offers keep their own title, cleaned: the model's lost or changed a fact"
             )
         if self.by_a_model:
             lines.append(_PRIMARY_FEED)
