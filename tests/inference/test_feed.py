@@ -201,3 +201,13 @@ def test_a_long_title_keeps_its_model_number_and_its_options():
     ).values()
     assert len(title) > 150 >= len(fitted)
     assert fitted.endswith("NV-4410X - Sea Teal")
+
+
+def test_one_pin_serves_all_the_variants_of_a_product(monkeypatch):
+    source = source_digest([dict.fromkeys(INPUTS, "") | {"title": "Trail Boot"}], INPUTS)
+    monkeypatch.setattr("shelftalk.lifecycle.loading.index.TaskIndex.pins", lambda _: {source: "Hiking Boot"})
+    titles = plain_titles(SHOPIFY)
+    assert [titles["0071"], titles["-B2"]] == [
+        "Black Fern Hiking Boot - Black - Size 9.5",
+        "Black Fern Hiking Boot - Gray/Green - Size 8",
+    ]

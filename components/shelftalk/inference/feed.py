@@ -74,7 +74,6 @@ class FeedCounts:
 
 class _ProductTitle(NamedTuple):
     text: str  # empty if the product is rejected
-    is_pinned: bool
     by_a_model: bool
     own_titles: dict[str, str]  # for the listings that it would misname, by their written titles
 
@@ -92,7 +91,7 @@ class FeedWriter:
 
     def add(self, place: int, item: Row, title: Title) -> None:
         misnamed = self._misnamed(item["listings"], title) if title.text else {}
-        product = _ProductTitle(title.text, title.status == "pinned", self._is_by_a_model(item, title), misnamed)
+        product = _ProductTitle(title.text, self._is_by_a_model(item, title), misnamed)
         self._titles.write(json.dumps([place, product]) + "\n")
 
     def _misnamed(self, listings: Listings, title: Title) -> dict[str, str]:
@@ -136,7 +135,7 @@ class FeedWriter:
     def _line(self, offer: Offer, product: _ProductTitle, *, is_alone: bool) -> FeedLine | None:
         has_own_title = offer.title in product.own_titles
         if has_own_title:
-            product = _ProductTitle(product.own_titles[offer.title], is_pinned=False, by_a_model=False, own_titles={})
+            product = _ProductTitle(product.own_titles[offer.title], by_a_model=False, own_titles={})
         text = _printable(product.text)
         if not text or not offer.is_usable:
             self._counts.leave_out("a rejected row", offer.id or offer.title)
@@ -144,7 +143,7 @@ class FeedWriter:
         if fault := id_fault(offer.id):
             self._counts.leave_out(fault, offer.id or offer.title)
             return None
-        title = offer_title(text, offer, self._model.lexicon, is_pinned=product.is_pinned, is_alone=is_alone)
+        title = offer_title(text, offer, self._model.lexicon, is_alone=is_alone)
         if not title:
             self._counts.leave_out(f"facts that need over {LONGEST_TITLE} characters", offer.id)
             return None

@@ -20,19 +20,16 @@ _CONDITION = re.compile(
 )
 
 
-def offer_title(title: str, offer: Offer, lexicon: Lexicon, *, is_pinned: bool, is_alone: bool) -> str:
-    """It is empty if it cannot be made to fit Google's limit. `is_alone` is for a product's only offer.
-
-    A person's title gets the options, but no other change.
-    """
+def offer_title(title: str, offer: Offer, lexicon: Lexicon, *, is_alone: bool) -> str:
+    """It is empty if it cannot be made to fit Google's limit. `is_alone` is for a product's only offer."""
     options = list(offer.options)
-    if is_alone and not is_pinned and (condition := _CONDITION.search(offer.title)):
+    if is_alone and (condition := _CONDITION.search(offer.title)):
         options.append(Option(condition[0], condition[0].title()))
     missing = [option for option in options if not _says(title, option, offer, lexicon)]
     ending = "".join(dict.fromkeys(_BEFORE_AN_OPTION + option.phrase for option in missing))
     room = LONGEST_TITLE - len(ending)
 
-    if offer.brand and not is_pinned and not _names_the_brand(title, offer.brand):
+    if offer.brand and not _names_the_brand(title, offer.brand):
         with_brand = f"{offer.brand} {title}"
         if len(with_brand) <= room:
             return with_brand + ending
