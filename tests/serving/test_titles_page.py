@@ -79,8 +79,9 @@ def test_search(tab):
         "%_\\'\0": [],
         "[o]": [],
     }
-    assert {query: tab.open(q=query).ids for query in expected if tab.reply.is_success} == expected
-    assert tab.reply.is_success
+    for query, ids in expected.items():
+        assert tab.open(q=query).ids == ids, query
+        assert tab.reply.is_success
     assert tab.open(q="nimbo", status="fallback").ids == []
     assert tab.open(q="ferrum", status="fallback").ids == ["drill"]
 

@@ -1,4 +1,4 @@
-"""The Titles page in Chromium, and for a team."""
+"""The Titles page in Chromium, after a refresh, and for a team."""
 
 from contextlib import contextmanager
 from pathlib import Path
@@ -6,12 +6,12 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from shelftalk.core.results import Title
-from shelftalk.lifecycle.review.database import Reviews
 from shelftalk.lifecycle.review.queries import ReviewQueries
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.voice.task import VOICE
 from shelftalk_flows.cli import main
 from tests.helpers import PATIENCE, read_csv, write_csv
+from tests.lifecycle.refresh.shop import RefreshingShop
 from tests.lifecycle.review.helpers import catalog_row, served
 from tests.serving.titles_site import Tab, record, titles_app
 
@@ -53,7 +53,7 @@ def generate(workspace, catalog):
 
 def test_from_generate_to_a_served_pin_by_keyboard(browser, tmp_path):
     workspace = Workspace.at(tmp_path / "workspace")
-    Reviews(workspace)
+    workspace.root.mkdir()
     rows = [catalog_row("sauce", "Acme Pizza Sauce, 14 oz", container="jar"), catalog_row("mug", "Nimbo Mug")]
     generate(workspace, write_csv(tmp_path / "export.csv", rows))
     (tmp_path / "export.csv").unlink()
@@ -82,7 +82,6 @@ def test_keys_twins_undo_and_a_second_tab(browser, tmp_path):
     workspace = Workspace.at(tmp_path)
     titles = {"mug": "Nimbo Red Mug", "cap": "Nimbo Cap", "twin": "Nimbo Red Mug", MARKUP: f"Tea {MARKUP}"}
     record(workspace, [(catalog_row(key, title), Title(title.lower(), 0.5)) for key, title in titles.items()])
-    Reviews(workspace)
     with browsing(browser, workspace) as open_tab:
         other = open_tab()
         page = open_tab()
@@ -122,7 +121,6 @@ def test_a_shortened_title_on_a_phone(browser, tmp_path):
     workspace = Workspace.at(tmp_path)
     long_row = (catalog_row("9" * 300, "x" * 900), Title("x" * 900, 0.9))
     record(workspace, [(catalog_row("mug", "Nimbo Red Mug"), Title("a nimbo mug", 0.5)), long_row], max_words=3)
-    Reviews(workspace)
     with browsing(browser, workspace, viewport={"width": 360, "height": 740}, has_touch=True) as open_tab:
         page = open_tab()
         assert page.evaluate("document.documentElement.scrollWidth") == 360
@@ -136,6 +134,19 @@ def test_a_shortened_title_on_a_phone(browser, tmp_path):
         page.get_by_role("button", name="Undo").tap()
         wait_for(page, "#told", "Took back")
         assert pinned(workspace) == []
+
+
+def test_a_title_that_is_accepted_after_a_refresh_is_pinned_in_the_next(tmp_path):
+    rows = [catalog_row("sauce", "Acme Pizza Sauce &amp; Dip, 14 oz"), catalog_row("mug", "Nimbo Mug")]
+    shop = RefreshingShop(tmp_path, rows, "unused", "refresh.retrain=false", "processes=1")
+    shop.refresh(rows)
+    tab = Tab(titles_app(Workspace.at(shop.workspace))).open()
+    written = {row["id"]: row["voice_title"] for row in read_csv(tmp_path / "out/voice.csv")}
+    assert {key: tab.row(key).select_one(".served").text for key in tab.ids} == written
+    tab.accept("sauce")
+    shop.refresh(rows)
+    assert [row["status"] for row in read_csv(tmp_path / "out/voice.csv")] == ["pinned", "ok"]
+    assert tab.open().ids == ["mug"]
 
 
 def test_a_team_shares_the_titles_of_refresh_and_the_pins(office, tmp_path):

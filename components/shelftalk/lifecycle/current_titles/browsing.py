@@ -51,8 +51,8 @@ class Found(NamedTuple):
 
 class Page(NamedTuple):
     numbers: list[int]
-    count: int  # of all the selected rows
-    count_is_exact: bool  # if not, there are more
+    total: int  # of the selected rows
+    total_is_exact: bool  # if not, there are more
     before: int | None  # gives the page before this one, if there is one
     after: int | None  # and the next
 
@@ -83,15 +83,15 @@ class Browser:
     def page(self, *, after: int = 0, before: int = 0) -> Page:
         is_queue = self._selection.view == "unsure" and not self._selection.query
         first = self._find(">", 0, ROWS_ON_A_PAGE + 1 if is_queue else MOST_COUNTED + 1)
-        count = self._count_queue() if is_queue else len(first) + len(self._exact)
+        total = self._count_queue() if is_queue else len(first) + len(self._exact)
         is_exact = is_queue or len(first) <= MOST_COUNTED
 
         rows, has_more = self._rows_of_page(first, after, before)
         is_first_page = not rows or rows[0] == first[0]
         return Page(
             numbers=[*(self._exact if is_first_page else []), *(row.number for row in rows)],
-            count=count if is_exact else MOST_COUNTED,
-            count_is_exact=is_exact,
+            total=total if is_exact else MOST_COUNTED,
+            total_is_exact=is_exact,
             before=None if is_first_page else rows[0].place,
             after=rows[-1].place if has_more else None,
         )

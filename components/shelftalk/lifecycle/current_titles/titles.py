@@ -79,7 +79,7 @@ class Titles:
 
     def hide(self, products: Sequence[InRound]) -> None:
         """Also a product's changed row, and its twin with the same title, since either would tell a rater as much."""
-        hidden_values = {
+        hidden_values: dict[str, list[object]] = {
             "source": [product.source for product in products],
             "earlier_source": [product.source for product in products],
             "key": [product.key for product in products],

@@ -53,7 +53,7 @@ def titles_page(request: Request, state: State, address: Annotated[Address, Quer
     copy = _choose(found, address.output)
     address.task = copy.task if copy else tasks[0]
     address.q = address.q.strip()
-    frame = {
+    frame: dict[str, Any] = {
         "address": address,
         "tasks": WRITING_TASKS,
         "copies": [each for each in found if each.task == address.task],
