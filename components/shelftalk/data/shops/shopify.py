@@ -8,6 +8,7 @@ from shelftalk.data.columns import pick
 from shelftalk.data.formats.cells import Cells, Record
 from shelftalk.data.settings import FileSettings
 from shelftalk.data.shops.amounts import with_measure
+from shelftalk.data.shops.namesakes import Variant, telling_words
 from shelftalk.data.shops.product import (
     Inheritance,
     ShopProduct,
@@ -57,18 +58,36 @@ def products(cells: Cells, columns: Mapping[str, str], settings: FileSettings) -
             names = [cell(record, f"option{n}name") for n in _OPTIONS]
             linked = [bool(cell(record, f"option{n}linkedto")) for n in _OPTIONS]
             parents[handle] = _Parent(row, names, linked)
-    return each_product(cells, columns, lambda record: _variant(record, columns, parents, settings))
+    named = {handle: (parent.row.get("brand", ""), parent.row["title"]) for handle, parent in parents.items()}
+    versions = telling_words(named, _variants(cells, columns))
+    return each_product(cells, columns, lambda record: _variant(record, columns, parents, versions, settings))
 
 
-def _variant(
-    record: Record, columns: Mapping[str, str], parents: Mapping[str, _Parent], settings: FileSettings
-) -> ShopProduct | None:
-    row = pick(record, columns)
+def _variants(cells: Cells, columns: Mapping[str, str]) -> Iterator[Variant]:
+    for record in well_formed_records(cells):
+        if variant := _which_variant(record, pick(record, columns)):
+            yield variant
+
+
+def _which_variant(record: Record, row: ShopRow) -> Variant | None:
     values = [cell(record, f"option{n}value") for n in _OPTIONS]
     if not (row.get("title") or any(values) or cell(record, *_OFFER)):
         return None  # one more image
-    values = ["" if value.lower() == _NO_OPTION else value for value in values]
-    handle = cell(record, *_HANDLE)
+    return cell(record, *_HANDLE), tuple("" if value.lower() == _NO_OPTION else value for value in values)
+
+
+def _variant(
+    record: Record,
+    columns: Mapping[str, str],
+    parents: Mapping[str, _Parent],
+    versions: Mapping[Variant, str],
+    settings: FileSettings,
+) -> ShopProduct | None:
+    row = pick(record, columns)
+    variant = _which_variant(record, row)
+    if variant is None:
+        return None
+    handle, values = variant
     parent = parents.get(handle, _Parent({}, [], []))
     options = {}
     for name, is_linked, written in zip(parent.options, parent.linked, values, strict=False):
@@ -77,7 +96,7 @@ def _variant(
             options[name] = value
 
     row = fill_from_parent(row, parent.row, options)
-    row["id"] = row.get("id") or variant_id(handle, values)
+    row["id"] = row.get("id") or variant_id(handle, list(values))
     measure = f"{cell(record, 'unitpricetotalmeasure')} {cell(record, 'unitpricetotalmeasureunit')}"
     row = with_measure(row, measure.strip())
 
@@ -87,7 +106,8 @@ def _variant(
     # This title is never shown, as `mended` replaces it. Existing pins are stored under it, with these options.
     if row["title"] and settings.options_in_title:
         row["title"] += "".join(f", {value}" for name, value in options.items() if settings.speaks(name))
-    return ShopProduct(row, options, mended, is_variant=bool(options))
+    version = {"Version": versions[variant]} if variant in versions else {}
+    return ShopProduct(row, version | options, mended, is_variant=bool(options))
 
 
 def _from_handle(handle: str) -> str:
