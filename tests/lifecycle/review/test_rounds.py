@@ -39,9 +39,7 @@ def test_in_a_database_of_format_2_links_are_raters_and_pins_have_no_rows(tmp_pa
     with create_engine(f"sqlite:///{tmp_path}/reviews.db", poolclass=NullPool).begin() as connection:
         migrate(connection, 2)
         connection.exec_driver_sql("INSERT INTO invitations VALUES ('ann', '0')")
-        connection.exec_driver_sql(
-            "INSERT INTO pins (task, source_digest, key, title) VALUES ('voice', '0', 'p', 't')"
-        )
+        connection.exec_driver_sql("INSERT INTO pins (task, source_digest, key, title) VALUES ('voice', '0', 'p', 't')")
     with Reviews(Workspace.at(tmp_path)).reading() as session:
         assert session.get(Invitation, "ann").engineer is False
         pin = session.get(Pin, ("voice", "0"))

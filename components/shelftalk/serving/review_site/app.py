@@ -8,7 +8,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from shelftalk.common.errors import InputError
+from shelftalk.common.errors import InputError, OutageError
+from shelftalk.common.progress import tell
 from shelftalk.serving.review_site import access, overview, rating
 from shelftalk.serving.review_site.guards import HEADERS, refusal
 from shelftalk.serving.review_site.replies import message
@@ -16,6 +17,9 @@ from shelftalk.serving.review_site.site import Site, site_of
 from shelftalk.serving.review_site.titles import changes as titles_changes
 from shelftalk.serving.review_site.titles import page as titles_page
 from shelftalk.serving.review_site.titles.state import TitlesState
+from shelftalk.storage.outage import raise_outage
+
+Answer = Callable[[Request], Awaitable[Response]]
 
 
 def make_app(site: Site) -> FastAPI:
@@ -36,15 +40,27 @@ def make_app(site: Site) -> FastAPI:
     return app
 
 
-async def _guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
+async def _guard(request: Request, answer: Answer) -> Response:
+    request.state.engineer = None
     if refused := refusal(request, site_of(request).links_only):
-        request.state.engineer = None
         response = message(request, *refused)
     else:
-        request.state.engineer = await run_in_threadpool(access.find_engineer, request)
-        response = await answer(request)
+        try:
+            response = await _answer_or_raise_outage(request, answer)
+        except OutageError as outage:
+            tell(f"A page was not served: {outage}")  # not on the page, as it may name the team's servers
+            response = message(request, 503, "The store cannot be reached. Try again in a moment.")
     response.headers.update(HEADERS)
     return response
+
+
+async def _answer_or_raise_outage(request: Request, answer: Answer) -> Response:
+    try:
+        request.state.engineer = await run_in_threadpool(access.find_engineer, request)
+        return await answer(request)
+    except Exception as error:
+        await run_in_threadpool(raise_outage, error, site_of(request).workspace.team)
+        raise
 
 
 def _refuse_input(request: Request, error: InputError) -> Response:
