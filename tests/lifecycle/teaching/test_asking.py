@@ -1,5 +1,6 @@
 """What is sent to a server, and what is done about each way in which it can fail."""
 
+import socket
 import threading
 import time
 import traceback
@@ -15,7 +16,7 @@ from shelftalk.lifecycle.teaching.replies import Reply
 from shelftalk.lifecycle.teaching.settings import TeacherSettings
 from shelftalk.lifecycle.teaching.tally import Tally
 from shelftalk_flows.config import load_config
-from tests.helpers import PATIENCE, free_ports
+from tests.helpers import PATIENCE
 from tests.mock_teacher import MockTeacher, Response, completion, error
 
 KEY = "sk-secret-0123456789"
@@ -99,8 +100,9 @@ def test_it_stops_early_and_never_quotes_the_key(teacher, monkeypatch, response,
 
 
 def test_a_dead_server(teacher):
-    [port] = free_ports(1)
-    with pytest.raises(OutageError, match="no connection"):
+    with socket.socket() as not_listening, pytest.raises(OutageError, match="no connection"):
+        not_listening.bind(("127.0.0.1", 0))
+        _, port = not_listening.getsockname()
         Asking(teacher, url=f"http://127.0.0.1:{port}/v1").ask(100)
 
 

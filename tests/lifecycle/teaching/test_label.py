@@ -78,6 +78,7 @@ def test_what_is_asked_and_what_is_written(shop, teacher, lexicon):
     lamp, chair = read_csv(Path("labels.set-aside.csv"))
     assert lamp["draft"] == "a pack of 6 nimbo lamps" and "6" in lamp["reason"] and "filtered" in chair["reason"]
     assert "Tokens: 200 in, 14 out" in labelled.report and "2 accepted, 2 set aside" in labelled.report
+    assert "left out: 1 empty title" in labelled.report
     [run] = shop.runs()
     expected = {"replies": 2, "reused": 0, "failed": 1, "accepted": 2, "set_aside": 2}
     assert run.data.metrics == expected | {"prompt_tokens": 200, "completion_tokens": 14}
@@ -159,7 +160,7 @@ def test_a_verdict_comes_with_the_other_listings_of_its_product(shop, teacher):
 
 def test_a_file_with_no_usable_row_replaces_no_labels(shop):
     shop.export([product("", title="")])
-    with pytest.raises(InputError, match="no usable row; the first: empty title"):
+    with pytest.raises(InputError, match="no usable row; 1 empty title"):
         shop.label(1)
     assert not Path("labels.csv").exists()
 

@@ -13,6 +13,7 @@ _NAME_OF_THE_ANSWER = re.compile(
     (?:title|answer|verdict|label|output)(?:\ is:?|:)\ """,
     re.IGNORECASE | re.VERBOSE,
 )
+_POLITE_WORD = re.compile(r"(?:sure|certainly|okay|of course)[.!]", re.IGNORECASE)
 _IN_THE_SENTENCE = re.compile(r"I added (.+) to your cart", re.IGNORECASE)  # of the style guide
 _QUOTES = ('""', "''", "“”", "‘’", "``", "**")
 
@@ -25,7 +26,7 @@ def answer_lines(reply: str) -> list[str]:
     text = _from_json(_FENCE.sub("\n", text))
     lines = (" ".join(line.replace("**", "").split()) for line in text.splitlines())
     # A line such as "Here is the title:" only announces the answer.
-    answers = (_unwrapped(line) for line in lines if not line.endswith(":"))
+    answers = (_unwrapped(line) for line in lines if not line.endswith(":") and not _POLITE_WORD.fullmatch(line))
     return [answer for answer in answers if answer]
 
 

@@ -99,7 +99,7 @@ class TeacherClient:
         try:
             response = completions.create(model=str(self._settings.model), messages=as_dicts, **options)
         except openai.APITimeoutError:
-            raise RequestError("no reply came in time (the limit is teacher.timeout)") from None
+            raise RequestError("timed out: check teacher.url, or raise teacher.timeout") from None
         except openai.APIConnectionError as error:
             raise NoConnectionError(f"no connection ({self._quote(str(error.__cause__ or error))})") from None
         except openai.APIStatusError as error:

@@ -1,5 +1,6 @@
 """The order of `label`: read a file, pick products, ask the teacher, check its drafts, and write the labels."""
 
+from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -35,7 +36,7 @@ def label(runner: Runner, settings: LifecycleSettings, task: Task, data: str, ou
     workspace = runner.context.workspace
     tell(files.source.mapping())
     with closing(Products(task, files.source, model, load_pins(task, workspace))) as products:
-        _check_is_usable(products, files)
+        unusable = _count_unusable(products, files)
         labelling = Labelling(products, workspace, settings.teacher)
         picked = runner.run("pick products", labelling.pick, count)
         _ask(runner, labelling, picked)
@@ -47,6 +48,7 @@ def label(runner: Runner, settings: LifecycleSettings, task: Task, data: str, ou
     lines.append(f"  {checked} in {files.set_aside}")
     if picked.already_labelled:
         lines.append(f"  Labels of the input, unchanged: {picked.already_labelled:,}")
+    lines += [f"  Unusable, and left out: {rows:,} {reason}" for reason, rows in unusable.items()]
     report = "\n".join(lines) + "\n"
     runner.context.run.log_text("report.txt", report)
     return Labelled(
@@ -60,13 +62,13 @@ def label(runner: Runner, settings: LifecycleSettings, task: Task, data: str, ou
     )
 
 
-def _check_is_usable(products: Products, files: LabelFiles) -> None:
-    first_reason = ""
-    for _, reason in products.rows():
-        if not reason:
-            return
-        first_reason = first_reason or f"; the first: {reason}"
-    raise InputError(f"{files.source.path} has no usable row{first_reason}")
+def _count_unusable(products: Products, files: LabelFiles) -> Counter[str]:
+    """By the kind of reason. It raises if no row is left, as an empty output would replace a good one."""
+    counts = Counter(reason.partition(":")[0] for _, reason in products.rows())
+    if not counts.pop("", 0):
+        reasons = "".join(f"; {rows:,} {reason}" for reason, rows in counts.items())
+        raise InputError(f"{files.source.path} has no usable row{reasons}")
+    return counts
 
 
 def _ask(runner: Runner, labelling: Labelling, picked: Picked) -> None:

@@ -5,6 +5,7 @@ The fact check allows every word of the input, so on its own it would pass a dra
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from shelftalk.text.clean import loose_words, one_line
 from shelftalk.text.lexicon import Lexicon
@@ -40,8 +41,14 @@ def injected_text(draft: str, cells: Sequence[str], lexicon: Lexicon) -> Iterato
     of_instructions = _words_only_in_instructions(cells, lexicon)
     if taken := [word for word in words if word in of_instructions]:
         yield f"takes '{taken[0]}' from an instruction in the product's text"
-    elif verbs := [word for word in words if word in _WORDS_OF_SENTENCES]:
-        yield f"reads as a sentence at '{verbs[0]}'"
+    elif verbs := _verbs_in(cells).intersection(words):
+        yield f"reads as a sentence at '{min(verbs)}'"
+
+
+def _verbs_in(cells: Sequence[str]) -> set[str]:
+    """After a number, such a word is a code: "18-55mm IS" is a lens."""
+    pairs = (pair for cell in cells for pair in pairwise(loose_words(one_line(cell))))
+    return {word for before, word in pairs if word in _WORDS_OF_SENTENCES and before.isalpha()}
 
 
 def _words_only_in_instructions(cells: Sequence[str], lexicon: Lexicon) -> set[str]:
