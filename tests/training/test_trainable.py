@@ -46,6 +46,17 @@ def test_a_shop_with_labels_gets_them_too_and_is_validated_on_its_own(sides):
     assert (len(found.bundled.train), found.bundled.val) == (50, [])
 
 
+@pytest.mark.parametrize(
+    ("drafts", "has_val_file", "on_bundled"), [(19, False, True), (20, False, False), (3, True, False)]
+)
+def test_a_few_drafts_of_a_teacher_do_not_choose_the_challenger(sides, drafts, has_val_file, on_bundled):
+    shop = sides(100, drafts)
+    shop["val"] = [row | {"label_source": "model-labelled: tiny"} for row in shop["val"]]
+    found = find_trainable(VOICE, shop, SYSTEMS, 50, has_val_file=has_val_file)
+    assert bool(found.bundled.val) == on_bundled
+    assert ("has too few labels" in found.notes[-1]) == on_bundled
+
+
 def test_none_is_a_product_of_the_shops_even_an_unlabelled_one(sides):
     shop = sides(5, 0)
     found = find_trainable(VOICE, shop, SYSTEMS, None).bundled

@@ -38,7 +38,9 @@ def plan_training(context: RunContext, task: Task, dataset: Dataset, named: Sequ
     """A system that cannot be trained is an error if it is `named`, and is otherwise left out."""
     settings = context.settings
     chosen = settings.chosen_systems(task, named)
-    trainable = find_trainable(task, dataset.sides(), chosen, settings.bundled_products, insist=bool(named))
+    trainable = find_trainable(
+        task, dataset.sides(), chosen, settings.bundled_products, insist=bool(named), has_val_file=bool(dataset.val)
+    )
     for note in trainable.notes:
         tell(note)
     if trainable.bundled.val:
