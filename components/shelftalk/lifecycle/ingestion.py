@@ -9,6 +9,7 @@ from shelftalk.data.dataset import Dataset
 from shelftalk.data.read import Source
 from shelftalk.data.rows import SAMPLE, Table
 from shelftalk.data.snapshot import Snapshot, take_snapshot
+from shelftalk.lifecycle.label_file import LabelFile
 from shelftalk.lifecycle.loading.references import load_pins
 from shelftalk.lifecycle.pinned_labels import add_pins
 from shelftalk.lifecycle.review.corrections import with_pins
@@ -24,27 +25,37 @@ def ingest_dataset(
     val: str | None = None,
     test: str | None = None,
     only: Task | None = None,
+    labels: str | None = None,
 ) -> Dataset:
-    """To train on, with the pinned products that `data` lacks: those of all the table's tasks, or of `only` one."""
+    """To train on, with the pinned products that `data` lacks: those of all the table's tasks, or of `only` one.
 
-    def store(file: str) -> str:
-        return str(ingest(context, Source(file, context.settings, table=table)).path)
+    `labels` is a file of that one task's labels, for rows of `data`.
+    """
 
+    def store(file: str, label_file: LabelFile | None = None) -> str:
+        return str(ingest(context, Source(file, context.settings, table=table), label_file=label_file).path)
+
+    label_file = LabelFile(only, Source(labels, context.settings, table=table)) if only and labels else None
     val_snapshot = store(val) if val else None
     test_snapshot = store(test) if test else None
-    dataset = Dataset(store(data), val_snapshot, test_snapshot)
+    dataset = Dataset(store(data, label_file), val_snapshot, test_snapshot)
     for task in [only] if only else _tasks_of(table):
         dataset = add_pins(context, task, dataset)
     return dataset
 
 
-def ingest(context: RunContext, source: Source, folder: Place | None = None) -> Snapshot:
+def ingest(
+    context: RunContext, source: Source, folder: Place | None = None, label_file: LabelFile | None = None
+) -> Snapshot:
     """Into `folder`, or else among the workspace's snapshots."""
     split = context.settings.split
     with context.child_run(f"ingest {source.path.name}") as run:
         rows: Iterable[dict[str, str]] = source
         if source.path == SAMPLE:
             rows = (row | bundled.MARK for row in rows)
+        if label_file:
+            rows = label_file.lay_over(rows)
+            run.log_settings({"labels": label_file.path})
         corrected: set[str] = set()
         for task in _tasks_of(source.table):
             rows = with_pins(task, rows, load_pins(task, context.workspace), corrected)

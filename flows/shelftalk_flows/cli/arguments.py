@@ -67,6 +67,7 @@ def _training(commands: _Commands) -> None:
         "train", "train systems and register the best as the challenger", module="train", takes_task=True
     )
     train.add_argument("--data", required=True, metavar="FILE", help="with labels: voice_title, product_title or good")
+    train.add_argument("--labels", metavar="FILE", help="for rows of --data that have none, as `label` writes them")
     train.add_argument("--val", metavar="FILE", help="default: a part of --data")
     train.add_argument("--test", metavar="FILE", help="scored, but it chooses nothing")
     train.add_argument("--descriptions", metavar="FILE", help="to pretrain on; default: those in --data")

@@ -23,6 +23,7 @@ def train_flow(
     descriptions: PathText | None = None,
     systems: Sequence[str] = (),
     setup: Setup = DEFAULT,
+    labels: PathText | None = None,
 ) -> Outcome:
     """Trains a task's systems, and registers the best as the challenger.
 
@@ -34,10 +35,11 @@ def train_flow(
         descriptions: A file of descriptions to pretrain on. By default, those in the data.
         systems: The systems to train, such as ebert-pointer. By default, those of the profile.
         setup: The settings and the workspace.
+        labels: A file of labels for rows of the data, as the flow `label` writes it.
     """
     with flow_run(f"train {task}", setup) as runner:
         check_encoder_of(runner.config, get_task(task), systems)
-        dataset = runner.run("ingest", ingest_dataset, get_task(task).table, data, val, test, get_task(task))
+        dataset = runner.run("ingest", ingest_dataset, get_task(task).table, data, val, test, get_task(task), labels)
         outcome = train_task(runner, get_task(task), dataset, systems, descriptions=descriptions)
         log_challengers([outcome])
         raise_failures(runner.context, [outcome])

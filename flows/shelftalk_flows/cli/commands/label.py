@@ -1,7 +1,9 @@
 """The command that has a language model draft labels."""
 
+import shlex
 from argparse import Namespace
 
+from shelftalk.common.progress import tell
 from shelftalk.lifecycle.teaching.files import check_request
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.table import get_task
@@ -15,3 +17,6 @@ def label(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     with prefect_flow("label:label_flow", arguments, workspace) as flow:
         labelled = flow(task.name, arguments.input, arguments.output, arguments.count)
     print(labelled.report, end="")
+    if labelled.accepted:
+        command = shlex.join(["shelftalk", "train", task.name, "--data", arguments.input, "--labels", arguments.output])
+        tell(f"Read the drafts, and then train: {command}{workspace.flag()}")

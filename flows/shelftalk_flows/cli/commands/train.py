@@ -3,6 +3,7 @@
 import json
 from argparse import Namespace
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from shelftalk.common.errors import InputError
 from shelftalk.common.progress import tell
@@ -66,9 +67,10 @@ def train(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     if arguments.descriptions:
         Source(arguments.descriptions, config, ["description"], strict=False).count()
     files = [arguments.data, arguments.val, arguments.test]
-    _check(get_task(arguments.task), config, files, arguments.system)
+    _check(get_task(arguments.task), config, [*files, arguments.labels], arguments.system)
     with prefect_flow("train:train_flow", arguments, workspace) as flow:
-        _train_and_print(lambda: [flow(arguments.task, *files, arguments.descriptions, arguments.system)], workspace)
+        start = partial(flow, arguments.task, *files, arguments.descriptions, arguments.system, labels=arguments.labels)
+        _train_and_print(lambda: [start()], workspace)
 
 
 def _train_and_print(train: Callable[[], Sequence[Outcome]], workspace: Workspace) -> None:
