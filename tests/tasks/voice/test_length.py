@@ -90,6 +90,7 @@ def test_an_amount_is_said_in_fewer_words_only_where_it_means_the_same(written, 
         ("Vistel Clear Screen Protector iPad Air 10.9 inch", ["screen protector", "ipad air"]),
         ("Ridgeway Ceramic Brake Pads Set with Hardware for 2015-2020 Corvan", ["brake pads", "2015 to 2020 corvan"]),
         ("Vistel Waterproof Camera Rain Snood", ["snood"]),  # a noun that no list has
+        ("Lumora Gentle Face Wipes Cucumber & Green Tea", ["face wipes"]),
         ("Norrby Sugar Free Soothing Throat Lozenges, 30 ct", ["sugar free", "30", "lozenges"]),
         ("Bellmonte Reserve Non-Alcoholic Sparkling Wine 750 ml", ["non-alcoholic", "wine"]),
         ("Norrby Refreshing Coconut Water with Lime, 11 fl oz", ["coconut water", "11 fluid ounces"]),

@@ -35,6 +35,8 @@ def require_noun(words: list[Word], tails: list[Tail], is_counted: bool, vocabul
             _require_compound(words, heads[0])
             doubtful.append(heads[1])
         else:
+            if is_plural(words[heads[0]].text):  # "baby wipes cucumber and green tea": the last noun is a scent
+                _require_compound(words, heads[0])
             doubtful.append(heads[0])
             _require_unlisted_noun(words, noun, unlisted)
     # A spoken title should end in its noun, wherever the input has it.
