@@ -1,4 +1,4 @@
-"""The tutorial's commands, taken from the page, print what the page shows. The ratings are made up."""
+"""The tutorial's commands, taken from the page, print what the page shows. The teacher and ratings are made up."""
 
 import io
 import re
@@ -12,29 +12,35 @@ from typing import NamedTuple
 import httpx
 import pytest
 
+from shelftalk.data.bundled import bundled_products
 from shelftalk.lifecycle.review.database import Reviews
 from shelftalk.lifecycle.review.rounds import open_round
 from shelftalk.storage.workspace import Workspace
 from shelftalk_flows.cli import main
 from shelftalk_flows.cli.arguments import make_parser
 from shelftalk_flows.config import load_config
+from tests.helpers import read_csv
 from tests.lifecycle.review.helpers import served, shown
+from tests.mock_teacher import MockTeacher, by_the_labels
 
 ROOT = Path(__file__).parent.parent
 PAGE = (ROOT / "docs/tutorial.md").read_text()
 CUT = "..."
 NOT_PROMOTED = 3
+TEACHER_URL = re.search(r"teacher\.url=(\S+)", PAGE)[1]
 
 
 # The page shows a model of the quick profile, and the test trains a tiny one. These parts of the output may differ.
 DEPENDS_ON_THE_MODEL = re.compile(
-    r"""(?<=,\.\.\.,).*(?=,ebert-pointer:2$)  # a title of the champion, with its confidence and status
+    r"""(?<=,\.\.\.,).*(?=,ebert-pointer:2\b)  # a title of the champion, with its confidence and status
     | ebert-pointer:2                        # `rules` may beat the tiny model
     | (?<=is\ version\ )2\ \(ebert-pointer\)
     | (?<=champion\ )2 | (?<=challenger\ )2 | (?<=none\ ->\ )2
-    | \d+\ ok,\ \d+\ fallback;\ \d+
+    | \d+\ ok, | ,\ \d+\ fallback;\ \d+
+    | "(?=<speak>) | (?<=<speak>).*(?=</speak>) | (?<=</speak>)"
+    | (?<=Tokens:\ ).* | (?<=Drafts:\ ).*(?=\ set\ aside)  # the teacher is a mock
     | (?<=\ )[01]\.\d{3}\b                   # a score
-    | (?<=learns\ from\ )[\d,]+ | \d+(?=\ (?:held-out\ )?bundled)  # the smoke profile takes fewer products
+    | [\d,]+(?=\ (?:held-out\ )?bundled) | [\d,]+\ of\ the\ [\d,]+  # the smoke profile takes fewer products
     | sentence-transformers/\S+
     """,
     re.VERBOSE,
@@ -88,9 +94,10 @@ class Terminal(NamedTuple):
     """Runs the page's commands in the current folder."""
 
     flags: list[str]
+    teacher: MockTeacher
 
     def run(self, command, exit_code=0):
-        program, *arguments = shlex.split(command)
+        program, *arguments = shlex.split(command.replace(TEACHER_URL, self.teacher.url))
         if program != "shelftalk":
             return subprocess.run([program, *arguments], check=True, capture_output=True, text=True).stdout
         printed = io.StringIO()
@@ -110,7 +117,9 @@ def terminal(tiny_bert):
     systems = ", ".join(load_config("quick").train["voice"])
     # The tiny model's titles mostly fail the fact check, which the gate would refuse.
     settings = [f"encoder={tiny_bert}", f"train.voice=[{systems}]", "gate.voice.max_fallback=1"]
-    return Terminal(["--config=smoke", *(f"--set={setting}" for setting in settings)])
+    products = bundled_products(set())  # the example's are among them
+    with MockTeacher(by_the_labels([*products.train, *products.val])) as teacher:
+        yield Terminal(["--config=smoke", *(f"--set={setting}" for setting in settings)], teacher)
 
 
 @pytest.fixture(scope="module")
@@ -153,6 +162,15 @@ def test_a_reader_who_rates_gets_a_provisional_champion(shop, terminal):
 
 def test_a_reader_who_overrides_the_gate_sees_the_rest_of_the_page(shop, terminal):
     terminal.follow([OVERRIDE, *USING])
+
+
+def test_a_reader_with_a_good_teacher_trains_on_its_drafts(shop, terminal):
+    _, training, _ = split_at(OPENING, "shelftalk train")
+    flag = re.search(r"`(--labels \S+)`", PAGE)[1]
+    drafts = [row for row in read_csv(shop / "labels.csv") if row["id"] != "jlt-industrial-tools"]
+    assert len(drafts) > 20
+    printed = terminal.run(f"{training.command} {flag} --system rules")
+    assert f"200 rows, {len(drafts) + 1} labelled" in printed  # with the pin
 
 
 def test_the_review_page_is_at_the_address_shown():

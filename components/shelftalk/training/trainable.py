@@ -71,7 +71,8 @@ def _bundled_notes(task: Task, learners: Sequence[str], counts: Mapping[str, int
     own_labels = counts["train"]
     for name in learners:
         if task.system(name).uses_bundled and bundled.train:
-            own = f"the catalog's {own_labels:,} labels and " if own_labels else ""
+            noun = "label" if own_labels == 1 else "labels"
+            own = f"the catalog's {own_labels:,} {noun} and " if own_labels else ""
             notes.append(f"{name} learns from {own}{len(bundled.train):,} bundled, model-labelled products")
     if bundled.val:
         lack = "too few labels" if counts["val"] else f"no {task.label}"
