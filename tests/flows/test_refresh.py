@@ -70,7 +70,7 @@ def test_only_what_changed_is_titled_and_a_broken_export_changes_nothing(shop, s
     assert not shop.client.search_model_versions()
     # The first and the last catalog, and the listings.
     assert len(list((shop.workspace / "refresh" / "snapshots").glob("*.parquet"))) == 3
-    memos = (shop.workspace / "refresh" / "titles").glob("*/*")
+    memos = (shop.workspace / "refresh" / "titles").glob("*/*.tsv")
     assert 99 in [len(path.read_text().splitlines()) for path in memos]
 
 

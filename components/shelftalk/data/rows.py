@@ -55,11 +55,12 @@ def screened(
     items: Iterable[Mapping[str, Any]], table: Table, columns: Sequence[str] | None = None
 ) -> Iterator[tuple[dict[str, str], str]]:
     """Each item as text with an id, and the reason why it cannot be used, or an empty one."""
+    names = ("id", *(columns or table.columns))
     first_with_id: dict[str, int] = {}
     for number, item in enumerate(items, start=1):
         if not isinstance(item, Mapping):
             raise InputError(f"item {number} is a {type(item).__name__}: give a list of dicts, each with a 'title'")
-        row = {column: as_text(item.get(column)) for column in ("id", *(columns or table.columns))}
+        row = {column: as_text(item.get(column, "")) for column in names}
         if item.get(EARLIER_SOURCE):
             row[EARLIER_SOURCE] = item[EARLIER_SOURCE]
         if row.get("good"):
@@ -129,7 +130,10 @@ def _too_long(row: Mapping[str, str]) -> str:
 
 
 def _catalog_row_fault(row: Mapping[str, str]) -> str:
-    letters = "".join(_LETTERS.findall(fold(plain(row["title"]))))
+    title = plain(row["title"])
+    if title.isascii() and _LETTERS.search(title):  # as most are
+        return ""
+    letters = "".join(_LETTERS.findall(fold(title)))
     if not letters:
         return "no words in the title: only markup, digits or signs"
     latin_letters = letters.encode("ascii", "ignore")

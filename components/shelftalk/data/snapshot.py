@@ -17,7 +17,7 @@ from shelftalk.data.label_source import LABEL_SOURCE
 from shelftalk.data.model_labels import ModelLabels
 from shelftalk.data.rows import CATALOG, COLUMNS, Rows, Table, screened
 from shelftalk.data.split import SIDES, Split, group
-from shelftalk.data.statistics import listing_statistics, word_statistics
+from shelftalk.data.statistics import MEASURED_COLUMNS, listing_statistics, word_statistics
 from shelftalk.storage.files import check_format, digest, draft_in, fetched, publish
 from shelftalk.storage.s3 import Place, locate
 
@@ -107,7 +107,7 @@ def take_snapshot(
         set_aside = aside.store(folder / "set-aside") if reasons else None
     counts |= {"labelled": written_by.labels, "model_labelled": written_by.count}
     measure = word_statistics if table == CATALOG else listing_statistics
-    statistics = measure(snapshot_rows(path))
+    statistics = measure(snapshot_rows(path, MEASURED_COLUMNS))
     return Snapshot(path, set_aside, dict(reasons), {**counts, **statistics}, written_by.in_words("labels"))
 
 
@@ -124,13 +124,18 @@ def _distinct(items: Iterable[Mapping[str, str]], table: Table) -> Iterator[tupl
         yield row, reason
 
 
-def snapshot_rows(path: str | Place) -> Iterator[dict[str, str]]:
-    """Its rows with every column, read a few at a time. Their order is not defined."""
-    empty = dict.fromkeys(COLUMNS, "")
+def snapshot_rows(path: str | Place, columns: Sequence[str] = ()) -> Iterator[dict[str, str]]:
+    """Its rows, read a few at a time. Their order is not defined.
+
+    They have every column, unless `columns` names some, which is faster.
+    """
     with fetched(locate(path)) as copy, pq.ParquetFile(copy) as file:
         check_format(file.schema_arrow.metadata[_FORMAT_KEY].decode(), FORMAT, path)
-        for batch in file.iter_batches(ROWS_AT_ONCE):
-            yield from (empty | row for row in batch.to_pylist())
+        stored = file.schema_arrow.names
+        names = list(dict.fromkeys(columns or (*COLUMNS, *stored)))
+        for batch in file.iter_batches(ROWS_AT_ONCE, columns=[name for name in names if name in stored]):
+            cells = [batch[name].to_pylist() if name in stored else [""] * len(batch) for name in names]
+            yield from (dict(zip(names, row, strict=True)) for row in zip(*cells, strict=True))
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Self
 
 from pydantic import Field, model_validator
@@ -54,6 +55,11 @@ def family(title: str) -> str:
     """The title's sorted words without amounts and packaging: "salsa tias" for "Tía's Salsa, 14 oz Jar"."""
     without_markup = re.sub(r"<[^<>]*>|[™®'’]", "", html.unescape(title))
     decomposed = unicodedata.normalize("NFKD", without_markup).lower()
-    without_accents = "".join(character for character in decomposed if not unicodedata.combining(character))
+    return " ".join(sorted({word for token in decomposed.split() for word in _family_words(token)}))
+
+
+@lru_cache(maxsize=100_000)  # a catalog has far fewer tokens than titles
+def _family_words(token: str) -> tuple[str, ...]:
+    without_accents = "".join(character for character in token if not unicodedata.combining(character))
     words = re.findall(r"[^\W\d_]+", _AMOUNT.sub(" ", without_accents))
-    return " ".join(sorted({word for word in words if not _PACK_WORDS.fullmatch(word)}))
+    return tuple(word for word in words if not _PACK_WORDS.fullmatch(word))

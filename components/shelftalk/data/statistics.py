@@ -5,7 +5,9 @@ from collections.abc import Iterable, Mapping
 from statistics import fmean, median
 
 from shelftalk.data.rows import PRODUCT_COLUMNS
-from shelftalk.text.clean import loose_words, plain
+from shelftalk.text.clean import plain, token_words
+
+MEASURED_COLUMNS = ("id", "product_id", *PRODUCT_COLUMNS, "voice_title", "good")
 
 
 def word_statistics(rows: Iterable[Mapping[str, str]]) -> dict[str, float]:
@@ -13,15 +15,21 @@ def word_statistics(rows: Iterable[Mapping[str, str]]) -> dict[str, float]:
     sums: Counter[str] = Counter()
     counted: Counter[str] = Counter()
     for row in rows:
-        source = loose_words(plain(" ".join(row[column] for column in PRODUCT_COLUMNS)))
+        source = _words(plain(" ".join([row[column] for column in PRODUCT_COLUMNS])))
         counts = {"source_words": len(source), "source_unique_words": len(set(source))}
         if row["voice_title"]:
-            target = loose_words(row["voice_title"])
+            target = _words(row["voice_title"])
             counts |= {"target_words": len(target), "target_unique_words": len(set(target))}
             counts["target_new_words"] = len(set(target) - set(source))
-        sums.update(counts)
-        counted.update(counts.keys())
+        for name, count in counts.items():
+            sums[name] += count
+            counted[name] += 1
     return {name: sums[name] / count for name, count in counted.items()}
+
+
+def _words(text: str) -> list[str]:
+    """Its `loose_words`, by way of their cache for each token."""
+    return [word for token in text.split() for word in token_words(token)]
 
 
 def listing_statistics(rows: Iterable[Mapping[str, str]]) -> dict[str, float]:

@@ -18,6 +18,7 @@ from shelftalk.common.futures import Future
 from shelftalk.core.model import Model, Results
 from shelftalk.data.rows import Row
 from shelftalk.inference.executors import Executor, LocalExecutor
+from shelftalk.inference.garbage import OBJECTS_BETWEEN_COLLECTIONS
 from shelftalk.registry.exported import ExportedModel
 from shelftalk.tasks.table import TASKS
 from shelftalk.text.lexicon import Lexicon
@@ -59,7 +60,7 @@ def _default() -> int:
 
 def _start(folder: Path | None, export_digest: str, task: str, system: str, lexicon: Lexicon) -> None:
     os.environ["OMP_NUM_THREADS"] = "1"
-    gc.set_threshold(50_000)  # a shard holds that many small objects, and none in a cycle
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the command answers Ctrl-C
     threading.Thread(target=_end_with_the_command, daemon=True).start()
     # It loads with the first shard, from where an error reaches the command.

@@ -18,11 +18,12 @@ from shelftalk.common.errors import InputError
 from shelftalk.storage.s3 import Place, S3Path
 
 _DIGEST_LENGTH = 32  # MLflow takes at most 36 characters
+_JSON = json.JSONEncoder(sort_keys=True)  # `json.dumps` would make one for each digest
 
 
 def digest(*values: Any) -> str:
     """A hash of JSON values."""
-    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:_DIGEST_LENGTH]
+    return hashlib.sha256(_JSON.encode(values).encode()).hexdigest()[:_DIGEST_LENGTH]
 
 
 def digest_files(*paths: Path) -> str:

@@ -6,7 +6,6 @@ from prefect import flow, get_run_logger
 
 from shelftalk.lifecycle.refresh.pipeline import refresh
 from shelftalk.training.outcome import Outcome
-from shelftalk.training.pipeline import raise_failures
 from shelftalk_flows.config import DEFAULT, PathText, Setup
 from shelftalk_flows.runtime.flow_run import flow_run
 
@@ -38,5 +37,8 @@ def refresh_flow(
     with flow_run("refresh", setup) as runner:
         report, outcomes = refresh(runner, runner.config, catalog, listings, output, accept=accept)
         get_run_logger().info("%s", report)
-        raise_failures(runner.context, outcomes)
+        if outcomes:
+            from shelftalk.training.pipeline import raise_failures  # takes seconds to import, unless it has trained
+
+            raise_failures(runner.context, outcomes)
         return Refreshed(report, str(output or runner.config.refresh.output), outcomes)

@@ -9,6 +9,7 @@ import pytest
 
 from shelftalk.common.errors import InputError
 from shelftalk.core.model import Model
+from shelftalk.data.read import Source
 from shelftalk.data.settings import FileSettings
 from shelftalk.data.snapshot import snapshot_rows, take_snapshot
 from shelftalk.data.split import Split
@@ -228,3 +229,12 @@ def test_a_file_that_is_rewritten_after_it_was_judged_is_not_read(schedule):
     os.utime(schedule.file, ns=(as_judged.st_atime_ns, as_judged.st_mtime_ns))  # as a copy that keeps times does
     with pytest.raises(InputError, match="changed while it was being read"):
         list(schedule.export)
+    with pytest.raises(InputError, match="changed while it was being read"):
+        list(schedule.export.source_rows())
+
+
+@pytest.mark.parametrize("count", [1, 2, 256, 257, 600])
+def test_an_export_gives_the_rows_of_its_file_each_time(tmp_path, sample, count):
+    file = write_csv(tmp_path / "export.csv", sample[:count])
+    export = Export(file, FileSettings())
+    assert list(export) == list(export) == list(Source(file, FileSettings()))

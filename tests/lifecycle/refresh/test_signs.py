@@ -1,3 +1,4 @@
+import json
 import random
 
 import pytest
@@ -40,6 +41,15 @@ def test_a_product_changes_with_any_of_its_listings_but_not_with_their_order(sto
     now = store(listings("b x", "b z", product="b") + listings("a y", "a x", product="a"), LISTINGS)
     changes = compare(PRODUCT, before, now)
     assert (changes.counts, changes.examples) == ({"changed": 1, "unchanged": 1}, {"changed": ["b"]})
+
+
+def test_a_product_changes_if_its_listings_swap_a_cell(store):
+    def offers(*colors):
+        pairs = zip(("a x", "a y"), colors, strict=True)
+        return [{"product_id": "a", "title": title, "attributes": json.dumps({"c": color})} for title, color in pairs]
+
+    before, now = (store(offers(*each), LISTINGS) for each in (("Red", "Blue"), ("Blue", "Red")))
+    assert compare(PRODUCT, before, now).counts == {"changed": 1}
 
 
 def test_unseen_is_a_new_brand_or_a_third_of_the_words(store):

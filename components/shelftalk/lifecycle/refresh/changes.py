@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from operator import itemgetter
 
 from shelftalk.core.task import Task
-from shelftalk.lifecycle.refresh.products import items_in
+from shelftalk.lifecycle.refresh.products import by_product
 from shelftalk.storage.s3 import Place
 
 KINDS = ("new", "changed", "removed", "unchanged")
@@ -23,17 +24,26 @@ class Changes:
 
 
 def compare(task: Task, before: Place | None, now: Place) -> Changes:
-    key = task.item_kind.key
     changes = Changes()
-    earlier = {item[key]: task.item_kind.source(item) for item in items_in(before, task)} if before else {}
-    for item in items_in(now, task):
-        earlier_source = earlier.pop(item[key], None)
+    earlier = _sources(task, before) if before else {}
+    for product, source in _sources(task, now).items():
+        earlier_source = earlier.pop(product, None)
         if earlier_source is None:
-            changes.note("new", item[key])
-        elif earlier_source == task.item_kind.source(item):
-            changes.note("unchanged", item[key])
+            changes.note("new", product)
+        elif earlier_source == source:
+            changes.note("unchanged", product)
         else:
-            changes.note("changed", item[key])
+            changes.note("changed", product)
     for product in earlier:
         changes.note("removed", product)
     return changes
+
+
+def _sources(task: Task, snapshot: Place) -> dict[str, int]:
+    """For each product, a hash of its inputs. It is a sum over its rows, so that their order makes no difference."""
+    inputs_of = itemgetter(*task.inputs)
+    sources: dict[str, int] = defaultdict(int)
+    for product, row in by_product(snapshot, task, task.inputs):
+        # Of the text, as sums of tuples' hashes are often equal if two rows only swap a cell.
+        sources[product] += hash(repr(inputs_of(row)))
+    return sources

@@ -9,7 +9,12 @@ from shelftalk.core.task import Task
 from shelftalk.lifecycle.refresh.ending import find_half_row
 from shelftalk.lifecycle.refresh.export import Export
 from shelftalk.lifecycle.refresh.reference import ExportHistory
-from shelftalk.lifecycle.refresh.title_column import ProductCounts, count_kept_titles, count_products
+from shelftalk.lifecycle.refresh.title_column import (
+    ProductCounts,
+    count_identical_titles,
+    count_kept_titles,
+    count_products,
+)
 from shelftalk.storage.code_digest import package_digest
 from shelftalk.storage.files import digest
 from shelftalk.storage.s3 import Place
@@ -85,12 +90,14 @@ class Inspection:
         # If the file is the same, then any change comes from our own code.
         if self._before is None or self._before == snapshot or self._seen.file == self._reference.file:
             return ""
-        same_reader = self._seen.reader == self._reference.reader
-        kept = count_kept_titles(self._task, self._before, snapshot, same_reader=same_reader)
         # Products that are only gone, or only new, have not changed their titles.
         comparable = min(before.products, now.products)
-        retitled = comparable - kept
-        if retitled > _MOST_RETITLED * comparable:
+        allowed = _MOST_RETITLED * comparable
+        if comparable - count_identical_titles(self._task, self._before, snapshot) <= allowed:
+            return ""  # as on most days
+        same_reader = self._seen.reader == self._reference.reader
+        retitled = comparable - count_kept_titles(self._task, self._before, snapshot, same_reader=same_reader)
+        if retitled > allowed:
             return f"{retitled:,} of {comparable:,} products have another title than in the export before"
         return ""
 

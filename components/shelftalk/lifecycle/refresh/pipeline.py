@@ -9,6 +9,7 @@ from shelftalk.core.task import Task
 from shelftalk.data.rows import Table
 from shelftalk.inference.cluster import ClusterExecutor
 from shelftalk.inference.executors import Executor
+from shelftalk.inference.garbage import rare_collections
 from shelftalk.inference.processes import on_the_cores
 from shelftalk.lifecycle.gate.history import Champions
 from shelftalk.lifecycle.gate.rereview import review_changed_champion
@@ -47,7 +48,7 @@ def refresh(
     state = RefreshState(context.workspace)
     inspected: list[Inspected] = []
     try:
-        with _tagging_a_refusal(context.run), _reporting_a_refusal(context.run, files.folder):
+        with _tagging_a_refusal(context.run), _reporting_a_refusal(context.run, files.folder), rare_collections():
             # All are inspected before any is published.
             for name, export in files.exports.items():
                 least_kept = settings.refresh.least_kept

@@ -9,6 +9,7 @@ from shelftalk.core.model import Model
 from shelftalk.core.task import Task
 from shelftalk.data.snapshot import Snapshot
 from shelftalk.inference.executors import Executor
+from shelftalk.inference.neighbor_cache import with_neighbor_cache
 from shelftalk.inference.output_file import Outputs, Written, write_output
 from shelftalk.inference.title_cache import TitleCache, model_key
 from shelftalk.lifecycle.current_titles.recording import recording
@@ -62,8 +63,11 @@ def publish_titles(
     key = model_key(model)
     cache = TitleCache(state.titles(key))
     assert outputs.table
-    with recording(context.workspace, model, "refresh", inspected.export.path, outputs.table) as observer:
-        written = write_output(model, inspected.export, inspected.rows, outputs, executor, cache, observer)
+    with (
+        recording(context.workspace, model, "refresh", inspected.export.path, outputs.table) as observer,
+        with_neighbor_cache(model, state.titles(key) / "neighbors") as caching_model,
+    ):
+        written = write_output(caching_model, inspected.export, inspected.rows, outputs, executor, cache, observer)
     cache.drop_unused()
 
     counts = {kind: changes.counts[kind] for kind in KINDS} | {"computed": cache.added, **written.statuses}

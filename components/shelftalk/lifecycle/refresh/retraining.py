@@ -26,7 +26,6 @@ from shelftalk.registry.client import Registry
 from shelftalk.storage.s3 import Place
 from shelftalk.training.context import RunContext
 from shelftalk.training.outcome import Outcome
-from shelftalk.training.pipeline import train_task
 from shelftalk.training.runner import Runner
 
 # Products. These keep a retraining's memory the same for a catalog of any size.
@@ -123,6 +122,8 @@ class Retraining:
         return [earlier_labels(dataset, self._task) for dataset in self._earlier]
 
     def _train(self, evidence: Evidence, taught: Taught, published: Published | None) -> None:
+        from shelftalk.training.pipeline import train_task  # takes seconds to import, and most refreshes train nothing
+
         task = self._task
         why = "; ".join(self._own.reasons)
         self.report.append(f"Retraining {task.name}, because of {why}")

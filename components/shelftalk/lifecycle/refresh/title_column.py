@@ -2,11 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from shelftalk.core.task import Task
-from shelftalk.data.snapshot import snapshot_rows
+from shelftalk.lifecycle.refresh.products import by_product, id_column
 from shelftalk.storage.s3 import Place
 from shelftalk.text.clean import plain
 from shelftalk.text.spans import OPTION_MARK
@@ -39,13 +38,24 @@ def count_products(snapshot: Place, task: Task) -> ProductCounts:
     rows = 0
     products = set()
     with_address = set()
-    for product, row in _by_product(snapshot, task):
+    for product, row in by_product(snapshot, task, ["title"]):
         rows += 1
-        products.add(product)
-        if _ADDRESS.search(row["title"]):
-            with_address.add(product)
-    by_product_id = _id_column(snapshot, task) == "product_id"
+        products.add(hash(product))
+        if _is_an_address(row["title"]):
+            with_address.add(hash(product))
+    by_product_id = id_column(snapshot, task) == "product_id"
     return ProductCounts(rows, len(products), len(with_address), by_product_id)
+
+
+def _is_an_address(title: str) -> bool:
+    return ("." in title or "/" in title) and bool(_ADDRESS.search(title))  # the first test only saves time
+
+
+def count_identical_titles(task: Task, before: Place, now: Place) -> int:
+    """Counts the products that have the very same id and title. It is fast, and at most `count_kept_titles`."""
+    titled = {hash((product, row["title"])) for product, row in by_product(now, task, ["title"])}
+    earlier = by_product(before, task, ["title"])
+    return len({hash(product) for product, row in earlier if hash((product, row["title"])) in titled})
 
 
 def count_kept_titles(task: Task, before: Place, now: Place, *, same_reader: bool) -> int:
@@ -54,11 +64,13 @@ def count_kept_titles(task: Task, before: Place, now: Place, *, same_reader: boo
     `same_reader` says that the same code read both exports. If not, the options that it adds to titles are ignored.
     """
     title_key = _whole_title if same_reader else _without_options
+    columns = ("title", *_BESIDE_THE_TITLE)
     # Hashes stand for the texts, which may not fit in memory.
     titles = set()
     titles_by_product = set()
     contents: Counter[int] = Counter()  # for each product, a sum of hashes of all that describes it but its id
-    for product, row in _by_product(now, task):
+    for product_id, row in by_product(now, task, columns):
+        product = hash(product_id)
         title = title_key(row["title"])
         titles.add(hash(title))
         titles_by_product.add(hash((product, title)))
@@ -66,7 +78,8 @@ def count_kept_titles(task: Task, before: Place, now: Place, *, same_reader: boo
 
     kept = set()
     contents_before: Counter[int] = Counter()
-    for product, row in _by_product(before, task):
+    for product_id, row in by_product(before, task, columns):
+        product = hash(product_id)
         title = title_key(row["title"])
         contents_before[product] += _content(title, row)
         has_another_id = product not in contents and hash(title) in titles
@@ -81,20 +94,6 @@ def count_kept_titles(task: Task, before: Place, now: Place, *, same_reader: boo
 
 def _content(title: str, row: dict[str, str]) -> int:
     return hash((title, *(row[column] for column in _BESIDE_THE_TITLE)))
-
-
-def _by_product(snapshot: Place, task: Task) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row with a hash of its product's id. A listing that lacks one gets no title, so it is left out."""
-    column = _id_column(snapshot, task)
-    for row in snapshot_rows(snapshot):
-        if product := row[column]:
-            yield hash(product), row
-
-
-def _id_column(snapshot: Place, task: Task) -> str:
-    """If no listing has a product_id, each is a product."""
-    column = task.item_kind.key
-    return column if any(row[column] for row in snapshot_rows(snapshot)) else "id"
 
 
 def _whole_title(title: str) -> str:
