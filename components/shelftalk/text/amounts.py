@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from shelftalk.text.grammar import is_plural, plural
 from shelftalk.text.lexicon import Lexicon
-from shelftalk.text.spans import Kind, Token
+from shelftalk.text.spans import Kind, Token, places_of
 
 
 class Role(IntEnum):
@@ -54,7 +54,9 @@ class Amount(NamedTuple):
 
 
 def find_amounts(tokens: Sequence[Token], lexicon: Lexicon) -> list[Amount]:
-    numbers = [at for at, token in enumerate(tokens) if token.kind == Kind.NUMBER]
+    numbers = places_of(Kind.NUMBER, tokens)
+    if not numbers:
+        return []
     shared_units = _shared_units(tokens, numbers)
     return [_amount(tokens, at, shared_units.get(at, ""), lexicon) for at in numbers]
 
@@ -113,10 +115,14 @@ def _can_count(number: str) -> bool:
 
 
 def _unit_role(unit: str, words: list[str], lexicon: Lexicon) -> Role:
-    nutrient = next((word for word in words if word not in ("of", "plant", "plant-based", "added")), "")
-    if (unit == "gram" and nutrient in lexicon.nutrients) or words[:2] in (["per", "lb"], ["per", "pound"]):
+    if (unit == "gram" and _names_a_nutrient(words, lexicon)) or words[:2] in (["per", "lb"], ["per", "pound"]):
         return Role.CLAIM
     return _UNIT_ROLES[lexicon.units[unit].kind] if unit in lexicon.units else Role.MEASURE
+
+
+def _names_a_nutrient(words: list[str], lexicon: Lexicon) -> bool:
+    named = (word for word in words if word not in ("of", "plant", "plant-based", "added"))
+    return next(named, "") in lexicon.nutrients
 
 
 def _measures_something_else(tokens: Sequence[Token], at: int, words: list[str]) -> bool:
@@ -125,8 +131,8 @@ def _measures_something_else(tokens: Sequence[Token], at: int, words: list[str])
     return (
         (" to " in tokens[at].text and any(word in ("for", "size", "stage") for word in before))
         or before[-2:] in (["up", "to"], ["milligram", "/"], ["microgram", "/"])
-        or any(word in _BEFORE_A_LIMIT for word in before[-1:])
-        or any(word in _AFTER_A_LIMIT for word in words[:1])
+        or (bool(before) and before[-1] in _BEFORE_A_LIMIT)
+        or (bool(words) and words[0] in _AFTER_A_LIMIT)
     )
 
 
@@ -134,9 +140,9 @@ def _shared_units(tokens: Sequence[Token], numbers: Sequence[int]) -> dict[int, 
     """The units that numbers take from a later one, by the numbers' places. In "4 by 6 inch", the 4 is inches too."""
     units: dict[int, str] = {}
     for at in reversed(numbers):
-        if at + 3 < len(tokens):
-            link, other_side, unit = tokens[at + 1 : at + 4]
-            if link.text == "by" and other_side.kind == Kind.NUMBER:
+        if at + 3 < len(tokens) and tokens[at + 1].text == "by":
+            other_side, unit = tokens[at + 2 : at + 4]
+            if other_side.kind == Kind.NUMBER:
                 units[at] = unit.text if unit.kind == Kind.UNIT else units.get(at + 2, "")
     return units
 

@@ -1,11 +1,10 @@
 """A brand's name, however it is spelled."""
 
-from functools import lru_cache
-
 from shelftalk.text.clean import WORD, loose_words
+from shelftalk.text.remembered import remembered
 
 
-@lru_cache(maxsize=100_000)
+@remembered
 def brand_key(name: str) -> str:
     """One key for "Ben & Jerry's" and "ben and jerrys"."""
     return "".join(word for word in loose_words(name) if word not in ("and", "plus"))
@@ -16,14 +15,20 @@ def find_brand(title: str, brand: str) -> tuple[int, int] | None:
     wanted = brand_key(brand)
     if not wanted:
         return None
-    parts = list(WORD.finditer(title))
-    keys = [brand_key(part[0]) for part in parts]
-    for first, part in enumerate(parts):
-        seen = ""
-        for last in range(first, len(parts)):
-            seen += keys[last]
-            if seen == wanted or (seen == wanted + "s" and parts[last][0].lower().endswith("'s")):
-                return part.start(), parts[last].end()
-            if not seen or not wanted.startswith(seen):
-                break
+    for first in WORD.finditer(title):
+        key = brand_key(first[0])
+        if key and (wanted + "s").startswith(key) and (end := _end_of_brand(title, first.start(), wanted)):
+            return first.start(), end
+    return None
+
+
+def _end_of_brand(title: str, start: int, wanted: str) -> int | None:
+    """If the words from `start` on spell the key `wanted`."""
+    seen = ""
+    for part in WORD.finditer(title, start):
+        seen += brand_key(part[0])
+        if seen == wanted or (seen == wanted + "s" and part[0].lower().endswith("'s")):
+            return part.end()
+        if not wanted.startswith(seen):
+            break
     return None

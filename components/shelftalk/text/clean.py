@@ -3,7 +3,8 @@
 import html
 import re
 import unicodedata
-from functools import lru_cache
+
+from shelftalk.text.remembered import remembered
 
 TRADEMARK = "®"
 _NOT_PLAIN = re.compile("[&<`]")  # may open an entity or a tag, or stand for an apostrophe
@@ -61,13 +62,13 @@ def loose_words(text: str) -> list[str]:
     return [word.replace("'", "") for word in WORD.findall(fold(text))]
 
 
-@lru_cache(maxsize=100_000)
+@remembered
 def token_words(token: str) -> tuple[str, ...]:
     """`loose_words` of one token, which the fact check asks for again and again."""
     return tuple(loose_words(token))
 
 
-@lru_cache(maxsize=100_000)
+@remembered
 def squash(text: str) -> str:
     """One key for "Tea Bags", "tea-bags" and "teabags". Digits stay apart: "1 2" is not "12"."""
     return _SPACE_NOT_BETWEEN_DIGITS.sub("", " ".join(loose_words(text)))

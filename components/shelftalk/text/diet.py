@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from shelftalk.text.clean import token_words
 from shelftalk.text.lexicon import Lexicon
+from shelftalk.text.remembered import lazy, remembered
 from shelftalk.text.spans import Kind, Token
 
 _NEGATING_AFFIX = re.compile("^non|free$|less$")
 _NEGATORS = ("no", "non", "not", "without", "zero")
-_ANY_NEGATION = re.compile("|".join([*_NEGATORS, "free", "less"]))
 _LONGEST_DIET_FORM = 3  # words
 
 
@@ -19,27 +20,33 @@ class Mention(NamedTuple):
     span: range  # its tokens
 
 
-class SplitWords(NamedTuple):
+class SplitWords:
     """Hyphenated tokens as separate words, and a break as an empty one."""
 
-    words: list[str]
-    places: list[int]  # of the token that each came from
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        self._tokens = tokens
+        self.words = list(chain.from_iterable(map(_split, tokens)))
 
-    @classmethod
-    def of(cls, tokens: Sequence[Token]) -> "SplitWords":
-        split = [token_words(text) if kind != Kind.BREAK else ("",) for text, kind in tokens]
-        words = [word for each in split for word in each]
-        places = [at for at, each in enumerate(split) for _ in each]
-        return cls(words, places)
+    @lazy
+    def places(self) -> list[int]:
+        """For each word, that of the token which it came from."""
+        return [at for at, token in enumerate(self._tokens) for _ in _split(token)]
 
     def span(self, first: int, last: int) -> range:
         """The places of the tokens that the words from `first` to `last` came from."""
         return range(self.places[first], self.places[last] + 1)
 
 
+@remembered
+def _split(token: Token) -> tuple[str, ...]:
+    return ("",) if token.kind == Kind.BREAK else token_words(token.text)
+
+
 def find_diet_words(split: SplitWords, lexicon: Lexicon) -> list[Mention]:
     words = split.words
     openers = lexicon.diet_openers
+    if openers.isdisjoint(words):
+        return []
     found = []
     for first, word in enumerate(words):
         if word not in openers:
@@ -51,9 +58,14 @@ def find_diet_words(split: SplitWords, lexicon: Lexicon) -> list[Mention]:
     return found
 
 
+@remembered
+def _may_negate(word: str) -> bool:
+    return word in _NEGATORS or bool(_NEGATING_AFFIX.search(word))
+
+
 def find_negations(split: SplitWords, lexicon: Lexicon) -> list[Mention]:
     """What the title says that the product lacks: "sugar" for "no added sugar" and "sugar-free"."""
-    if not _ANY_NEGATION.search(" ".join(split.words)):
+    if not any(map(_may_negate, split.words)):
         return []
     words = [*split.words, "", ""]  # so that looking ahead never runs off the end
     found: list[tuple[str, int, int]] = []  # the thing, and the first and last word of its negation

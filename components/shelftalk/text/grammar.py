@@ -1,9 +1,9 @@
 """The little English that a spoken title needs: plurals and articles."""
 
 import re
-from functools import lru_cache
 
 from shelftalk.text.clean import fold
+from shelftalk.text.remembered import remembered
 
 _IRREGULAR = {
     "foot": "feet",
@@ -27,7 +27,7 @@ _VOWEL_SOUND = re.compile(
 )
 
 
-@lru_cache(maxsize=100_000)
+@remembered
 def plural(noun: str) -> str:
     """The plural of a noun phrase's last word. One that looks plural already is left alone."""
     head, space, last = noun.rpartition(" ")

@@ -58,12 +58,13 @@ def foreign_language(title: str, brand: str = "") -> str:
     text = plain(title)
     if _SIGN_OF_ENGLISH.search(text.lower()):
         return ""
-    brand_words = _WORD.findall(plain(brand).casefold())
+    brand_words = _WORD.findall(plain(brand).casefold()) if brand else []
     words = [word for word in dict.fromkeys(_WORD.findall(text.casefold())) if word not in brand_words]
     # Most titles end here, before the other languages' lists are loaded.
     if not _may_be_foreign(words):
         return ""
-    totals = {language: sum(_zipf(word, language) for word in words) for language in LANGUAGES}
+    by_language = zip(*map(_in_each_language, words), strict=True)
+    totals = dict(zip(LANGUAGES, map(sum, by_language), strict=True))
     language = max(totals, key=totals.__getitem__)
     if totals[language] <= sum(_zipf(word, _ENGLISH) for word in words):
         return ""
@@ -98,7 +99,11 @@ def _word_score(word: str, language: str, in_lower_case: bool) -> float:
     return score
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
+def _in_each_language(word: str) -> tuple[float, ...]:
+    return tuple(_zipf(word, language) for language in LANGUAGES)
+
+
 def _zipf(word: str, language: str) -> float:
     listed = frequencies(language, _UNKNOWN if language == _ENGLISH else _LISTED)
     if word in listed:

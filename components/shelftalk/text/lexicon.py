@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, Literal
 
@@ -74,8 +75,19 @@ class Lexicon(Settings):
         """The plural, or the singular of a plural container. Other singulars cannot be guessed safely."""
         if self.container_forms.get(noun, noun) != noun:
             return self.container_forms[noun]
-        is_noun = noun not in self.never_plural and noun.rpartition("-")[2] not in self.function_words  # "shell-on"
+        is_noun = noun not in self.never_plural and noun.rpartition("-")[2] not in self.function_word_set  # "shell-on"
         return plural(noun) if is_noun else noun
+
+    def has_listed_span(self, text: str) -> bool:
+        """Does it hold one of `not_amounts`, or an abbreviation with a sign in it?"""
+        if self.not_amounts_pattern.search(text):
+            return True
+        has_a_sign = not self._abbreviation_signs.isdisjoint(text)
+        return has_a_sign and bool(self.signed_abbreviations_pattern.search(text))
+
+    @cached_property
+    def _abbreviation_signs(self) -> frozenset[str]:
+        return frozenset(sign for key in self.abbreviations for sign in key if not sign.isalnum())
 
     @cached_property
     def container_forms(self) -> dict[str, str]:
@@ -99,6 +111,23 @@ class Lexicon(Settings):
         return Units(self)
 
     @cached_property
+    def function_word_set(self) -> frozenset[str]:
+        return frozenset(self.function_words)
+
+    @cached_property
+    def color_set(self) -> frozenset[str]:
+        return frozenset(self.colors)
+
+    @cached_property
+    def marketing_set(self) -> frozenset[str]:
+        return frozenset(self.marketing)
+
+    @cached_property
+    def filler_openings(self) -> frozenset[str]:
+        """The first word of each phrase of `filler`, its first two words, and so on."""
+        return frozenset(opening for phrase in self.filler for opening in accumulate(phrase.split(" "), "{} {}".format))
+
+    @cached_property
     def kind_forms(self) -> frozenset[str]:
         """Nouns that say what a product is."""
         return self.durable_forms | _with_plurals(self.mass_nouns + self.used_up + self.pairs + self.terms.kinds)
@@ -109,7 +138,7 @@ class Lexicon(Settings):
 
     @cached_property
     def linking_words(self) -> frozenset[str]:
-        return frozenset(self.function_words) - {"a", "plus", "size"}
+        return self.function_word_set - {"a", "plus", "size"}
 
     @cached_property
     def no_brands(self) -> frozenset[str]:

@@ -2,7 +2,8 @@
 
 import math
 import re
-from functools import lru_cache
+
+from shelftalk.text.remembered import remembered
 
 _ONES = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _NUMERATORS = dict(enumerate((*_ONES, "ten", "eleven", "twelve"), start=1))
@@ -33,11 +34,13 @@ _CARDINAL = "|".join(sorted(_NUMERATORS.values(), key=len, reverse=True))
 _PART = rf"(?:(?:{_CARDINAL})[ -])?(?:{'|'.join(_DENOMINATORS.values())})s?"  # "half" or "three quarters"
 MIXED_IN_WORDS = rf"\d+ and (?:an? )?{_PART}\b"  # "1 and a half"
 IN_WORDS = rf"(?:{_PART}|{_CARDINAL})\b"
+_FIRST_WORDS = dict.fromkeys(name.partition("-")[0] for name in (*_NUMERATORS.values(), *_DENOMINATORS.values()))
+FIRST_WORD = rf"(?:{'|'.join(_FIRST_WORDS)})s?\b"  # of a number in words
 # "1.000" is a thousand in half the world, so it must not become "1".
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}\.\d00")
 
 
-@lru_cache(maxsize=10_000)
+@remembered
 def say_number(written: str) -> str:
     """One spoken form for each value: ".50" is "0.5", "1,000" is "1000", "1-1/2" is "1 and a half"."""
     if fraction := re.fullmatch(r"(?:(\d+)[ .-])?(\d+)/(\d+)", written):

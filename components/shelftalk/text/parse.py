@@ -5,66 +5,72 @@ A "place" is an index into `Parse.tokens`. Variables that hold one are called `a
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
-from functools import cached_property
 
 from shelftalk.text.amounts import Amount, Role, find_amounts
 from shelftalk.text.diet import Mention, SplitWords, find_diet_words, find_negations
 from shelftalk.text.lexicon import Lexicon
-from shelftalk.text.spans import OPTION_MARK, Kind, Span, Token, spoken
+from shelftalk.text.remembered import lazy
+from shelftalk.text.spans import OPTION_MARK, Kind, Span, spoken
 
 _LONGEST_OPTION = 8  # tokens. Anything longer after an option's mark is a sentence, and no option.
 
 
-@dataclass(frozen=True)
 class Parse:
-    spans: list[Span]  # [brand ;] title [; size] [; container]
-    brand: str  # as it is said
-    container: str
-    lexicon: Lexicon
-    # By the spoken titles proposed for this product: their parses until they are checked, and then their faults.
-    unchecked: dict[str, "Parse"] = field(default_factory=dict, compare=False)
-    faults: dict[str, list[str]] = field(default_factory=dict, compare=False)
+    def __init__(self, spans: list[Span], brand: str, container: str, lexicon: Lexicon) -> None:
+        self.spans = spans  # [brand ;] title [; size] [; container]
+        self.brand = brand  # as it is said
+        self.container = container
+        self.lexicon = lexicon
+        self.tokens = [token for span in spans for token in span.readings[0]]  # the likeliest reading of every span
+        self.token_texts = [token.text for token in self.tokens]
+        # By the spoken titles proposed for this product: their parses until they are checked, and then their faults.
+        self.unchecked: dict[str, Parse] = {}
+        self.faults: dict[str, list[str]] = {}
 
-    @cached_property
-    def tokens(self) -> list[Token]:
-        """The likeliest reading of every span."""
-        return [token for span in self.spans for token in span.readings[0]]
+    def texts_of(self, kind: Kind) -> list[str]:
+        return [token.text for token in self.tokens if token.kind == kind]
 
-    @cached_property
+    @lazy
     def owners(self) -> list[Span]:
         """For each of `tokens`, the span that it was read from."""
         return [span for span in self.spans for _ in span.readings[0]]
 
-    @cached_property
+    @lazy
+    def span_numbers(self) -> list[int]:
+        """For each of `tokens`, the index of its span. It tells apart two spans that are written alike."""
+        return [number for number, span in enumerate(self.spans) for _ in span.readings[0]]
+
+    @lazy
     def texts(self) -> frozenset[str]:
         """The texts of `tokens`."""
-        return frozenset(token.text for token in self.tokens)
+        return frozenset(self.token_texts)
 
-    @cached_property
+    @lazy
     def offered(self) -> frozenset[str]:
         """The texts of the tokens of every reading, likely or not."""
         return frozenset(token.text for span in self.spans for reading in span.readings for token in reading)
 
-    @cached_property
+    @lazy
     def spoken(self) -> str:
         return spoken(tuple(self.tokens))
 
-    @cached_property
+    @lazy
     def first_word(self) -> int:
         """The place of the first plain word, or the end if there is none."""
         return next((at for at, token in enumerate(self.tokens) if token.kind == Kind.WORD), len(self.tokens))
 
     def text_before(self, at: int) -> str:
-        return self.tokens[at - 1].text if at else ""
+        return self.token_texts[at - 1] if at else ""
 
     def count_words(self, places: Iterable[int]) -> int:
         """Of the tokens at these places. "fluid ounce" is one token, and two words."""
-        return sum(len(self.tokens[at].text.split()) for at in places)
+        return len(" ".join([self.token_texts[at] for at in places]).split())
 
-    @cached_property
+    @lazy
     def options(self) -> frozenset[int]:
         """The places of a variant's options, as "Mint" in "Green Tea -- Mint", and of the columns that follow them."""
+        if OPTION_MARK not in [span.written for span in self.spans]:
+            return frozenset()
         options: list[list[int]] = []
         start = 0
         for span in self.spans:
@@ -77,57 +83,60 @@ class Parse:
             start = end
         return frozenset(at for option in options if len(option) <= _LONGEST_OPTION for at in option)
 
-    @cached_property
+    @lazy
     def _split(self) -> SplitWords:
-        return SplitWords.of(self.tokens)
+        return SplitWords(self.tokens)
 
     def words(self, skip: Collection[int] = ()) -> list[str]:
         """The loose words of `tokens`, apart from the tokens at the places `skip`."""
-        return [word for word, at in zip(*self._split, strict=True) if word and at not in skip]
+        split = self._split
+        if not skip:
+            return list(filter(None, split.words))
+        return [word for word, at in zip(split.words, split.places, strict=True) if word and at not in skip]
 
-    @cached_property
+    @lazy
     def word_counts(self) -> Counter[str]:
         """How often each of `words` occurs, in the order of their first use."""
         return Counter(self.words())
 
-    @cached_property
+    @lazy
     def amounts(self) -> list[Amount]:
         return find_amounts(self.tokens, self.lexicon)
 
-    @cached_property
+    @lazy
     def other_amounts(self) -> list[Amount]:
         """The amounts of the less likely readings. Their places count from the start of their reading."""
-        others = (reading for span in self.spans for reading in span.readings[1:])
+        others = [reading for span in self.spans if len(span.readings) > 1 for reading in span.readings[1:]]
         return [amount for reading in others for amount in find_amounts(reading, self.lexicon)]
 
-    @cached_property
+    @lazy
     def roles(self) -> frozenset[Role]:
         return frozenset(amount.role for amount in self.amounts)
 
-    @cached_property
+    @lazy
     def claimed(self) -> frozenset[int]:
         """The places of the amounts that are claims, as in "15 gram protein"."""
         return frozenset(at for amount in self.amounts if amount.role == Role.CLAIM for at in amount.span)
 
-    @cached_property
+    @lazy
     def strengths(self) -> list[Amount]:
         """The amounts that tell one product from the next, such as "500 milligram"."""
         return [amount for amount in self.amounts if amount.unit in self.lexicon.strengths]
 
-    @cached_property
+    @lazy
     def diet_words(self) -> list[Mention]:
         return find_diet_words(self._split, self.lexicon)
 
-    @cached_property
+    @lazy
     def negations(self) -> list[Mention]:
         return find_negations(self._split, self.lexicon)
 
-    @cached_property
+    @lazy
     def negated(self) -> frozenset[int]:
         """The places of the negations' tokens."""
         return frozenset(at for mention in self.negations for at in mention.span)
 
-    @cached_property
+    @lazy
     def dietary(self) -> list[Mention]:
         """The diet words and negations that a title must keep."""
         return self.diet_words + [mention for mention in self.negations if mention.fact in self.lexicon.avoided]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import pairwise
 
 from shelftalk.common.batching import ROWS_AT_ONCE
 from shelftalk.text.brands import brand_key, find_brand
@@ -12,7 +13,7 @@ from shelftalk.text.parse import Parse
 from shelftalk.text.patterns import LETTER
 from shelftalk.text.readings.words import name_words
 from shelftalk.text.scanner import Scanner
-from shelftalk.text.spans import Kind, Span, Token, words
+from shelftalk.text.spans import Kind, Reading, Span, Token, words
 
 FIELD_BREAK = Token(";", Kind.BREAK)  # between the title and another column
 _QUOTED = re.compile(rf'(?<![^\s(])"({LETTER}[^"]*)"')  # these marks are no inches: "Big 5"
@@ -32,7 +33,9 @@ class Reader:
         return self._recent(product["title"], brand, product.get("container", ""), product.get("size", ""))
 
     def _read(self, title: str, brand: str, container: str, size: str) -> Parse:
-        title = _QUOTED.sub(r"\1", plain(title))
+        title = plain(title)
+        if '"' in title:
+            title = _QUOTED.sub(r"\1", title)
         brand = _said_once(self._field(brand))
         spans, spoken_brand = self._with_brand(title, brand)
         if not spoken_brand:  # the title lacks it, so it goes in front
@@ -47,6 +50,8 @@ class Reader:
 
     def _container(self, written: str) -> str:
         """Spelled out, and in the singular."""
+        if not written:
+            return ""
         said = " ".join(self.lexicon.abbreviations.get(word, word) for word in name_words(written))
         return self.lexicon.container_forms.get(said, said) if said else ""
 
@@ -72,14 +77,14 @@ class Reader:
         return said
 
     def _read_spoken(self, title: str, given: Parse) -> Parse:
-        # In lower case, a name such as "5W-30" or "MK-207W" would read as watts. So it gets the input's case back.
-        names = {span.written.lower(): span.written for span in given.spans if span.readings[0] == words(span.written)}
-        title = " ".join(names.get(word, word) if _NUMBERED.search(word) else word for word in plain(title).split())
-        spans, spoken_brand = self._with_brand(title, given.brand)
-        return Parse([_as_given(span, given) for span in spans], " ".join(spoken_brand), "", self.lexicon)
+        spans, spoken_brand = self._with_brand(_with_given_case(plain(title), given), given.brand)
+        spans = [span if len(span.readings) == 1 else _as_given(span, given) for span in spans]
+        return Parse(spans, " ".join(spoken_brand), "", self.lexicon)
 
     def _field(self, text: str) -> str:
-        text = text and plain(text)
+        if not text:
+            return ""
+        text = plain(text)
         return "" if text.lower() in self.lexicon.blanks else text
 
     def _with_brand(self, title: str, brand: str) -> tuple[list[Span], list[str]]:
@@ -120,13 +125,18 @@ def _brand_span(written: str, said: list[str]) -> Span:
 def _said_once(brand: str) -> str:
     """Exports that join their brand fields write "Acme, Acme"."""
     names = _BETWEEN_BRANDS.split(brand)
-    return names[0] if len(set(map(brand_key, names))) == 1 else brand
+    return names[0] if len(names) == 1 or len(set(map(brand_key, names))) == 1 else brand
+
+
+def _with_given_case(title: str, given: Parse) -> str:
+    """In lower case, a name such as "5W-30" or "MK-207W" would read as watts. So it gets the input's case back."""
+    numbered = [span for span in given.spans if not span.written.isalpha() and _NUMBERED.search(span.written)]
+    names = {span.written.lower(): span.written for span in numbered if span.readings[0] == words(span.written)}
+    return " ".join([names.get(word, word) for word in title.split()] if names else title.split())
 
 
 def _as_given(span: Span, given: Parse) -> Span:
     """A spoken span with one reading: the first that the input offers too. So "36g" may be grams, or a bra's size."""
-    if len(span.readings) == 1:
-        return span
     for known in (given.texts, given.offered):
         for reading in span.readings:
             said = {token.text for token in reading if token.kind != Kind.BREAK}
@@ -137,6 +147,8 @@ def _as_given(span: Span, given: Parse) -> Span:
 
 def _without_idle_breaks(spans: list[Span]) -> list[Span]:
     """Of several breaks in a row, the first stays. A field's break replaces any but a trademark sign."""
+    if not _has_idle_breaks(spans):
+        return spans
     kept: list[list[Token]] = []
     last: list[Token] = []  # the reading that holds the last token so far
     for span in spans:
@@ -148,4 +160,14 @@ def _without_idle_breaks(spans: list[Span]) -> list[Span]:
                 last = reading
             elif last and token == FIELD_BREAK and last[-1].text != TRADEMARK:
                 last[-1] = token
-    return [Span(span.written, (tuple(first), *span.readings[1:])) for span, first in zip(spans, kept, strict=True)]
+    return [_with_first_reading(span, tuple(first)) for span, first in zip(spans, kept, strict=True)]
+
+
+def _has_idle_breaks(spans: list[Span]) -> bool:
+    # A title opens as if a break came before it.
+    kinds = [Kind.BREAK, *[token.kind for span in spans for token in span.readings[0]]]
+    return (Kind.BREAK, Kind.BREAK) in pairwise(kinds)
+
+
+def _with_first_reading(span: Span, first: Reading) -> Span:
+    return span if first == span.readings[0] else Span(span.written, (first, *span.readings[1:]))

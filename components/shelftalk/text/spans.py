@@ -1,7 +1,10 @@
 """A stretch of written text, and every way in which it could be said."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
+
+from shelftalk.text.remembered import remembered
 
 
 class Kind(IntEnum):
@@ -40,8 +43,13 @@ def unit(name: str) -> Token:
     return Token(name, Kind.UNIT)
 
 
+@remembered
 def words(text: str) -> Reading:
     return tuple(Token(word) for word in text.lower().split())
+
+
+def places_of(kind: Kind, tokens: Sequence[Token]) -> list[int]:
+    return [at for at, token in enumerate(tokens) if token.kind == kind]
 
 
 def spoken(reading: Reading) -> str:

@@ -1,6 +1,8 @@
 """The units of a lexicon, in every way that they are written."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Literal, NamedTuple, Protocol
 
 from shelftalk.common.settings import Settings
@@ -54,10 +56,8 @@ class Units:
             for form in filter(None, unit.possible):
                 self._possible.setdefault(_bare_form(form), []).append(name)
                 forms.add(form.lower())
-        longest_first = sorted(forms, key=lambda form: (-len(form), form))
-        any_form = "|".join(map(_pattern, longest_first))
         # The gap after the number, the unit, and the dot of an abbreviation: " oz."
-        self._pattern = re.compile(rf"([ -]?)({any_form})(?:\.(?!\.))?", re.IGNORECASE)
+        self._pattern = re.compile(rf"([ -]?)({_any_of(forms)})(?:\.(?!\.))?", re.IGNORECASE)
 
     def after_number(self, text: str, at: int) -> WrittenUnit | None:
         """The unit that follows the number which ends at `at`."""
@@ -77,6 +77,14 @@ class Units:
         ends_a_code = gap == "-" and is_one_letter  # "71-G"
         likely = bool(likeliest) and not ends_a_code
         return WrittenUnit(form, match.end(), tuple(names), likely, may_be_a_word)
+
+
+def _any_of(forms: Iterable[str]) -> str:
+    """A pattern in which the longest form wins. Forms are grouped by their first letter, so that few are tried."""
+    groups = defaultdict(list)
+    for form in sorted(forms, key=lambda form: (-len(form), form)):
+        groups[form.strip()[:1]].append(_pattern(form))
+    return "|".join(f"(?={re.escape(first)})(?:{'|'.join(patterns)})" for first, patterns in groups.items())
 
 
 def _pattern(form: str) -> str:

@@ -7,6 +7,7 @@ of a second, and it would load each list down to the rarest word.
 import gzip
 from functools import cache
 from importlib.util import find_spec
+from itertools import repeat
 from pathlib import Path
 
 import msgpack
@@ -26,7 +27,7 @@ def frequencies(language: str, least: float) -> dict[str, float]:
             raise RuntimeError("this version of wordfreq has lists in a format that Shelftalk cannot read")
         # Each group holds words of one frequency, and the commonest come first.
         for hundredths, words in zip(range(_TOP, round(100 * least) - 1, -1), unpacker, strict=False):
-            found.update(dict.fromkeys(words, hundredths / 100))
+            found.update(zip(words, repeat(hundredths / 100)))
     return found
 
 

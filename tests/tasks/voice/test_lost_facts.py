@@ -58,7 +58,7 @@ def test_it_stands_apart_from_the_reader():
     code = "import sys, shelftalk.tasks.voice.metrics.lost_facts\n"
     code += "print(*(m for m in sys.modules if m.startswith('shelftalk.text.')))"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert sorted(loaded.split()) == ["shelftalk.text.clean", "shelftalk.text.grammar"]
+    assert sorted(loaded.split()) == ["shelftalk.text.clean", "shelftalk.text.grammar", "shelftalk.text.remembered"]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from shelftalk.text.amounts import Role
 from shelftalk.text.clean import TRADEMARK
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.parse import Parse
-from shelftalk.text.spans import Kind, spoken
+from shelftalk.text.spans import Kind, places_of, spoken
 
 _MOST_DIGITS = 2  # in a brand. A word with more is a stock number.
 _LONGEST_TRADEMARK = 4  # words
@@ -19,7 +19,7 @@ def likely_brand(given: Parse) -> list[str]:
         return [" ".join(given.tokens[at].text for at in marked)]
     in_amounts = {at for amount in given.amounts if amount.unit or amount.role == Role.PACK for at in amount.span}
     for at, (text, kind) in enumerate(given.tokens):
-        if kind == Kind.WORD and at not in in_amounts and text not in given.lexicon.function_words:
+        if kind == Kind.WORD and at not in in_amounts and text not in given.lexicon.function_word_set:
             others = [spoken(reading) for reading in given.owners[at].readings[1:]]
             return [text, *filter(None, others)] if _may_be_a_brand(text, given.lexicon) else []
     return []
@@ -33,7 +33,9 @@ def _may_be_a_brand(word: str, lexicon: Lexicon) -> bool:
 
 def trademarked(given: Parse) -> range:
     """The tokens of a short later part of the title that ends in a trademark sign."""
-    breaks = [at for at, token in enumerate(given.tokens) if token.kind == Kind.BREAK]
+    if TRADEMARK not in given.texts:
+        return range(0)
+    breaks = places_of(Kind.BREAK, given.tokens)
     for before, after in reversed(list(pairwise(breaks))):
         inside = range(before + 1, after)
         is_marked = given.tokens[before].text == "-" and given.tokens[after].text == TRADEMARK

@@ -155,7 +155,7 @@ def price(match: Match, context: Context) -> Found:
 
 
 @span_class(
-    "[glpq]",
+    "|".join(_SOLD_BY_ONE),
     rf"(?<!per )(?<!the )({'|'.join(_SOLD_BY_ONE)}){WORD_END}(?![-'])",
     {"Plant Food Qt.": "plant food [1 quart|quart]", "Gallon Bags": "[gallon|1 gallon] bags"},
 )
@@ -177,7 +177,7 @@ def hyphen_before_amount(match: Match, context: Context) -> Found | None:
     return None if found.unit.may_be_a_word and after_a_code else Found(match.end(), [(DASH,)])
 
 
-@span_class(LETTER, rf"{LETTER}{{3,}}(?=\d)", {"Coffee16oz": "coffee 16 ounce", "SEL55210L": "sel55210l"})
+@span_class(rf"{LETTER}+\d", rf"{LETTER}{{3,}}(?=\d)", {"Coffee16oz": "coffee 16 ounce", "SEL55210L": "sel55210l"})
 def word_before_size(match: Match, context: Context) -> Found | None:
     size = read_size(context, match.end())
     if not size or not size.unit or (size.unit.may_be_a_word and not match[0][-1].islower()):

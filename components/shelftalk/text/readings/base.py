@@ -4,24 +4,40 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from shelftalk.text.clean import loose_words
 from shelftalk.text.lexicon import Lexicon
+from shelftalk.text.numbers import FIRST_WORD
+from shelftalk.text.remembered import lazy
 from shelftalk.text.spans import Reading
-from shelftalk.text.units import Units
 
+if TYPE_CHECKING:
+    from shelftalk.text.readings.quantity import Quantity
+
+# What opens a class of spans.
 DIGIT = r"[\d.]"
-NUMBER_WORD = "[efhnoqst]"  # the first letters of "one", "half" and so on
+NUMBER_WORD = FIRST_WORD
+LISTED = None  # a pattern of the lexicon, which may match anywhere
+
 Match = re.Match[str]
 
 
-class Context(NamedTuple):
+class Context:
     """The text that is being scanned, and all that a class may ask about it."""
 
-    text: str
-    title_words: frozenset[str]
-    lexicon: Lexicon
-    units: Units
+    def __init__(self, text: str, whole_title: str, lexicon: Lexicon) -> None:
+        self.text = text
+        self._whole_title = whole_title
+        self.lexicon = lexicon
+        self.units = lexicon.unit_reader
+        # Few texts have one, and the others are spared the `LISTED` classes.
+        self.has_listed_span = lexicon.has_listed_span(text)
+        self.quantities: dict[int, Quantity | None] = {}  # by their starts. Several classes ask for each.
+
+    @lazy
+    def title_words(self) -> frozenset[str]:
+        return frozenset(loose_words(self._whole_title))
 
     def mentions(self, words: Collection[str]) -> bool:
         """Does the title have any of these words?"""
@@ -50,16 +66,18 @@ ReadSpan = Callable[[Match, Context], Found | None]
 @dataclass(frozen=True)
 class SpanClass:
     name: str
-    opens: str  # matches the first character of its spans, which spares most words most patterns
+    # Tried on a span's first letters and the character after them, unless that is a space: "No." for "No. 9", "1" for
+    # "14oz". The answer is remembered, which spares most words all patterns.
+    opens: re.Pattern[str] | None
     pattern: re.Pattern[str]
     read: ReadSpan  # may read on past the pattern, or decline
     examples: Mapping[str, str]  # a text, and how it is read. Several readings of a span are written [this|that].
 
 
-def span_class(opens: str, pattern: str, examples: Mapping[str, str]) -> Callable[[ReadSpan], SpanClass]:
+def span_class(opens: str | None, pattern: str, examples: Mapping[str, str]) -> Callable[[ReadSpan], SpanClass]:
     """Makes a function the `read` of a `SpanClass`, whose fields explain these arguments."""
 
     def make(read: ReadSpan) -> SpanClass:
-        return SpanClass(read.__name__, opens, _compiled(pattern), read, examples)
+        return SpanClass(read.__name__, _compiled(opens) if opens else None, _compiled(pattern), read, examples)
 
     return make

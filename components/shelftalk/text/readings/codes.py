@@ -4,7 +4,7 @@ import re
 
 from shelftalk.text.numbers import say_number
 from shelftalk.text.patterns import LETTER, WORD_END
-from shelftalk.text.readings.base import DIGIT, Context, Found, Match, span_class
+from shelftalk.text.readings.base import DIGIT, LISTED, Context, Found, Match, span_class
 from shelftalk.text.readings.quantity import LONGEST_CODE_ENDING, read_quantity, read_size
 from shelftalk.text.spans import COMMA, Token, number, unit, words
 
@@ -12,7 +12,7 @@ _GEMS = ("diamond", "moissanite", "sapphire")
 _SHORTEST_SURE_WORD = 5  # letters. Fewer after a number are as often part of a model's name: "2800XLT".
 
 
-@span_class(r"\S", "", {"5G Phone": "[5g|5 gram|5 gauge] phone", "5W-30": "5w-30"})
+@span_class(LISTED, "", {"5G Phone": "[5g|5 gram|5 gauge] phone", "5W-30": "5w-30"})
 def listed_name(match: Match, context: Context) -> Found | None:
     """The lexicon's `not_amounts`."""
     name = context.lexicon.not_amounts_pattern.match(context.text, match.start())
@@ -45,7 +45,7 @@ def ratio(match: Match, context: Context) -> Found | None:
 
 
 @span_class(
-    "f",
+    rf"f(?!{LETTER})",
     rf"f(?: ?/ ?|(?=\d\d?\.\d))(\d\d?(?:\.\d)?)(?:-(\d\d?(?:\.\d)?))?([a-z])?{WORD_END}",
     {"f/1.8G": "f 1.8 g", "f/3.5-5.6": "f 3.5 to 5.6", "F4.0": "[f4|f 4]"},
 )
@@ -61,7 +61,7 @@ def aperture(match: Match, context: Context) -> Found:
 
 
 @span_class(
-    "[os]",
+    "omega|spf|stage",
     r"(spf)[ -]?(\d+)|(stage|omega) (\d+)(?=-\d)",
     {"SPF30": "spf 30", "Stage 2-4 oz": "stage 2 4 ounce", "Stage 1-2": "stage [1 to 2|1-2]"},
 )
@@ -76,8 +76,8 @@ def numbered_grade(match: Match, context: Context) -> Found | None:
 
 @span_class(DIGIT, r"\.?\d", {"1ct Diamond": "[1 carat|1 count] diamond"})
 def carats(match: Match, context: Context) -> Found | None:
-    found = read_quantity(context, match.start()) if context.mentions(_GEMS) else None
-    if not found or not found.unit or found.unit.text.lower() != "ct":
+    found = read_quantity(context, match.start())
+    if not found or not found.unit or found.unit.text.lower() != "ct" or not context.mentions(_GEMS):
         return None
     if not re.search("|".join(_GEMS), context.text[found.end :], re.IGNORECASE):
         return None  # "Diamond Almonds, 12 ct"

@@ -11,6 +11,7 @@ from shelftalk.text.spans import COMMA, Reading, Token
 
 _TIMES = r" ?[x*] ?| by (?:an? )?"
 _AXIS = rf" ?\(?[whld](?:\)|{WORD_END}|(?=x\d))"  # "16 in. W x 25 in. H"
+_ANOTHER_SIDE = rf"(?:{_AXIS})?(?:{_TIMES})"
 _BY = Token("by")
 _MOST_SIDES = 4
 _MOST_PACKS_OF_PACKS = 48  # a larger number before "x 4 ct" is a model's
@@ -39,6 +40,9 @@ class _Side(NamedTuple):
     },
 )
 def times(match: Match, context: Context) -> Found | None:
+    first = read_quantity(context, match.start(), in_words=True)
+    if not first or not (context.follows(_ANOTHER_SIDE, first.end) or context.follows(_ANOTHER_SIDE, first.number_end)):
+        return None  # as for most numbers
     sides = _sides(context, match.start(), with_axes=True)
     if sum(side.has_axis for side in sides) == 1:  # a lone "L" is liters
         sides = _sides(context, match.start(), with_axes=False)

@@ -48,7 +48,7 @@ def count_before_size(match: Match, context: Context) -> Found | None:
 
 
 @span_class(
-    "[cp]",
+    "case|pack",
     r"(case|pack) of (\d+)(?:/| ?[/-](?=[\d. ])(?!\d+/\d))(?<!pack of 1/)",
     # The first is no fraction, and the second no range.
     {"Case of 3/4 oz": "case of 3 4 ounce", "Case of 6-12 oz": "case of 6 12 ounce"},
@@ -66,7 +66,7 @@ def count_per_container(match: Match, context: Context) -> Found | None:
 
 
 @span_class(
-    "[bcp]",
+    "bag|box|case|pack",
     r"(pack|box|bag|case)(?:/| (?=\d+ - \d))(?=\d+(?: ?[,)]| - |$))",
     {"Box/100": "box of 100", "Case 6 - 12 oz": "case of 6 12 ounce"},
 )
@@ -123,7 +123,7 @@ def hyphen_before_pack(match: Match, context: Context) -> Found:
     return Found(match.end(), [(DASH,)])
 
 
-@span_class("t", r"(twin|triple)[ -]?pack\b", {"Twin Pack": "[2 pack|twin pack]"})
+@span_class("triple|twin", r"(twin|triple)[ -]?pack\b", {"Twin Pack": "[2 pack|twin pack]"})
 def named_pack(match: Match, context: Context) -> Found:
     name = match[1].lower()
     return Found(match.end(), [packs_of("2" if name == "twin" else "3"), words(f"{name} pack")])

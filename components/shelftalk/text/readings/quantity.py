@@ -61,13 +61,20 @@ class Quantity(NamedTuple):
 
 def read_quantity(context: Context, at: int, *, in_words: bool = False) -> Quantity | None:
     """The one that starts at `at`, if any. With `in_words`, its number may be spelled out: "half gallon"."""
+    if at not in context.quantities:
+        context.quantities[at] = _in_digits(context, at)
+    found = context.quantities[at]
+    if not found and in_words and (match := _IN_WORDS.match(context.text, at)):
+        return _with_unit(match, context)
+    return found
+
+
+def _in_digits(context: Context, at: int) -> Quantity | None:
     if match := _ONLY_WITH_A_UNIT.match(context.text, at):
         found = _with_unit(match, context)
         if found.likely_unit and (not match[0].isdigit() or found.kind(context) == "size"):
             return found
     match = _PLAIN.match(context.text, at)
-    if not match and in_words:
-        match = _IN_WORDS.match(context.text, at)
     return _with_unit(match, context) if match else None
 
 

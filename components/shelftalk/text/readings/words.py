@@ -5,7 +5,8 @@ import re
 from shelftalk.text.clean import TRADEMARK
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.patterns import LETTER, WORD_END
-from shelftalk.text.readings.base import Context, Found, Match, span_class
+from shelftalk.text.readings.base import LISTED, Context, Found, Match, span_class
+from shelftalk.text.remembered import remembered
 from shelftalk.text.spans import COMMA, DASH, OPTION_MARK, Kind, Reading, Token, words
 
 SOLD_INDIVIDUALLY = "sold individually"
@@ -21,7 +22,7 @@ _OPENS_A_PART = r"(?:(?<=[,;(-] )|(?<=[,;(])|^)"
 def word_readings(written: str, lexicon: Lexicon) -> tuple[Reading, ...]:
     word = written.lower()
     texts = [lexicon.abbreviations.get(word, word), *lexicon.other_readings.get(word, [])]
-    if re.fullmatch(HYPHENATED_WORD, word):  # "w/" cannot be said as it is written
+    if word.isalnum() or re.fullmatch(HYPHENATED_WORD, word):  # "w/" cannot be said as it is written
         texts.append(word)
     readings: list[Reading] = [(Token(text),) for text in dict.fromkeys(texts)]
     if word.count("-") > 1:  # often a list: "Underwear-Red-Small"
@@ -31,32 +32,35 @@ def word_readings(written: str, lexicon: Lexicon) -> tuple[Reading, ...]:
 
 def name_words(name: str) -> list[str]:
     """A name as it is said. Nothing in it is an amount: "3M", "Oz Valley"."""
-    if not name:
-        return []
+    return list(_name_words(name))
+
+
+@remembered
+def _name_words(name: str) -> tuple[str, ...]:
     name = re.sub(r"\bno\. ?(?=\d)", "number ", name.lower())  # "No. 5"
     parts = re.findall(rf"{_INITIALS}|{HYPHENATED_WORD}|[&+@%]", name)
     parts = [part.replace(".", "") if re.fullmatch(_INITIALS, part) else part for part in parts]
-    return [_SIGNS.get(part, part) for part in parts]
+    return tuple(_SIGNS.get(part, part) for part in parts)
 
 
-@span_class(r"\S", "", {"w/Lime": "with lime", "w/o Salt": "without salt", "L/S": "[long sleeve|ls|l s]"})
+@span_class(LISTED, "", {"w/Lime": "with lime", "w/o Salt": "without salt", "L/S": "[long sleeve|ls|l s]"})
 def abbreviation_with_signs(match: Match, context: Context) -> Found | None:
     """The lexicon's abbreviations that a slash, a dot or a space would otherwise cut in two."""
     found = context.lexicon.signed_abbreviations_pattern.match(context.text, match.start())
     return Found(found.end(), word_readings(found[0], context.lexicon)) if found else None
 
 
-@span_class("[a-vx-z]", rf"(?<!/)([a-z])/([a-z]){WORD_END}(?![/'-])", {"A/C": "[ac|a c]", "A/B/C": "a b c"})
+@span_class("[a-vx-z]/", rf"(?<!/)([a-z])/([a-z]){WORD_END}(?![/'-])", {"A/C": "[ac|a c]", "A/B/C": "a b c"})
 def letters_with_slash(match: Match, context: Context) -> Found:
     return Found(match.end(), [words(match[1] + match[2]), words(f"{match[1]} {match[2]}")])
 
 
-@span_class(LETTER, _INITIALS, {"U.S.A. Flag": "usa flag"})
+@span_class(rf"{LETTER}\.", _INITIALS, {"U.S.A. Flag": "usa flag"})
 def initials(match: Match, context: Context) -> Found:
     return Found(match.end(), [words(match[0].replace(".", ""))])
 
 
-@span_class("[#n]", r"(?:# ?|no\. ?)(?=\d)", {"#2": "number 2", "No. 9": "number 9"})
+@span_class(r"#|no\.", r"(?:# ?|no\. ?)(?=\d)", {"#2": "number 2", "No. 9": "number 9"})
 def number_sign(match: Match, context: Context) -> Found:
     return Found(match.end(), [words("number")])
 
@@ -66,13 +70,13 @@ def comparison(match: Match, context: Context) -> Found:
     return Found(match.end(), [words(_COMPARISONS[match[1]])])
 
 
-@span_class("n", r"net w(?:eigh)?t\b\.?", {"Net Wt. 2 lb": "2 pound"})
+@span_class("net", r"net w(?:eigh)?t\b\.?", {"Net Wt. 2 lb": "2 pound"})
 def net_weight(match: Match, context: Context) -> Found:
     return Found(match.end(), [(COMMA,)])
 
 
 @span_class(
-    "[bps]",
+    "by|per|price|sold",
     r"(?<!count )(?<!ct )(?:priced? |sold )?(?:per|by the) (?:lb|pound)\b",
     {"Pears - price per lb": "pears sold by the pound"},
 )
@@ -81,7 +85,7 @@ def by_the_pound(match: Match, context: Context) -> Found:
 
 
 @span_class(
-    "[1es]",
+    "1|ea|sold",
     rf"sold individually|{_OPENS_A_PART}(?:sold )?ea(?:ch)?\.? ?(?=$|[,)]|- )|(1 ?ea(?:ch)?\.?$)",
     {"Lime, each": "lime sold individually", "Lime 1 ea": "lime [sold individually|1 count]"},
 )

@@ -5,7 +5,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from shelftalk.tasks.voice.checks.each_or_all import each_or_all
 from shelftalk.text.amounts import COUNTING, Amount, Role, amounts_bought
 from shelftalk.text.numbers import ONE
 from shelftalk.text.parse import Parse
-from shelftalk.text.spans import Kind, spoken
+from shelftalk.text.spans import Kind, Token, places_of, spoken
 
 _BETWEEN_NUMBERS = ("and", "or", "by", "/")
 _ENDING_DIGITS = re.compile(r"\d+(?:\.\d+)?(?!\w)")  # the 12 of "b12"
@@ -32,10 +32,11 @@ class _Stated(NamedTuple):
 def amount_faults(said: Parse, given: Parse) -> list[str]:
     if not said.amounts and not given.amounts:
         return []
+    stated = _stated(said.amounts, said)
     return [
-        *_wrong_amounts(said, given),
+        *_wrong_amounts(stated, said, given),
         *_swapped_counts(said, given),
-        *_lost_measures(said, given),
+        *_lost_measures(stated, said, given),
         *_lost_claims(said, given),
         *_lost_counts(said, given),
         *_false_amounts(said, given),
@@ -44,35 +45,45 @@ def amount_faults(said: Parse, given: Parse) -> list[str]:
 
 
 def _stated(amounts: Iterable[Amount], parse: Parse) -> list[_Stated]:
-    next_units: dict[int, str] = {}
-    for at, (text, kind) in reversed(list(enumerate(parse.tokens))):
-        if kind == Kind.NUMBER or text in _BETWEEN_NUMBERS:
-            next_units[at] = next_units.get(at + 1, "")
-        elif kind == Kind.UNIT:
-            next_units[at] = text
-    stated = (
+    next_units = _next_units(parse.tokens)
+    stated = [
         _Stated(amount.number, amount.unit, amount.role, amount.next_word, next_units.get(amount.span.stop, ""))
         for amount in amounts
-    )
+    ]
     return list(dict.fromkeys(stated))
 
 
-def _wrong_amounts(said: Parse, given: Parse) -> Iterator[str]:
+def _next_units(tokens: Sequence[Token]) -> dict[int, str]:
+    """Each unit, by its own place and by those of the row of numbers that leads up to it."""
+    units: dict[int, str] = {}
+    for at in places_of(Kind.UNIT, tokens):
+        unit = units[at] = tokens[at].text
+        while at and (tokens[at - 1].kind == Kind.NUMBER or tokens[at - 1].text in _BETWEEN_NUMBERS):
+            at -= 1
+            units[at] = unit
+    return units
+
+
+def _wrong_amounts(stated: list[_Stated], said: Parse, given: Parse) -> Iterator[str]:
     sources_of = defaultdict(list)
     for source in _stated(given.amounts + given.other_amounts, given):
         sources_of[source.number].append(source)
-    times_said = _times_stated(said)
-    times_given = _times_stated(given)
+    said_numbers = _numbers_stated(said)
+    are_distinct = len(set(said_numbers)) == len(said_numbers)
+    if are_distinct and all(_supports_any(sources_of[amount.number], amount) for amount in stated):
+        return  # as for most titles
+    times_said = Counter(said_numbers)
+    times_given = Counter(_numbers_stated(given))
     times_in_words = _times_in_words(said, given)
     ranges = _ranges_of_neighbors(given)
-    for amount in _stated(said.amounts, said):
+    for amount in stated:
         sources = sources_of[amount.number]
         # The 12 of "b-12" or "b12" may be said apart, in place of its word, but not as a measure or a count.
         in_words = 0 if amount.unit or amount.role in (Role.PACK, Role.COUNT) else times_in_words[amount.number]
         if not sources and not in_words:
             if (amount.number, amount.unit) not in ranges:
                 yield f"invents the number {amount.number}"
-        elif not in_words and not any(_supports(source, amount) for source in sources):
+        elif not in_words and not _supports_any(sources, amount):
             yield f"gives {amount.number} the wrong unit"
         elif times_said[amount.number] > max(1, times_given[amount.number] + in_words):
             yield f"says {amount.number} more often than the input"
@@ -80,6 +91,8 @@ def _wrong_amounts(said: Parse, given: Parse) -> Iterator[str]:
 
 def _swapped_counts(said: Parse, given: Parse) -> Iterator[str]:
     """As in "a 20 pack of 3 count" for "20 ct, Pack of 3"."""
+    if Role.PACK not in given.roles or Role.COUNT not in given.roles:
+        return
     packs = _numbers(given, Role.PACK)
     counts = _numbers(given, Role.COUNT)
     said_packs = {amount.number for amount in said.amounts if amount.unit == "pack"}
@@ -100,14 +113,15 @@ def _ranges_of_neighbors(given: Parse) -> set[tuple[str, str]]:
     return {(f"{low.number} to {high.number}", high.unit) for low, high in neighbors}
 
 
-def _times_stated(parse: Parse) -> Counter[str]:
-    """How often each number is stated, alone or as an end of a range."""
-    return Counter(number for amount in parse.amounts for number in {amount.number, *amount.number.split(" to ")})
+def _numbers_stated(parse: Parse) -> list[str]:
+    """Each number as often as it is stated, alone or as an end of a range."""
+    return [number for amount in parse.amounts for number in {amount.number, *amount.number.split(" to ")}]
 
 
-def _supports(source: _Stated, said: _Stated) -> bool:
-    """May the input's amount `source` be said as `said`, which has the same number?"""
-    return _supports_unit(source, said) if said.unit else _supports_bare_number(source, said)
+def _supports_any(sources: list[_Stated], said: _Stated) -> bool:
+    """May one of the input's amounts `sources` be said as `said`, which has the same number?"""
+    supports = _supports_unit if said.unit else _supports_bare_number
+    return any(supports(source, said) for source in sources)
 
 
 def _supports_unit(source: _Stated, said: _Stated) -> bool:
@@ -142,6 +156,8 @@ def _read_otherwise(amount: Amount, said: Parse, given: Parse) -> bool:
 
 def _false_amounts(said: Parse, given: Parse) -> Iterator[str]:
     """A limit or a dose, said as how much the shopper gets: "300 pounds of" a ladder."""
+    if Role.MEASURE not in given.roles:
+        return
     roles = defaultdict(set)
     for amount in given.amounts:
         roles[amount.number, amount.unit].add(amount.role)
@@ -151,9 +167,9 @@ def _false_amounts(said: Parse, given: Parse) -> Iterator[str]:
             yield f"says {amount.number} {amount.unit} as the amount bought"
 
 
-def _lost_measures(said: Parse, given: Parse) -> Iterator[str]:
+def _lost_measures(stated: list[_Stated], said: Parse, given: Parse) -> Iterator[str]:
     """A title must keep one of the input's sizes, and one of its strengths."""
-    measured = {(amount.number, amount.unit or amount.next_unit) for amount in _stated(said.amounts, said)}
+    measured = {(amount.number, amount.unit or amount.next_unit) for amount in stated}
     measured.add(("1", "pair"))  # "a pair of" says it, and so does a plain plural
 
     def is_kept(amount: Amount) -> bool:
@@ -176,6 +192,8 @@ def _lost_claims(said: Parse, given: Parse) -> Iterator[str]:
 
 def _lost_counts(said: Parse, given: Parse) -> Iterator[str]:
     """A title must keep every number of packs, and one of the counts."""
+    if given.roles.isdisjoint(COUNTING):
+        return
     kept = {amount.number for amount in said.amounts if amount.role in (*COUNTING, Role.BARE)}
     for amount in given.amounts:
         if amount.role in COUNTING and _read_otherwise(amount, said, given):

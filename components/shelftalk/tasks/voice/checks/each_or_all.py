@@ -16,6 +16,8 @@ _OUTER_CONTAINERS = ("bag", "box", "case", "loaf", "pack", "package", "set", "tr
 
 def each_or_all(said: Parse, given: Parse) -> Iterator[str]:
     """Six of 16 ounces is not 16 ounces of six. Only where the input leaves no real doubt is one of them wrong."""
+    if len(said.amounts) < 2:
+        return
     stated = _Sizes(given)
     for first, second in pairwise(said.amounts):
         between = [token.text for token in said.tokens[first.span.stop : second.span.start]]

@@ -4,8 +4,8 @@ Each check compares `said`, the parse of the spoken title, with `given`, the par
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, pairwise, product
 
 from shelftalk.tasks.voice.brands import likely_brand
 from shelftalk.tasks.voice.checks.amount_check import amount_faults
@@ -23,6 +23,8 @@ MAX_WORDS = 22
 _LONGEST_COMPOUND = 3  # words that may be written as one
 _ARTICLES = ("a", "an")
 _LINKS = ("and", "by", "for", "from", "of", "to", "with")
+# Two words that may not stand in a row. An empty one is the title's start or end.
+_DANGLING = {("", "and"), ("", "of"), *product(_ARTICLES, ["of"]), *product(_LINKS, [*_LINKS, ""])}
 _IMPLIED_CONTAINERS = {"canned": ("can", "cans"), "bottled": ("bottle", "bottles"), "boxed": ("box", "boxes")}
 
 
@@ -34,10 +36,19 @@ def faults(title: str, given: Parse, reader: Reader) -> list[str]:
     return list(given.faults[title])
 
 
+def check_ahead(titles: Sequence[str], given: Sequence[Parse], reader: Reader) -> None:
+    """Works out the `faults` of many products' titles. A step at a time is faster than a title at a time."""
+    unchecked = [(title, parse) for title, parse in zip(titles, given, strict=True) if title not in parse.faults]
+    for title, parse in unchecked:
+        reader.read_spoken(title, parse)
+    for title, parse in unchecked:
+        faults(title, parse, reader)
+
+
 def _find_faults(said: Parse, given: Parse) -> list[str]:
     if not said.tokens:
         return ["says nothing"]
-    return list(dict.fromkeys(fault for check in _CHECKS for fault in check(said, given)))
+    return list(dict.fromkeys([fault for check in _CHECKS for fault in check(said, given)]))
 
 
 def _lost_brand(said: Parse, given: Parse) -> Iterator[str]:
@@ -45,17 +56,24 @@ def _lost_brand(said: Parse, given: Parse) -> Iterator[str]:
         if not said.brand:
             yield f"loses the brand {given.brand}"
     elif guesses := likely_brand(given):
-        title = brand_key(" ".join(span.written for span in said.spans))
+        written = [span.written for span in said.spans]
+        if guesses[0] in written:  # as in most titles
+            return
+        title = brand_key(" ".join(written))
         if not any(brand_key(guess).removesuffix("s") in title for guess in guesses):
             yield f"loses '{guesses[0]}', which may be the brand"
 
 
 def _unsupported_words(said: Parse, given: Parse) -> Iterator[str]:
     lexicon = given.lexicon
-    spoken = [word for token in said.tokens if token.kind == Kind.WORD for word in token_words(token.text)]
-    if not set(spoken).difference(given.words(), lexicon.function_words):  # as in most titles
+    spoken = list(chain.from_iterable(map(token_words, said.texts_of(Kind.WORD))))
+    new = set(spoken).difference(given.words(), lexicon.function_word_set)
+    if not new:  # as in most titles
         return
-    allowed = _allowed_words(given)
+    allowed = _implied_words(given).union(map(plural, given.words()))
+    if all(word in allowed or plural(word) in allowed for word in new):  # as in most of the others
+        return
+    allowed |= _other_forms(given)
     supported: set[int] = set()
     for at in range(len(spoken)):
         for end in range(at + 1, at + _LONGEST_COMPOUND + 1):
@@ -68,19 +86,23 @@ def _unsupported_words(said: Parse, given: Parse) -> Iterator[str]:
             yield f"invents the {what} '{word}'"
 
 
-def _allowed_words(given: Parse) -> set[str]:
-    """The input's own words in their other forms, and the words that it implies."""
-    lexicon = given.lexicon
+def _other_forms(given: Parse) -> set[str]:
+    """The input's own words, in all the forms that a title may have them in."""
     words = given.words()
     # Runs of words too, so that "tea bags" supports "teabags".
     allowed = {"".join(words[at : at + n]) for at in range(len(words)) for n in range(1, _LONGEST_COMPOUND + 1)}
     allowed.update(word for text in given.offered for word in token_words(text))
     # And pieces of a code, so that "T30" supports "t 30".
     allowed.update(letters for word in words if not word.isalpha() for letters in re.findall(LETTER + "+", word))
-    allowed |= {plural(word) for word in allowed}
+    return allowed.union(map(plural, allowed))
 
-    allowed.update(lexicon.function_words)
-    allowed.update(form for word in words for form in _IMPLIED_CONTAINERS.get(word, ()))
+
+def _implied_words(given: Parse) -> set[str]:
+    """The words that a title may have although the input lacks them."""
+    lexicon = given.lexicon
+    words = given.words()
+    allowed = set(lexicon.function_word_set)
+    allowed.update(form for word, forms in _IMPLIED_CONTAINERS.items() if word in words for form in forms)
     for mention in given.diet_words:
         allowed.update(loose_words(mention.fact))
     if not lexicon.pair_forms.isdisjoint([*words, *given.texts]):
@@ -93,8 +115,9 @@ def _allowed_words(given: Parse) -> set[str]:
 
 
 def _changed_diet(said: Parse, given: Parse) -> Iterator[str]:
-    for fact in sorted(_facts(given.diet_words) - _facts(said.diet_words)):
-        yield f"loses the word '{fact}'"
+    if given.diet_words:
+        for fact in sorted(_facts(given.diet_words) - _facts(said.diet_words)):
+            yield f"loses the word '{fact}'"
     denied = _facts(given.negations)
     said_denied = _facts(said.negations)
     if denied == said_denied:
@@ -141,34 +164,27 @@ def _lost_option(said: Parse, given: Parse) -> Iterator[str]:
 
 def _lost_product(said: Parse, given: Parse) -> Iterator[str]:
     # A brand of several words may be the whole name: "diet coke".
-    if _naming_words(given) and not _naming_words(said) and " " not in said.brand:
+    if not _names_a_product(said) and _names_a_product(given) and " " not in said.brand:
         yield "does not name the product"
 
 
-def _naming_words(parse: Parse) -> list[str]:
+def _names_a_product(parse: Parse) -> bool:
     lexicon = parse.lexicon
-    words = (token.text for token in parse.tokens if token.kind == Kind.WORD)
-    return [word for word in words if word not in lexicon.function_words and word not in lexicon.container_forms]
+    words = parse.texts_of(Kind.WORD)
+    return any(word not in lexicon.function_word_set and word not in lexicon.container_forms for word in words)
 
 
 def _broken_phrase(said: Parse, given: Parse) -> Iterator[str]:
     """Linking words that link nothing, as in "an of 6" and "tea for with". Those of the input may be a name's."""
-    texts = ["", *(token.text for token in said.tokens if token.kind != Kind.BREAK), ""]
-    written = set(pairwise(["", *(token.text for token in given.tokens), ""]))
-    broken = [pair for pair in pairwise(texts) if _dangles(*pair)]
+    texts = ["", *[token.text for token in said.tokens if token.kind != Kind.BREAK], ""]
+    broken = [pair for pair in pairwise(texts) if pair in _DANGLING]
+    if not broken:
+        return
+    written = set(pairwise(["", *given.token_texts, ""]))
     for first, second in broken:
         phrase = f"{first} {second}".strip()
         if (first, second) not in written and phrase not in given.brand:
             yield f"is no phrase at '{phrase}'"
-
-
-def _dangles(first: str, second: str) -> bool:
-    """Of two words in a row. An empty one stands for the title's start or end."""
-    if not first:
-        return second in ("and", "of")
-    if first in _ARTICLES:
-        return second == "of"
-    return first in _LINKS and (second in _LINKS or not second)
 
 
 _CHECKS: tuple[Callable[[Parse, Parse], Iterable[str]], ...] = (

@@ -70,7 +70,7 @@ def _require_diet(words: list[Word], given: Parse) -> None:
     if not given.dietary:
         return
     lexicon = given.lexicon
-    split = SplitWords.of([Token(word.text) for word in words])
+    split = SplitWords([Token(word.text) for word in words])
     negations = [mention for mention in find_negations(split, lexicon) if mention.fact in lexicon.avoided]
     said = set()
     for mention in find_diet_words(split, lexicon) + negations:

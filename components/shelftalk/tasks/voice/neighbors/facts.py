@@ -138,11 +138,11 @@ def _joined_to_the_last(parse: Parse) -> set[int]:
         if is_named:
             joined.add(amount.span.stop)
     # One span is one piece, as in "4 by 6 inch". But "6pk/12oz" has two amounts, which could stand apart.
-    with_a_count = {id(parse.owners[amount.span.start]) for amount in parse.amounts if _counts(amount)}
+    with_a_count = {parse.span_numbers[amount.span.start] for amount in parse.amounts if _counts(amount)}
     for at in range(1, len(tokens)):
-        owner = parse.owners[at]
+        number = parse.span_numbers[at]
         has_break = Kind.BREAK in (tokens[at - 1].kind, tokens[at].kind)
-        same_span = owner is parse.owners[at - 1] and id(owner) not in with_a_count
+        same_span = number == parse.span_numbers[at - 1] and number not in with_a_count
         is_doubled = tokens[at] == tokens[at - 1] and tokens[at].kind == Kind.WORD  # "extra extra large"
         if (same_span or is_doubled) and not has_break and tokens[at].kind != Kind.BRAND:
             joined.add(at)

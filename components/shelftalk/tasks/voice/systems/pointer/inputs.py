@@ -6,6 +6,7 @@ from typing import NamedTuple
 from shelftalk.text.amounts import Role
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.parse import Parse
+from shelftalk.text.remembered import remembered
 from shelftalk.text.spans import Kind, Span, Token
 
 # Where each family of features starts among the network's feature ids. Stored models depend on these.
@@ -39,6 +40,7 @@ class _Case(IntEnum):
 class InputWord(NamedTuple):
     token: Token
     span: Span
+    span_number: int  # tells apart two spans that are written alike
     features: tuple[int, ...]
     is_fact: bool  # a long title gives these up last
 
@@ -55,7 +57,7 @@ def likeliest_words(parse: Parse) -> list[InputWord]:
         repeated = token.text in seen
         features = (_KIND + token.kind, _ROLE + roles.get(at, 0), _DIETARY + (at in dietary), _REPEATED + repeated)
         is_fact = at in facts or token.kind in (Kind.BRAND, Kind.CONTAINER)
-        words.append(InputWord(token, span, features, is_fact))
+        words.append(InputWord(token, span, parse.span_numbers[at], features, is_fact))
         seen.add(token.text)
     return words
 
@@ -64,24 +66,27 @@ def all_words(parse: Parse, *, bundled: bool = False) -> list[InputWord]:
     """Each span's likeliest reading, and behind it the words that its other readings add."""
     likeliest = iter(likeliest_words(parse))
     words = []
-    for span in parse.spans:
+    for number, span in enumerate(parse.spans):
         of_span = (_CASE + _case(span.written), _BUNDLED + bundled)
         reading = _Reading.LIKELIEST if len(span.readings) > 1 else _Reading.ONLY
         for _ in span.readings[0]:
             word = next(likeliest)
             more = (_READING + reading, _WORD_LIST + _word_list(word.token.text, parse.lexicon))
-            words.append(word._replace(features=(*word.features, *of_span, *more)))
+            words.append(InputWord(word.token, span, number, word.features + of_span + more, word.is_fact))
         for token in _added_by_other_readings(span):
             features = (_KIND + token.kind, _ROLE, _DIETARY, _REPEATED, *of_span, _READING + _Reading.OTHER, _WORD_LIST)
-            words.append(InputWord(token, span, features, is_fact=False))
+            words.append(InputWord(token, span, number, features, is_fact=False))
     return words
 
 
 def _added_by_other_readings(span: Span) -> list[Token]:
+    if len(span.readings) == 1:
+        return []
     others = dict.fromkeys(token for reading in span.readings[1:] for token in reading)
     return [token for token in others if token.kind != Kind.BREAK and token not in span.readings[0]]
 
 
+@remembered
 def _case(written: str) -> _Case:
     """The encoder reads lower case, but capitals mark brands and codes."""
     if written == written.lower():
@@ -93,5 +98,8 @@ def _case(written: str) -> _Case:
 
 def _word_list(text: str, lexicon: Lexicon) -> int:
     """The number of the first list that has it, counted from 1. It is 0 for a word in none."""
-    lists = (lexicon.pair_forms, lexicon.durable_forms, lexicon.used_up_forms, lexicon.colors)
-    return next((number for number, words in enumerate(lists, start=1) if text in words), 0)
+    lists = (lexicon.pair_forms, lexicon.durable_forms, lexicon.used_up_forms, lexicon.color_set)
+    for number, words in enumerate(lists, start=1):
+        if text in words:
+            return number
+    return 0

@@ -14,14 +14,14 @@ from shelftalk.tasks.voice.systems.pointer.inputs import InputWord
 from shelftalk.text.parse import Parse
 from shelftalk.text.spans import Kind
 
+_PLANNED_KINDS = (Kind.WORD, Kind.NUMBER, Kind.BRAND)
 _LONGEST_EXTRA = 3  # words
 _SURE_REPEAT = 0.5  # a word is said a second time only from this chance up
 
 
 def is_planned(word: InputWord, parse: Parse) -> bool:
     """Units, containers of the column and linking words follow from the others, and are left to the decoder."""
-    kinds = (Kind.WORD, Kind.NUMBER, Kind.BRAND)
-    return word.token.kind in kinds and word.token.text not in parse.lexicon.function_words
+    return word.token.kind in _PLANNED_KINDS and word.token.text not in parse.lexicon.function_word_set
 
 
 def with_distinct_forms(example: PointerExample) -> PointerExample:
@@ -33,7 +33,7 @@ def with_distinct_forms(example: PointerExample) -> PointerExample:
 def chances_to_keep(words: Sequence[InputWord], assessment: Assessment, parse: Parse) -> list[float]:
     """For each word. A chance that readings or repeats share goes to the likeliest, and a fact is certain."""
     kept = [chance if is_planned(word, parse) else 0.0 for word, chance in zip(words, assessment.kept, strict=True)]
-    for _, group in groupby(range(len(words)), lambda at: id(words[at].span)):
+    for _, group in groupby(range(len(words)), lambda at: words[at].span_number):
         places = list(group)
         if len(words[places[0]].span.readings) > 1:
             _pool_readings(words, places, kept)
@@ -110,8 +110,11 @@ def make_plan(
         is_certain = kept[at] >= 1
         if not kept[at] or kept[at] < drop_below or (room < 0 and not is_certain):
             break
-        as_amount = sum(chance for word, chance in zip(words, bought, strict=True) if word.token == token)
-        plan[at] = Plan.SAY_AS_AMOUNT if token.kind == Kind.NUMBER and as_amount >= cover.amount_from else Plan.SAY
+        plan[at] = Plan.SAY
+        if token.kind == Kind.NUMBER:
+            as_amount = sum(chance for word, chance in zip(words, bought, strict=True) if word.token == token)
+            if as_amount >= cover.amount_from:
+                plan[at] = Plan.SAY_AS_AMOUNT
     return plan
 
 

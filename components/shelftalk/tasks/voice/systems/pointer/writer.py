@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 from shelftalk.data.rows import Row
@@ -52,14 +52,15 @@ class Writer:
     def write(self, rows: Sequence[Row]) -> list[list[WrittenTitle]]:
         """Greedily, and with the beam only where that gives an unlikely or faulty title."""
         inputs = self.inputs(rows)
-        found = self._decode(inputs, self.search.model_copy(update={"beam": 1}))
+        found = self._decode(inputs, self.search.model_copy(update={"beam": 1}), least_probability=self.sure)
         unsure = [at for at, given in enumerate(inputs) if not self._stands(found[at], given.parse)]
         for at, titles in zip(unsure, self._decode([inputs[at] for at in unsure], self.search), strict=True):
             found[at] = titles
         return found
 
     def inputs(self, rows: Sequence[Row]) -> list[_Input]:
-        inputs = [self._input(self.reader.read(row)) for row in rows]
+        parses = [self.reader.read(row) for row in rows]
+        inputs = [self._input(parse) for parse in parses]
         if not self.cover:
             return inputs
         assessments = self.network.assess([given.example for given in inputs], self.search)
@@ -70,11 +71,14 @@ class Writer:
         return _Input(parse, words, self.maker.make(words, parse.lexicon))
 
     def _stands(self, greedy: list[WrittenTitle], parse: Parse) -> bool:
-        return any(each.probability >= self.sure and not faults(each.text, parse, self.reader) for each in greedy)
+        return any(not faults(each.text, parse, self.reader) for each in greedy)
 
-    def _decode(self, inputs: Sequence[_Input], search: Search) -> list[list[WrittenTitle]]:
-        found = self.network.generate([given.example for given in inputs], search)
-        return [[self._title(given, each) for each in beam] for given, beam in zip(inputs, found, strict=True)]
+    def _decode(
+        self, inputs: Sequence[_Input], search: Search, least_probability: float = 0
+    ) -> list[list[WrittenTitle]]:
+        beams = self.network.generate([given.example for given in inputs], search)
+        likely = ([each for each in beam if math.exp(each.log_probability) >= least_probability] for beam in beams)
+        return [[self._title(given, each) for each in beam] for given, beam in zip(inputs, likely, strict=True)]
 
     def _title(self, given: _Input, hypothesis: Hypothesis) -> WrittenTitle:
         text = with_article([given.example.choices[token] for token in hypothesis.tokens], given.parse)
@@ -84,19 +88,20 @@ class Writer:
     def _risks(self, given: _Input, hypothesis: Hypothesis, text: str) -> Risks:
         said = self.reader.read_spoken(text, given.parse)
         claimed = {amount.number for amount in amounts_bought(said.tokens, said.amounts, said.lexicon)}
+        forms = given.example.word_forms()
         return {
-            "dropped": math.log(_expected_losses(given, hypothesis.tokens) + _LEAST_RISK),
+            "dropped": math.log(_expected_losses(forms, given.kept, hypothesis.tokens) + _LEAST_RISK),
             "amount": _chance_of_a_wrong_amount(given, claimed),
             "order": math.log1p(-hypothesis.log_probability + _LEAST_RISK),
-            "cuts": _cuts(given, hypothesis.tokens),
+            "cuts": _cuts(forms, hypothesis.tokens),
             "length": math.log(len(given.words)),
         }
 
 
-def _expected_losses(given: _Input, written: Sequence[int]) -> float:
+def _expected_losses(word_forms: list[set[int]], kept: Sequence[float], written: Sequence[int]) -> float:
     """How many of the words that the title leaves out a right title would say."""
     losses = 0.0
-    for forms, chance in zip(given.example.word_forms(), given.kept, strict=True):
+    for forms, chance in zip(word_forms, kept, strict=True):
         if forms.isdisjoint(written):
             losses += chance
     return losses
@@ -106,18 +111,19 @@ def _chance_of_a_wrong_amount(given: _Input, claimed: set[str]) -> float:
     """For the least likely of the numbers that the title says as the amount bought."""
     chances = dict.fromkeys(claimed, 0.0)
     for word, chance in zip(given.words, given.bought, strict=True):
-        if word.token.kind == Kind.NUMBER and word.token.text in claimed:
+        if word.token.text in claimed and word.token.kind == Kind.NUMBER:
             chances[word.token.text] += chance
     return 1 - min([1.0, *chances.values()])
 
 
-def _cuts(given: _Input, written: Sequence[int]) -> int:
+def _cuts(word_forms: list[set[int]], written: Sequence[int]) -> int:
     """How many neighbors of the input are both said, but no longer side by side."""
+    said = set(written)
+    side_by_side = set(pairwise(written))
     cuts = 0
-    for left, right in pairwise(given.example.word_forms()):
-        if left.isdisjoint(written) or right.isdisjoint(written):
-            continue
-        if not any(first in left and second in right for first, second in pairwise(written)):
+    for left, right in pairwise(word_forms):
+        both_said = not said.isdisjoint(left) and not said.isdisjoint(right)
+        if both_said and side_by_side.isdisjoint(product(left, right)):
             cuts += 1
     return cuts
 
@@ -134,7 +140,7 @@ def _planned(given: _Input, assessment: Assessment, cover: Cover) -> _Input:
 def with_article(words: list[str], parse: Parse) -> str:
     """Join the words. A leading article follows the next word's sound, unless it opens a name: "a and w"."""
     opening = " ".join(words[:2])
-    source = " ".join(token.text for token in parse.tokens)
+    source = " ".join(parse.token_texts)
     opens_name = f" {opening} " in f" {source} "
     if len(words) > 1 and words[0] in ("a", "an") and not opens_name:
         return " ".join([article(words[1]), *words[1:]])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from shelftalk.text.clean import TRADEMARK
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.parse import Parse
-from shelftalk.text.spans import Kind
+from shelftalk.text.spans import Kind, Token
 
 ENDS_THE_NAME = ("for", "with", "fits")
 
@@ -24,28 +24,33 @@ class HeadNoun(NamedTuple):
     durability: Durability
 
 
+_NOT_FOUND = HeadNoun(None, Durability.UNKNOWN)
+
+
 def find_head_noun(parse: Parse) -> HeadNoun:
     """The last listed noun of the first phrase that has one: "cleaner" in "Glass Cleaner for Cars, Lemon"."""
-    found = HeadNoun(None, Durability.UNKNOWN)
-    before = ""
-    for at, (text, kind) in enumerate(parse.tokens):
-        if at in parse.options:  # a scent or a flavor is often a thing too: "Lemon Cake"
+    found = _NOT_FOUND
+    end = min(parse.options, default=None)  # a scent or a flavor is often a thing too: "Lemon Cake"
+    for at, token in enumerate(parse.tokens[:end]):
+        if found.at is not None and _ends_a_phrase(token):
             break
-        ends_phrase = text in ENDS_THE_NAME or (kind == Kind.BREAK and text not in ("/", TRADEMARK))
-        if ends_phrase and found.at is not None:
-            break
-        durability = _durability(text, before, parse.lexicon) if kind == Kind.WORD else Durability.UNKNOWN
-        if durability != Durability.UNKNOWN:
+        if token.kind != Kind.WORD:
+            continue
+        if durability := _durability(token.text, parse.text_before(at), parse.lexicon):
             found = HeadNoun(at, durability)
-        elif kind == Kind.WORD and text.endswith("er") and found == HeadNoun(at - 1, Durability.USED_UP):
+        elif token.text.endswith("er") and found == HeadNoun(at - 1, Durability.USED_UP):
             found = HeadNoun(at, Durability.UNKNOWN)  # a "salad spinner" is no salad
-        before = text
     return found
 
 
-def _durability(word: str, before: str, lexicon: Lexicon) -> Durability:
+def _ends_a_phrase(token: Token) -> bool:
+    return token.text in ENDS_THE_NAME or (token.kind == Kind.BREAK and token.text not in ("/", TRADEMARK))
+
+
+def _durability(word: str, before: str, lexicon: Lexicon) -> Durability | None:
+    """None for a word that is no listed noun."""
     last = word.rpartition("-")[2]
     sold_empty = word in lexicon.container_forms and before in lexicon.empty_container_words
     if sold_empty or last in lexicon.durable_forms:
         return Durability.DURABLE
-    return Durability.USED_UP if word in lexicon.used_up_forms else Durability.UNKNOWN
+    return Durability.USED_UP if word in lexicon.used_up_forms else None

@@ -7,6 +7,7 @@ from shelftalk.tasks.voice.systems.rules.parts import LINKS, Part, texts, trim
 from shelftalk.text.clean import squash
 from shelftalk.text.grammar import plural
 from shelftalk.text.parse import Parse
+from shelftalk.text.remembered import remembered
 from shelftalk.text.spans import Kind
 
 # Once a name has its noun and this many words, only short parts that tell variants apart join it.
@@ -25,7 +26,9 @@ class Additions(NamedTuple):
 def later_parts(parse: Parse, name: Part, parts: list[Part], max_words: int, consumable: bool) -> Additions:
     """What they add to the name. A `consumable` is a packaged product that is not known to be durable."""
     additions = Additions([], [])
-    known = {_comparable(text) for text in texts(parse, name)}
+    if not parts:
+        return additions
+    known = set(map(_comparable, texts(parse, name)))
     words = parse.count_words(name)
     longest_before_noun = LONGEST_VARIETY if consumable else _LONGEST_FEATURE
     for part in parts:
@@ -55,6 +58,7 @@ def _is_short(parse: Parse, part: Part) -> bool:
     return parse.count_words(spoken) <= _LONGEST_SHORT_PART
 
 
+@remembered
 def _comparable(text: str) -> str:
     """The same for "Tea Bag" and "teabags"."""
     return plural(squash(text))
@@ -78,7 +82,7 @@ def _without_echo(parse: Parse, option: Part, name: Part) -> Part:
 def tells_variants_apart(parse: Parse, part: Part) -> bool:
     tokens = (parse.tokens[at] for at in part)
     return any(
-        kind == Kind.NUMBER or text in _MARKS_OF_A_VARIANT or text in parse.lexicon.colors for text, kind in tokens
+        kind == Kind.NUMBER or text in _MARKS_OF_A_VARIANT or text in parse.lexicon.color_set for text, kind in tokens
     )
 
 
@@ -88,7 +92,7 @@ def _is_sales_talk(parse: Parse, part: Part, consumable: bool) -> bool:
         is_long = sum(text not in LINKS for text in said) > LONGEST_VARIETY
         if is_long or said[0] in ("for", "from") or parse.claimed.intersection(part):
             return True
-    return any(word in parse.lexicon.marketing for text in said for word in (text, *text.split("-")))
+    return not parse.lexicon.marketing_set.isdisjoint([*said, *"-".join(said).split("-")])
 
 
 def _new_words(parse: Parse, part: Part, known: set[str]) -> Part:

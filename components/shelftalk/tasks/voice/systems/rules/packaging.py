@@ -10,7 +10,7 @@ from shelftalk.text.grammar import is_plural, plural
 from shelftalk.text.numbers import ONE
 from shelftalk.text.parse import Parse
 from shelftalk.text.reader import FIELD_BREAK
-from shelftalk.text.spans import Kind
+from shelftalk.text.spans import Kind, places_of
 
 _MEASURED_SINGLY = ("bottles", "cans", "cartons", "jars", "tins")
 # After the name of an unknown product, these are nearly always its amount. Pounds and liters are as often a capacity.
@@ -65,13 +65,15 @@ def find_packaging(parse: Parse, head: HeadNoun) -> Packaging:
 def _sizes_bought(parse: Parse, head: HeadNoun, counting: list[Amount]) -> list[Amount]:
     """The weights and volumes that may say how much there is, the surest first."""
     sizes = [amount for amount in parse.amounts if amount.role == Role.SIZE and _is_bought(amount, parse, head)]
+    if len(sizes) < 2:
+        return sizes
     # One that stands before a word may be part of the name: "Quarter Pound Patties, 3 lb".
     in_name = {size for size in sizes if _opens_name(size, parse)}
     distinct = {(size.unit, size.number) for size in sizes}
     numbers_by_unit = Counter(unit for unit, _ in distinct)
     if any(numbers_by_unit[size.unit] > 1 for size in in_name):
         sizes = [size for size in sizes if size not in in_name] or sizes
-    counting_spans = {id(parse.owners[amount.span.start]) for amount in counting}
+    counting_spans = {parse.span_numbers[amount.span.start] for amount in counting}
     return sorted(sizes, key=lambda size: _certainty(size, counting_spans, parse), reverse=True)
 
 
@@ -86,7 +88,7 @@ def _piece_words(counting: list[Amount]) -> set[int]:
 def _container_tokens(parse: Parse, containers: list[int]) -> set[int]:
     """The title's containers with their materials, as in "glass jar", and the container column."""
     materials = {at - 1 for at in containers if parse.tokens[at - 1].text in _MATERIALS}
-    column = {at for at, token in enumerate(parse.tokens) if token.kind == Kind.CONTAINER}
+    column = places_of(Kind.CONTAINER, parse.tokens) if parse.container else []
     return {*containers, *materials, *column}
 
 
@@ -109,7 +111,7 @@ def _count_noun(parse: Parse, counting: list[Amount], used: set[int]) -> range:
 def _certainty(size: Amount, counting_spans: set[int], parse: Parse) -> tuple[bool, bool]:
     """First comes the size beside a count, as in "120 g (4 x 30 g)", and then that of the size column."""
     start = size.span.start
-    beside_count = id(parse.owners[start]) in counting_spans
+    beside_count = parse.span_numbers[start] in counting_spans
     after_title = parse.first_word < start
     return beside_count, after_title and parse.tokens[start - 1] == FIELD_BREAK
 
@@ -202,6 +204,8 @@ def _container_words(parse: Parse, amounts: set[int]) -> list[int]:
     """Words that name the container and not the product: "14 oz can", ", jar", "soda cans"."""
     tokens = parse.tokens
     lexicon = parse.lexicon
+    if lexicon.container_forms.keys().isdisjoint(parse.texts):
+        return []
     naming = (at for at, token in enumerate(tokens) if token.kind == Kind.WORD and at not in amounts)
     name_start = next(naming, len(tokens))
     found = []

@@ -12,6 +12,7 @@ Part = list[int]  # places among a parse's tokens
 
 # The words that join two phrases.
 LINKS = ("and", "by", "for", "from", "in", "of", "plus", "to", "with")
+_MAY_DANGLE = frozenset((*LINKS, "/", "per"))
 _NEVER_TWO_IN_A_ROW = ("and", "by", "for", "from", "of", "to", "with", "/")
 # Nine characters with four digits, or six digits, or four that start with 0.
 # A shorter code is as often the name that shoppers know a thing by: "e5-2620".
@@ -32,30 +33,32 @@ def split_parts(parse: Parse, left_out: Collection[int]) -> list[Part]:
             parts[-1].append(at)  # "Black/White", "80/20"
         elif text != TRADEMARK and not _joins(parse, at, skipped):
             parts.append([])
-    trimmed = (trim(parse, part) for part in parts)
+    trimmed = [trim(parse, part) for part in parts if part]
     return [part for part in trimmed if part]
 
 
 def _joins(parse: Parse, at: int, skipped: Collection[int]) -> bool:
     """Is the mark `at` inside a phrase, as in "Size: L" and "150 - 175 mm"?"""
+    if parse.tokens[at] != DASH and parse.owners[at].written != ":":
+        return False
     around = [parse.tokens[place] for place in (at - 1, at + 1) if place < len(parse.tokens) and place not in skipped]
     if len(around) < 2:
         return False
     before, after = around
     if parse.tokens[at] == DASH:
         return before.kind == after.kind == Kind.NUMBER
-    return parse.owners[at].written == ":" and before.text in _LABELS
+    return before.text in _LABELS
 
 
 def _noise(parse: Parse) -> set[int]:
     """The places of stock numbers, of filler, and of the phrases that the title's shape says by itself."""
-    said = [token.text for token in parse.tokens]
+    said = parse.token_texts
     found = {at for at, text in enumerate(said) if text in (SOLD_INDIVIDUALLY, SOLD_BY_THE_POUND)}
-    found |= {at for at, text in enumerate(said) if at and _STOCK_NUMBER.fullmatch(text)}
-    filler = set(parse.lexicon.filler)
-    for start in range(len(said)):
+    found |= {at for at, text in enumerate(said) if at and not text.isalpha() and _STOCK_NUMBER.fullmatch(text)}
+    openings = parse.lexicon.filler_openings
+    for start in [at for at, text in enumerate(said) if text in openings]:
         for end in range(start + 1, start + _LONGEST_FILLER + 1):
-            if " ".join(said[start:end]) in filler:
+            if " ".join(said[start:end]) in parse.lexicon.filler:
                 found.update(range(start, end))
     return found
 
@@ -63,8 +66,10 @@ def _noise(parse: Parse) -> set[int]:
 def trim(parse: Parse, part: Part) -> Part:
     """Without a linking word left dangling at its ends, or before another."""
     said = texts(parse, part)
+    if _MAY_DANGLE.isdisjoint(said):
+        return part
     end = len(part)
-    while end and said[end - 1] in (*LINKS, "/", "per"):
+    while end and said[end - 1] in _MAY_DANGLE:
         if said[end - 1] == "plus" and end > 1:  # it may end a name: "iPhone 8 Plus"
             break
         end -= 1
@@ -76,13 +81,15 @@ def trim(parse: Parse, part: Part) -> Part:
 
 
 def texts(parse: Parse, part: Part) -> list[str]:
-    return [parse.tokens[at].text for at in part]
+    return [parse.token_texts[at] for at in part]
 
 
 def spoken_words(parse: Parse, part: Part) -> list[str]:
     """A slash between two words is "and", unless it is one of several. Between numbers it is silent."""
     said = texts(parse, part)
-    last_slash = max((place for place, text in enumerate(said) if text == "/"), default=-1)
+    if "/" not in said:
+        return said
+    last_slash = max(place for place, text in enumerate(said) if text == "/")
     words = []
     for place, at in enumerate(part):
         if said[place] != "/":

@@ -19,7 +19,7 @@ def closing_measure(parse: Parse, name: Part) -> Part:
         return []
     if any(text in (*LINKS, "size") and text != "by" for text in texts(parse, name)):
         return []
-    measure = [at for at in name if parse.owners[at] is parse.owners[name[-1]]]
+    measure = [at for at in name if parse.span_numbers[at] == parse.span_numbers[name[-1]]]
     rest = name[: -len(measure)]
     if not rest:
         return []

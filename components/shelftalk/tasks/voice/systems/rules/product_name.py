@@ -11,7 +11,7 @@ from shelftalk.tasks.voice.systems.rules.placing import LIKELY_BRAND_WORDS, clos
 from shelftalk.tasks.voice.systems.rules.shortening import fit_name
 from shelftalk.text.grammar import is_plural
 from shelftalk.text.parse import Parse
-from shelftalk.text.spans import Kind
+from shelftalk.text.spans import Kind, places_of
 
 _LATE_NOUN_PHRASE = range(2, 6)  # its possible lengths, as of "Kosher Penne Pasta"
 
@@ -35,6 +35,8 @@ def product_name(parse: Parse, head: HeadNoun, said_elsewhere: Collection[int], 
 
     if brand:
         chosen = brand + before + name + after
+    elif not before:
+        chosen = name + after
     else:
         cut = noun_start(parse, name) if consumable else safe_position(parse, name, head)
         chosen = name + sorted(before + after) if cut is None else name[:cut] + before + name[cut:] + after
@@ -48,7 +50,7 @@ def _split_title(
     parse: Parse, head: HeadNoun, said_elsewhere: Collection[int], consumable: bool
 ) -> tuple[Part, Part, list[Part]]:
     """Into the brand, the name, and the later parts."""
-    brand = [at for at, token in enumerate(parse.tokens) if token.kind == Kind.BRAND] or list(trademarked(parse))
+    brand = places_of(Kind.BRAND, parse.tokens) or list(trademarked(parse))
     parts = split_parts(parse, {*said_elsewhere, *brand})
     name = _without_brand_words(parse, parts.pop(0), brand) if parts else []
 
@@ -93,6 +95,8 @@ def _noun(parse: Parse, name: Part, head: HeadNoun) -> int:
         return head.at  # "shoes su16"
     said = texts(parse, name)
     end = next((position for position in range(1, len(name)) if said[position] in ENDS_THE_NAME), len(name))
-    skipped = (*parse.lexicon.colors, *LINKS, "size")
-    plain = [at for at in name[:end] if parse.tokens[at].kind == Kind.WORD and parse.tokens[at].text not in skipped]
-    return plain[-1] if plain else name[-1]
+    for at in reversed(name[:end]):
+        text, kind = parse.tokens[at]
+        if kind == Kind.WORD and text not in parse.lexicon.color_set and text not in (*LINKS, "size"):
+            return at
+    return name[-1]

@@ -26,9 +26,12 @@ def fit_name(parse: Parse, chosen: Part, kept: set[int], max_words: int) -> Part
 
 def _with_missing_facts(parse: Parse, chosen: Part) -> Part:
     """They go after the brand, or else before the noun."""
+    missing = _missing_facts(parse, chosen)
+    if not missing:
+        return chosen
     brand = [position for position, at in enumerate(chosen) if parse.tokens[at].kind == Kind.BRAND]
     cut = brand[-1] + 1 if brand else noun_start(parse, chosen)
-    return chosen[:cut] + _missing_facts(parse, chosen) + chosen[cut:]
+    return chosen[:cut] + missing + chosen[cut:]
 
 
 def _facts(parse: Parse) -> set[int]:
@@ -45,6 +48,8 @@ def _without_uses(parse: Parse, name: Part, kept: set[int]) -> Part:
 
 def _missing_facts(parse: Parse, chosen: Part) -> Part:
     """The diet words and the strength, where the parts that held them were dropped."""
+    if not parse.dietary and not parse.strengths:
+        return []
     places = set(chosen)
     said = {mention.fact for mention in parse.dietary if places.issuperset(mention.span)}
     missing: Part = []

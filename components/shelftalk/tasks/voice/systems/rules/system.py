@@ -1,14 +1,16 @@
 """The shapes of the style guide, filled in from the likeliest readings of a title."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
+from shelftalk.common.batching import batched
 from shelftalk.core.results import Candidate, Candidates
 from shelftalk.core.system import Untrained
 from shelftalk.data.rows import Row
-from shelftalk.tasks.voice.checks.fact_check import MAX_WORDS
+from shelftalk.tasks.voice.checks.fact_check import MAX_WORDS, check_ahead
 from shelftalk.tasks.voice.own_words import own_words
 from shelftalk.tasks.voice.systems.confidence import Confidence, Risks
 from shelftalk.tasks.voice.systems.rules.head_noun import Durability, HeadNoun, find_head_noun
@@ -16,7 +18,7 @@ from shelftalk.tasks.voice.systems.rules.packaging import Packaging, find_packag
 from shelftalk.tasks.voice.systems.rules.parts import spoken_words
 from shelftalk.tasks.voice.systems.rules.product_name import Name, product_name
 from shelftalk.text.amounts import Amount
-from shelftalk.text.clean import loose_words
+from shelftalk.text.clean import token_words
 from shelftalk.text.grammar import article, is_plural, plural
 from shelftalk.text.lexicon import Lexicon
 from shelftalk.text.numbers import ONE
@@ -30,6 +32,8 @@ CONFIDENCE = Confidence(
     bias=3.8973,
     weights={"dropped": -0.2682, "drops_any": -0.3668, "unknown_goods": -0.4087, "numbers": -0.1918, "length": -0.7147},
 )
+# Each step runs for so many rows before the next starts. That keeps its code and its data in the processor's cache.
+_ROWS_IN_A_STEP = 512
 _LIQUID = ("fluid ounce", "milliliter", "liter")
 # Below these, a weight beside a count is as likely each piece's as the package's.
 _LEAST_PACKAGE_WEIGHT = {"ounce": 4, "gram": 100, "pound": 0.5, "kilogram": 0.2}
@@ -45,7 +49,12 @@ class Rules(Untrained[Candidates]):
         self.reader = reader_of(lexicon)
 
     def predict(self, rows: Sequence[Row]) -> list[Candidates]:
-        found = (say(self.reader.read(row)) for row in rows)
+        return [candidates for batch in batched(rows, _ROWS_IN_A_STEP) for candidates in self._predict(batch)]
+
+    def _predict(self, rows: Sequence[Row]) -> list[Candidates]:
+        parses = [self.reader.read(row) for row in rows]
+        found = [say(parse) for parse in parses]
+        check_ahead([said.title for said in found], parses, self.reader)
         return [[Candidate(title, CONFIDENCE.of(risks))] for title, risks in found]
 
 
@@ -65,8 +74,7 @@ def _title(parse: Parse, head: HeadNoun) -> str:
     if not words:
         return ""
     noun = parse.tokens[name.noun].text
-    said = {plural(word) for word in words}
-    count_noun = [word for word in packaging.count_noun.split() if plural(word) not in said]
+    count_noun = [word for word in packaging.count_noun.split() if plural(word) not in map(plural, words)]
     if count_noun:
         words += count_noun
         noun = count_noun[-1]
@@ -153,20 +161,23 @@ def _in_units(size: Amount) -> str:
 
 
 def _with_article(*words: str) -> str:
-    phrase = " ".join(word for word in words if word)
+    phrase = " ".join(filter(None, words))
     return f"{article(phrase)} {phrase}"
 
 
 def _risks(title: str, parse: Parse, head: HeadNoun) -> Risks:
     """The signs of a wrong title, from which `CONFIDENCE` is worked out."""
-    said = {plural(word) for word in loose_words(title)}
-    texts = (text for text, kind in parse.tokens if kind in (Kind.WORD, Kind.NUMBER))
-    content = (text for text in texts if text not in parse.lexicon.function_words)
-    given = {plural(word) for text in content for word in loose_words(text)}
+    content = {*parse.texts_of(Kind.WORD), *parse.texts_of(Kind.NUMBER)} - parse.lexicon.function_word_set
+    given = _plural_words(content)
+    dropped = given - _plural_words(title.split())
     return {
-        "dropped": math.log1p(len(given - said)),
-        "drops_any": bool(given - said),
+        "dropped": math.log1p(len(dropped)),
+        "drops_any": bool(dropped),
         "unknown_goods": head.durability == Durability.UNKNOWN,
         "numbers": math.log1p(len(parse.amounts)),
         "length": math.log1p(len(given)),
     }
+
+
+def _plural_words(texts: Iterable[str]) -> set[str]:
+    return set(map(plural, chain.from_iterable(map(token_words, texts))))
