@@ -25,7 +25,7 @@ from shelftalk.tasks.product.systems.fusion.repair import repaired
 from shelftalk.tasks.product.systems.fusion.summary import summary_of
 from shelftalk.tasks.product.task import PRODUCT
 from shelftalk.tasks.quality.features import features
-from shelftalk.tasks.quality.systems.marks import marked_words
+from shelftalk.tasks.quality.systems.ebert_judge.marks import marked_words
 from shelftalk.tasks.voice.systems.pointer.examples import ExampleMaker, closed_list
 from shelftalk.tasks.voice.systems.pointer.settings import PointerSettings
 from shelftalk.tasks.voice.systems.pointer.writer import Writer

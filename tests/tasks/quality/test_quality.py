@@ -17,7 +17,7 @@ from shelftalk.data.split import group
 from shelftalk.tasks.quality.features import NAMES, features
 from shelftalk.tasks.quality.metrics import score, summarize
 from shelftalk.tasks.quality.systems.calibration import Calibration
-from shelftalk.tasks.quality.systems.marks import MARKS, marked_words
+from shelftalk.tasks.quality.systems.ebert_judge.marks import MARKS, marked_words
 from shelftalk.tasks.quality.systems.trees import Trees
 from shelftalk.tasks.quality.task import QUALITY
 from shelftalk.tasks.table import TASKS

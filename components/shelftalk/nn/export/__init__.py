@@ -1,1 +1,1 @@
-"""Pointer networks in int8 on ONNX Runtime."""
+"""Pointer networks and classifiers in int8 on ONNX Runtime."""

@@ -1,10 +1,14 @@
-"""The ONNX graphs of a pointer network: their files, the names inside them, and running one."""
+"""Running an ONNX graph, and the files of a pointer network's graphs and the names inside them."""
 
 import os
+from collections.abc import Iterable, Iterator, Sized
+from itertools import groupby
 from pathlib import Path
+from typing import TypeVar
 
 import onnxruntime
 
+from shelftalk.common.batching import batched
 from shelftalk.nn.pointer.example import Arrays
 
 # Each is traced from the network's method of that name. Stored models have these names, and the ones below.
@@ -21,6 +25,20 @@ STYLES = "styles"  # its output
 
 _ALL_CORES = 0
 _ERRORS_ONLY = 3
+_PIECES_AT_ONCE = 512  # the encoder's sums for more no longer fit a core's cache
+
+Example = TypeVar("Example", bound=Sized)
+
+
+def is_plain_path() -> bool:
+    """Has the user asked for torch at full precision, to compare the graphs with?"""
+    return bool(os.environ.get("SHELFTALK_PLAIN"))
+
+
+def unpadded_batches(shortest_first: Iterable[Example]) -> Iterator[list[Example]]:
+    """The encoder is most of the work, so it gets no padding: only examples of one length at a time."""
+    for pieces, alike in groupby(shortest_first, len):
+        yield from batched(alike, max(1, _PIECES_AT_ONCE // pieces))
 
 
 class Graph:

@@ -6,7 +6,6 @@ Each class has the methods for predicting of its namesake in nn/pointer/.
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +13,16 @@ import numpy as np
 
 from shelftalk.common.batching import batched
 from shelftalk.nn.decoding.search import Hypothesis, search
-from shelftalk.nn.export.graphs import ENCODE_FILE, START_FILE, STEP_FILE, STYLES, STYLES_FILE, TARGET, Graph
+from shelftalk.nn.export.graphs import (
+    ENCODE_FILE,
+    START_FILE,
+    STEP_FILE,
+    STYLES,
+    STYLES_FILE,
+    TARGET,
+    Graph,
+    unpadded_batches,
+)
 from shelftalk.nn.export.states import ExportedStates, select_rows
 from shelftalk.nn.pointer.example import (
     END,
@@ -31,7 +39,6 @@ from shelftalk.nn.settings import Search
 
 _PAD_TO = 4  # a multiple of so many words
 _PAD_FEW_TO = 16  # for the few unsure titles that get a beam: more batches would cost them more than padding does
-_PIECES_AT_ONCE = 512  # the encoder's sums for more no longer fit a core's cache
 
 
 class _Batch(NamedTuple):
@@ -122,9 +129,5 @@ def _by_padded_size(lengths: Iterable[int], pad_to: int) -> dict[int, list[int]]
 
 
 def _run_encoder(graph: Graph, batch: _Batch) -> Arrays:
-    """The encoder is most of the work, so it gets no padding: only examples of one length at a time."""
-    outputs = []
-    for pieces, alike in groupby(batch.examples, len):
-        for examples in batched(alike, max(1, _PIECES_AT_ONCE // pieces)):
-            outputs.append(graph(padded(examples, pieces, batch.words)))
+    outputs = [graph(padded(alike, len(alike[0]), batch.words)) for alike in unpadded_batches(batch.examples)]
     return {name: np.concatenate([output[name] for output in outputs]) for name in outputs[0]}

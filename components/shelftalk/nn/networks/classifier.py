@@ -2,30 +2,20 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from shelftalk.nn.network import Network
+from shelftalk.nn.networks.classifier_example import UNLABELLED, ClassifierExample
 from shelftalk.nn.tensors import Batch, mask_of, pad
 from shelftalk.nn.training.batches import map_in_batches
 
-UNLABELLED = -1  # a target that no loss counts
 _EXAMPLES_PER_BATCH = 64
 _LEAST_SPREAD = 1e-6
 _MOST_DEVIATIONS = 4  # a feature is clipped so many standard deviations from its mean
-
-
-@dataclass(frozen=True)
-class ClassifierExample:
-    ids: list[int]
-    marks: list[int]  # for each id, a class that the encoder may be told
-    features: list[float]
-    targets: list[int]  # 0, 1 or UNLABELLED; the first is the main one
-
-    def __len__(self) -> int:
-        return len(self.ids)
 
 
 def collate(examples: Sequence[ClassifierExample]) -> Batch:
@@ -73,11 +63,15 @@ class Classifier(Network):
         is_right = (log_odds[:, 0] > 0) == targets[:, 0]
         return {"loss": loss, "batch_accuracy": is_right.float().mean()}
 
+    def predict(self, batch: Batch) -> Tensor:
+        """The log-odds that are served."""
+        return self.forward(batch)
+
     @torch.inference_mode()
-    def log_odds(self, examples: Sequence[ClassifierExample]) -> Tensor:
+    def log_odds(self, examples: Sequence[ClassifierExample]) -> NDArray[np.float64]:
         """[examples, targets]"""
-        rows = map_in_batches(lambda some: self(collate(some)).tolist(), examples, _EXAMPLES_PER_BATCH)
-        return torch.tensor(rows, dtype=torch.double)
+        rows = map_in_batches(lambda some: self.predict(collate(some)).tolist(), examples, _EXAMPLES_PER_BATCH)
+        return np.array(rows)
 
 
 def pool(states: Tensor, mask: Tensor) -> Tensor:

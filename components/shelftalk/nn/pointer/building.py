@@ -7,7 +7,7 @@ from tokenizers import Tokenizer
 from transformers import PreTrainedModel
 
 from shelftalk.nn.encoder.loading import load_blueprint, max_positions, save_blueprint
-from shelftalk.nn.export.tracing import export
+from shelftalk.nn.export.pointer_tracing import export
 from shelftalk.nn.pointer.covering import CoveringPointer
 from shelftalk.nn.pointer.network import Pointer
 from shelftalk.nn.pointer.spec import PointerKind, PointerSpec

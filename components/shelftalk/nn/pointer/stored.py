@@ -1,6 +1,5 @@
 """A pointer network that is loaded from a model's folder. It runs on ONNX Runtime, and imports no torch."""
 
-import os
 import shutil
 from pathlib import Path
 from typing import Any, Protocol
@@ -8,6 +7,7 @@ from typing import Any, Protocol
 from tokenizers import Tokenizer
 
 from shelftalk.nn.encoder.stored import read_max_positions, read_tokenizer
+from shelftalk.nn.export.graphs import is_plain_path
 from shelftalk.nn.export.runtime import ExportedCoveringPointer, ExportedPointer, ExportedStyledPointer
 from shelftalk.nn.pointer.spec import PointerKind, PointerSpec
 
@@ -42,7 +42,7 @@ class StoredPointer:
 
 def _load_network(folder: Path, spec: PointerSpec) -> Any:
     """The exported one on any machine, because torch writes a few titles differently. That is there to compare with."""
-    if not os.environ.get("SHELFTALK_PLAIN"):
+    if not is_plain_path():
         return _EXPORTED[spec.kind](folder)
     from shelftalk.nn.pointer.building import load_in_torch  # torch takes seconds to import
 

@@ -15,7 +15,7 @@ SYSTEMS = {
     "rf-bow-features": "shelftalk.tasks.quality.systems.forests:Forest",
     "bilstm": "shelftalk.tasks.quality.systems.bilstm:Bilstm",
     "bilstm-features": "shelftalk.tasks.quality.systems.bilstm:FeatureBilstm",
-    "ebert-judge": "shelftalk.tasks.quality.systems.ebert_judge:EbertJudge",
+    "ebert-judge": "shelftalk.tasks.quality.systems.ebert_judge.system:EbertJudge",
     "policy": "shelftalk.tasks.quality.systems.audit:Audit",
 }
 

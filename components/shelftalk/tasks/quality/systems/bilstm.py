@@ -13,7 +13,8 @@ from shelftalk.core.system import Job, Range
 from shelftalk.data.rows import Row
 from shelftalk.nn.layers.lstm import run_lstm
 from shelftalk.nn.network import WEIGHT_DECAY, ParameterGroup
-from shelftalk.nn.networks.classifier import Classifier, ClassifierExample, collate, pool
+from shelftalk.nn.networks.classifier import Classifier, collate, pool
+from shelftalk.nn.networks.classifier_example import ClassifierExample
 from shelftalk.nn.settings import Training
 from shelftalk.nn.tensors import Batch
 from shelftalk.nn.training.batches import Data
@@ -91,7 +92,7 @@ class Bilstm(Judge):
         return examples
 
     def score(self, items: Sequence[Row]) -> LogOdds:
-        return LogOdds(self.network.log_odds(self._examples(items))[:, 0].numpy())
+        return LogOdds(self.network.log_odds(self._examples(items))[:, 0])
 
     def write(self, folder: Path) -> None:
         (folder / _COLUMNS).write_text(json.dumps({"words": self.vocabulary.words, "features": self.features}))

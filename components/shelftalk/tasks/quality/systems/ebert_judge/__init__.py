@@ -1,0 +1,1 @@
+"""`ebert-judge`: the eBERT encoder with the paper's features. It also names the issues."""
