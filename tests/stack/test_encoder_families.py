@@ -141,12 +141,18 @@ def test_fusion_is_exported(family, encoders, offers, tmp_path):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-def test_a_judges_verdict_does_not_depend_on_padding_or_saving(family, encoders, offers, tmp_path):
+def test_a_judges_verdict_does_not_depend_on_padding_or_saving(family, encoders, offers, tmp_path, monkeypatch):
     listings = TASKS["quality"].examples(offers)
     trained, stored = fit_and_reload("quality", "ebert-judge", listings[:40], encoders[family], FEW_STEPS, tmp_path)
     items = [*listings[50:55], listings[55] | {"title": TOO_LONG}, listings[56] | {"title": "Tea"}]
     alone = [stored.score([item]).good[0] for item in items]
     np.testing.assert_allclose(trained.score(items).good, alone, atol=1e-4, equal_nan=False)
+
+    monkeypatch.setenv("SHELFTALK_PLAIN", "1")
+    plain = Model.load(tmp_path, TASKS, probe=False).system
+    padded = plain.score(items).good
+    np.testing.assert_allclose([plain.score([item]).good[0] for item in items], padded, atol=1e-4, equal_nan=False)
+    np.testing.assert_allclose(alone, padded, atol=0.02)  # the head is in int8
 
 
 @pytest.mark.parametrize(("name", "family"), [*(("ebert", each) for each in MOST_USED), ("transformer", "roberta")])

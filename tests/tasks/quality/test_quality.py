@@ -1,6 +1,10 @@
 import math
 import random
+import shutil
+import subprocess
+import sys
 from copy import copy
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +18,12 @@ from shelftalk.core.results import Judgement
 from shelftalk.data.listings.product import Listings
 from shelftalk.data.listings.synthetic import synthetic_listings
 from shelftalk.data.split import group
+from shelftalk.nn.export.classifier_runtime import CLASSIFY_FILE
 from shelftalk.tasks.quality.features import NAMES, features
 from shelftalk.tasks.quality.metrics import score, summarize
 from shelftalk.tasks.quality.systems.calibration import Calibration
 from shelftalk.tasks.quality.systems.ebert_judge.marks import MARKS, marked_words
+from shelftalk.tasks.quality.systems.judge import labels as good_labels
 from shelftalk.tasks.quality.systems.trees import Trees
 from shelftalk.tasks.quality.task import QUALITY
 from shelftalk.tasks.table import TASKS
@@ -122,14 +128,23 @@ def sides(sample, offers):
     return Sides(QUALITY.examples(offers), examples_of(others[::2]), examples_of(others[1::2]))
 
 
-@pytest.fixture(scope="module", params=default_systems(QUALITY))
-def trained(request, sides, tiny_bert, lexicon):
-    """A model, and what its training logged."""
-    name = request.param
-    kind = QUALITY.system(name)
-    settings = kind.settings_type.parse(SETTINGS[name])
-    work = job(sides.train, tiny_bert, val=sides.val)
-    return Model(QUALITY, name, kind.fit(work, settings), settings, lexicon), work.logger
+@pytest.fixture(scope="module")
+def train(sides, tiny_bert, lexicon):
+    """Gives a system's model, and what its training logged."""
+
+    @cache
+    def train_once(name):
+        kind = QUALITY.system(name)
+        settings = kind.settings_type.parse(SETTINGS[name])
+        work = job(sides.train, tiny_bert, val=sides.val)
+        return Model(QUALITY, name, kind.fit(work, settings), settings, lexicon), work.logger
+
+    return train_once
+
+
+@pytest.fixture(params=default_systems(QUALITY))
+def trained(request, train):
+    return train(request.param)
 
 
 def test_a_system_learns_and_is_the_same_after_saving(trained, sides, tmp_path):
@@ -172,3 +187,65 @@ def test_a_judge_keeps_its_precision_on_products_that_did_not_set_it(trained, si
     standard_error = math.sqrt(2 * wanted * (1 - wanted) / len(truly_good))
     assert len(truly_good) > 300  # a judge cannot widen its tolerance by calling few titles good
     assert np.mean(truly_good) == pytest.approx(wanted, abs=3 * standard_error)
+
+
+@pytest.fixture(scope="module")
+def judge_folder(train, tmp_path_factory):
+    """A stored `ebert-judge`."""
+    model, _ = train("ebert-judge")
+    folder = tmp_path_factory.mktemp("judge")
+    model.save(folder)
+    return folder
+
+
+def load_judge(folder):
+    return Model.load(folder, TASKS, probe=False).system
+
+
+@pytest.fixture
+def plain_judge(judge_folder, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("SHELFTALK_PLAIN", "1")
+        return load_judge(judge_folder)
+
+
+def test_the_fast_path_scores_nearly_as_torch_does(judge_folder, plain_judge, sides):
+    fast = load_judge(judge_folder).score(sides.test[:100])
+    plain = plain_judge.score(sides.test[:100])
+    assert np.ptp(plain.good) > 5
+    assert 1e-3 < np.abs(fast.good - plain.good).max() < 0.2  # more than floats round by, as one is in int8
+    np.testing.assert_allclose(fast.issues, plain.issues, atol=0.2)
+
+
+def test_a_score_does_not_depend_on_its_batch_to_the_last_bit(judge_folder, sides):
+    judge = load_judge(judge_folder)
+    rng = random.Random(0)
+    titles = ["Tea", "Tea and " * 90, *(f"Tea {messy_title(rng)}" for _ in range(10))]
+    items = [*sides.test[:100], *QUALITY.items(listings(*titles))]
+    together = judge.score(items)
+    alone = [judge.score([item]) for item in items]
+    assert [each.good[0] for each in alone] == together.good.tolist()
+    assert [each.issues[0].tolist() for each in alone] == together.issues.tolist()
+
+
+def test_the_confidence_is_calibrated_for_the_fast_path(judge_folder, sides):
+    judge = load_judge(judge_folder)
+    expected = Calibration.fit(judge.score(sides.val).good, good_labels(sides.val))
+    assert (judge.calibration.slope, judge.calibration.offset) == (expected.slope, expected.offset)
+
+
+def test_a_version_with_no_graph_stays_in_torch_even_if_it_is_saved_again(judge_folder, plain_judge, sides, tmp_path):
+    older = shutil.copytree(judge_folder, tmp_path / "older", ignore=shutil.ignore_patterns(CLASSIFY_FILE))
+    Model.load(older, TASKS, probe=False).save(tmp_path / "again")
+    for folder in (older, tmp_path / "again"):
+        assert load_judge(folder).predict(sides.test[:50]) == plain_judge.predict(sides.test[:50])
+
+
+def test_a_stored_judge_runs_without_torch(judge_folder):
+    script = (
+        "import pathlib, sys; from shelftalk.core.model import Model; from shelftalk.tasks.table import TASKS\n"
+        "Model.load(pathlib.Path(sys.argv[1]), TASKS); print({'torch', 'onnxruntime'} & set(sys.modules))"
+    )
+    command = [sys.executable, "-W", "error::UserWarning", "-c", script, judge_folder]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.stdout == "{'onnxruntime'}\n", done.stderr
