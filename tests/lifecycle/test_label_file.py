@@ -43,6 +43,11 @@ def test_a_draft_fills_only_an_empty_label_of_an_unchanged_product(capsys):
     assert "Left out 1 of the labels in labels.csv" in capsys.readouterr().err
 
 
+def test_a_draft_finds_a_title_that_was_guarded_against_spreadsheets():
+    labels = ingested(VOICE, [{"title": "+Lumo Lamp"}], [{"title": "'+Lumo Lamp", "voice_title": "a lumo lamp"}])
+    assert labels == [("a lumo lamp", MARK)]
+
+
 def test_a_pin_wins_over_a_draft():
     shop = Shop()
     shop.pin_tea("4", "Acme Pan")

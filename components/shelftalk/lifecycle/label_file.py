@@ -40,4 +40,5 @@ class LabelFile:
             tell(f"Left out {left_out:,} of the labels in {self.path.name}, as the data has no row with their input")
 
     def _input_of(self, row: Row) -> tuple[str, ...]:
-        return tuple(as_text(row.get(column)) for column in self._task.inputs)
+        # In a CSV file, `label` puts an apostrophe before a cell that looks like a formula.
+        return tuple(as_text(row.get(column)).removeprefix("'") for column in self._task.inputs)
