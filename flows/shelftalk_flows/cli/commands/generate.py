@@ -17,6 +17,7 @@ from shelftalk.data.write import check_output
 from shelftalk.inference.added_columns import AddedColumns
 from shelftalk.inference.executors import Executor, LocalExecutor
 from shelftalk.inference.feed import Feed
+from shelftalk.inference.garbage import rare_collections
 from shelftalk.inference.output_file import Outputs, Written, write_output
 from shelftalk.inference.processes import on_the_cores
 from shelftalk.inference.title_cache import TitleCache, model_key
@@ -58,7 +59,7 @@ def generate(arguments: Namespace, config: Config, workspace: Workspace) -> None
     cache = _title_cache(unfinished, model, count)
 
     def write(executor: Executor) -> Written:
-        with recording(workspace, model, "generate", source.path, output) as observer:
+        with recording(workspace, model, "generate", source.path, output) as observer, rare_collections():
             return write_output(model, source, count, outputs, executor, cache, observer)
 
     if config.team.dask and model.export_digest:
