@@ -6,6 +6,7 @@ Each catalog is refreshed once from nothing, and again after one product in a hu
 """
 
 import csv
+import os
 import random
 import subprocess
 import sys
@@ -46,6 +47,12 @@ def measure(command):
         return time.monotonic() - started, peak / 1e9, process.stdout.read()
 
 
+def cpu_of_ended_commands():
+    """Seconds, with their servers. Other work on the machine changes this far less than it does the clock's time."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def main():
     for count in map(int, sys.argv[1:] or (100_000, 1_000_000)):
         with tempfile.TemporaryDirectory() as folder:
@@ -53,10 +60,12 @@ def main():
             command = [sys.executable, "-m", "shelftalk_flows", "refresh", "--catalog", catalog, "-o", out]
             for name, computed in (("first", count), ("1% changed", len(range(0, count, 100)))):
                 write_catalog(catalog, count, changed=name != "first")
+                cpu_before = cpu_of_ended_commands()
                 seconds, peak, report = measure([*command, "--workspace", Path(folder, "workspace")])
                 assert f"Titles computed: {computed:,}\n" in report and f"Output: {count:,} rows" in report, report
                 size = catalog.stat().st_size / 1e6
-                print(f"{count:,} rows ({size:,.0f} MB), {name}: {seconds:.0f} s, {peak:.2f} GB", flush=True)
+                cost = f"{seconds:.0f} s, {cpu_of_ended_commands() - cpu_before:.0f} s of CPU, {peak:.2f} GB"
+                print(f"{count:,} rows ({size:,.0f} MB), {name}: {cost}", flush=True)
 
 
 if __name__ == "__main__":
