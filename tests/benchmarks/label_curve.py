@@ -66,7 +66,8 @@ def plot(results, names, file):
             values = {key: [scores[name][metric] for scores in runs] for key, runs in results.items()}
             _plot_one(axis, values)
             axis.set(title=f"{METRICS[metric]}, {name} shops", xlabel="labels")
-    figure.axes[0].legend(title="Lines are means; dots are seeds")
+    lines, labels = figure.axes[0].get_legend_handles_labels()
+    figure.legend(lines, labels, title="Lines are means; dots are seeds", loc="outside lower center", ncols=3)
     figure.savefig(file, dpi=90)
 
 

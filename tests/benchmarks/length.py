@@ -46,7 +46,7 @@ def judge(row, title, max_words):
     }
     found["fits and names it"] = found["fits"] and found["names the product"]
     has_phrases = all(stems(phrase) in stems(title.text) for phrase in row.get("keep", "").split(";") if phrase)
-    found["sound"] = has_phrases and found["names the product"] and found["brand"] and found["amounts"]
+    found["all kept"] = has_phrases and found["names the product"] and found["brand"] and found["amounts"]
     found["facts_kept"] = not lost_facts(title.text, label, row)
     found["confidence"] = title.confidence
     return found
