@@ -4,8 +4,11 @@ plugin_profile: paper
 encoder: google-bert/bert-base-uncased
 pretraining:
   steps: 200000
+  epochs: null
   rate: 2.0e-5
+  dropout: true
   max_tokens: 128
+  mask_share: 0.15
   max_masked: 20
   examples_per_batch: 32  # the paper does not say
   validate_every: 2000

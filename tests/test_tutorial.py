@@ -114,9 +114,11 @@ class Terminal(NamedTuple):
 
 @pytest.fixture(scope="module")
 def terminal(tiny_bert):
-    systems = ", ".join(load_config("quick").train["voice"])
+    quick = load_config("quick")
+    systems = ", ".join(quick.train["voice"])
     # The tiny model's titles mostly fail the fact check, which the gate would refuse.
     settings = [f"encoder={tiny_bert}", f"train.voice=[{systems}]", "gate.voice.max_fallback=1"]
+    settings.append(f"pretraining.titles={quick.pretraining.titles}")
     products = bundled_products(set())  # the example's are among them
     with MockTeacher(by_the_labels([*products.train, *products.val])) as teacher:
         yield Terminal(["--config=smoke", *(f"--set={setting}" for setting in settings)], teacher)

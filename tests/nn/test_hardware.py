@@ -17,7 +17,7 @@ from shelftalk.nn.settings import Hardware
 from shelftalk.nn.training.checkpoint import Checkpoint
 from shelftalk.tasks.table import TASKS
 from shelftalk.training.pretraining.descriptions import choose_descriptions
-from shelftalk.training.pretraining.objectives import train_encoder
+from shelftalk.training.pretraining.phases import train_encoder
 from shelftalk_flows.config import load_config
 from tests.helpers import job
 

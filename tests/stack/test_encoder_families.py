@@ -20,8 +20,9 @@ from shelftalk.nn.pointer import styled
 from shelftalk.tasks.product.systems.fusion.summary import summary_of
 from shelftalk.tasks.table import TASKS
 from shelftalk.training.pretraining.descriptions import choose_descriptions
-from shelftalk.training.pretraining.objectives import MaskedWords, train_encoder
+from shelftalk.training.pretraining.objectives import MaskedWords
 from shelftalk.training.pretraining.pairs import PairMaker, collate
+from shelftalk.training.pretraining.phases import train_encoder
 from shelftalk.training.pretraining.settings import Pretraining
 from tests.helpers import TINY_DECODER, job
 from tests.tiny_encoders import POSITIONS, save_tiny_encoder
@@ -105,7 +106,7 @@ def test_a_bert_with_one_token_type_learns_no_next_sentence(sample, tmp_path):
     encoder = save_tiny_encoder("bert", tmp_path / "bert", sample, type_vocab_size=1)
     settings = Pretraining(steps=1, head_steps=1, examples_per_batch=4)
     metrics = train_encoder(choose_descriptions(sample[:60]), encoder, settings, tmp_path / "out", job([], encoder))
-    assert set(metrics) == {"val_loss", "val_masked_word_accuracy"}
+    assert set(metrics) == {"before_loss", "before_masked_word_accuracy", "val_loss", "val_masked_word_accuracy"}
 
 
 @pytest.mark.parametrize("family", FAMILIES)

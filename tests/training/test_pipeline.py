@@ -76,3 +76,18 @@ def test_pretraining_reads_no_description_of_a_product_that_is_scored(sample, tm
 
     assert products_read(None) == ids(train)
     assert products_read(write_csv(tmp_path / "all.csv", rows)) == ids(rows[:50] + rows[150:])
+
+
+def test_pretraining_on_titles_reads_none_of_a_product_that_is_scored(tmp_path):
+    def rows(*titles, **columns):
+        return [{"id": title, "title": title, **columns} for title in titles]
+
+    drill, lamp, reel = "Acme Cordless Drill 18V", "Corr Oak Desk Lamp", "Brill Garden Hose Reel"
+    sides = rows(drill, f"{reel}, 2 Pack"), rows(reel, voice_title="a brill garden hose reel")
+    dataset = Dataset(*(dataset_of(side, tmp_path, CATALOG).data for side in sides))
+    settings = TrainingSettings.parse({"pretraining": {"titles": True}})
+    others = write_csv(tmp_path / "others.csv", rows(lamp, reel))
+
+    assert descriptions_to_learn(None, dataset, TrainingSettings()) == []
+    assert descriptions_to_learn(None, dataset, settings) == [drill]
+    assert set(descriptions_to_learn(others, dataset, settings)) == {drill, lamp}

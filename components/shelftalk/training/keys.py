@@ -41,7 +41,7 @@ def evaluation_code(task: Task, system: str) -> str:
 
 
 def pretraining_code() -> str:
-    return code_digest("shelftalk.training.pretraining.objectives")
+    return code_digest("shelftalk.training.pretraining.phases")
 
 
 def _system_code(task: Task, system: str, *modules: str) -> str:

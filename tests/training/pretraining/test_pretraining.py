@@ -10,8 +10,9 @@ from shelftalk.nn.settings import Hardware
 from shelftalk.nn.tensors import IGNORE
 from shelftalk.nn.training.setup import TrainingSetup
 from shelftalk.training.pretraining.descriptions import choose_descriptions, hold_out
-from shelftalk.training.pretraining.objectives import MaskedWordsAndNextSentence, train_encoder
+from shelftalk.training.pretraining.objectives import MaskedWordsAndNextSentence
 from shelftalk.training.pretraining.pairs import IS_NEXT, PairMaker, collate
+from shelftalk.training.pretraining.phases import train_encoder
 from shelftalk.training.pretraining.settings import Pretraining
 from tests.helpers import Curves
 
@@ -25,7 +26,7 @@ def texts(sample):
 
 @pytest.fixture(scope="module")
 def maker(tiny_bert):
-    return PairMaker(load_encoder(tiny_bert, 0.0)[1], MASK, Pretraining(max_masked=10))
+    return PairMaker(load_encoder(tiny_bert, 0.0)[1], MASK, Pretraining(max_tokens=128, mask_share=0.15, max_masked=10))
 
 
 def test_descriptions_are_clean_distinct_and_of_other_products():
@@ -94,13 +95,13 @@ def test_the_loss_equals_that_of_transformers(tiny_bert, maker, texts):
 def test_fresh_heads_learn_first_and_the_result_is_a_bert_folder(tiny_bert, texts, tmp_path):
     def run(encoder, out, rate, head_rate=0.01, steps=5):
         curves = Curves()
-        settings = Pretraining(steps=steps, head_steps=60, rate=rate, head_rate=head_rate, max_tokens=32)
+        settings = Pretraining(steps=steps, epochs=None, head_steps=60, rate=rate, head_rate=head_rate, max_tokens=32)
         metrics = train_encoder(texts, str(encoder), settings, out, TrainingSetup(Hardware(), 0, curves))
         return metrics, curves, load_encoder(str(out), 0.0)[0].encoder.layer[0].output.dense.weight
 
     before = load_encoder(tiny_bert, 0.0)[0].encoder.layer[0].output.dense.weight
     metrics, curves, after_heads = run(tiny_bert, tmp_path / "heads", rate=1e-12)
-    assert set(metrics) == {"val_loss", "val_masked_word_accuracy", "val_next_sentence_accuracy"}
+    assert {"val_loss", "val_masked_word_accuracy", "val_next_sentence_accuracy"} < set(metrics)
     assert len(curves["heads_train_loss"]) > 1
     # A frozen random encoder tells the heads little, so only the very batches that they learned from show a gain.
     _, unlearned, _ = run(tiny_bert, tmp_path / "unlearned", rate=1e-12, head_rate=1e-12)
@@ -110,5 +111,25 @@ def test_fresh_heads_learn_first_and_the_result_is_a_bert_folder(tiny_bert, text
 
     more, curves, after_more = run(tmp_path / "heads", tmp_path / "more", rate=1e-2, steps=300)
     assert more["val_masked_word_accuracy"] > metrics["val_masked_word_accuracy"] + 0.03
+    assert more["before_loss"] == pytest.approx(metrics["val_loss"], abs=1e-3)  # it began where the other ended
+    assert curves["before_loss"] == [(0, more["before_loss"])]
     assert "heads_train_loss" not in curves
     assert not torch.allclose(after_more, before)
+
+
+def test_a_small_catalog_is_read_only_a_few_times(tiny_bert, tmp_path):
+    texts = [f"This is product number {number}." for number in range(40)]  # 4 are held out
+    curves = Curves()
+    settings = Pretraining(steps=1_000, epochs=2, examples_per_batch=4, head_steps=0)
+    train_encoder(texts, tiny_bert, settings, tmp_path, TrainingSetup(Hardware(), 0, curves))
+    assert [step for step, _ in curves["val_loss"]] == [18]
+    assert load_config(str(tmp_path)).hidden_dropout_prob == load_config(tiny_bert).hidden_dropout_prob > 0
+
+
+def test_the_held_out_score_does_not_depend_on_how_training_masks(tiny_bert, texts, tmp_path):
+    def loss_before(mask_share):
+        settings = Pretraining(steps=1, head_steps=0, mask_share=mask_share)
+        setup = TrainingSetup(Hardware(), 0, Curves())
+        return train_encoder(texts[:50], tiny_bert, settings, tmp_path / str(mask_share), setup)["before_loss"]
+
+    assert loss_before(0.1) == loss_before(0.9)

@@ -2,11 +2,12 @@
 
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from torch import nn
 
-from shelftalk.common.progress import tell
+from shelftalk.common.progress import NoLogger, tell
 from shelftalk.nn.network import WEIGHT_DECAY, Network, ParameterGroup
 from shelftalk.nn.settings import Training
 from shelftalk.nn.tensors import Batch
@@ -36,9 +37,7 @@ def train(
     if done:
         tell(f"  going on from the checkpoint at step {done:,}")
         network.load_state_dict(checkpoint.weights)
-    with warnings.catch_warnings():
-        # Lightning's advice about loader workers and its own deprecations is nothing a user can act on.
-        warnings.filterwarnings("ignore", module="lightning")
+    with _without_lightnings_advice():
         trainer = make_trainer(
             setup.hardware,
             max_steps=steps - done,
@@ -58,6 +57,15 @@ def train(
     return checkpoint.kept_metrics
 
 
+def validate(network: Network, data: Data[Any], training: Training, setup: TrainingSetup) -> dict[str, float]:
+    """The val metrics of `network` as it is. Nothing is logged or stored."""
+    learner = Learner(network, [], 1, training, TrainingSetup(setup.hardware, setup.seed, NoLogger()))
+    with _without_lightnings_advice():
+        val_loader = _Loader(data.val_batches(training.examples_per_batch))
+        make_trainer(setup.hardware).validate(learner, [val_loader], verbose=False)
+    return learner.checkpoint.kept_metrics
+
+
 def fine_tune(
     network: Network, encoder: nn.Module, rates: PeakRates, data: Data[Any], training: Training, setup: TrainingSetup
 ) -> None:
@@ -70,6 +78,14 @@ def fine_tune(
     ]
     train(network, groups, data, training, setup)
     network.ready()
+
+
+@contextmanager
+def _without_lightnings_advice() -> Iterator[None]:
+    """What it says of loader workers and its own deprecations is nothing a user can act on."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="lightning")
+        yield
 
 
 class _Loader:

@@ -57,6 +57,9 @@ class PairMaker:
             documents.append([sentence for sentence in sentences if sentence])
         return [document for document in documents if _length(document) > 1]
 
+    def count_sequences(self, documents: Sequence[Document]) -> int:
+        return sum(len(self._runs(document)) for document in documents)
+
     def pairs(self, documents: Sequence[Document], rng: random.Random) -> list[MaskedPair]:
         pairs = []
         for at, document in enumerate(documents):

@@ -18,6 +18,7 @@ from shelftalk.training.pretraining.leakage import descriptions_to_learn
 from shelftalk.training.runner import Runner
 
 _DEPENDS_ON = {"pretraining", "hardware", "seed"}
+_ACCURACIES = {"masked_word_accuracy": "masked words", "next_sentence_accuracy": "next sentence"}
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ def pretrain(runner: Runner, base: Encoder, file: str | None, dataset: Dataset |
     steps = context.settings.pretraining.steps
     texts = descriptions_to_learn(file, dataset, context.settings) if steps else []
     if len(texts) < MIN_DESCRIPTIONS:
-        too_few = f"{len(texts) or 'no'} usable descriptions, and it needs {MIN_DESCRIPTIONS}"
+        too_few = f"{len(texts) or 'no'} usable {_kind_of_text(context)}, and it needs {MIN_DESCRIPTIONS}"
         why = too_few if steps else "pretraining.steps is 0"
         if dataset is None:
             raise InputError(f"cannot pretrain: {why}")
@@ -45,26 +46,34 @@ def pretrain(runner: Runner, base: Encoder, file: str | None, dataset: Dataset |
     return ebert
 
 
+def _kind_of_text(context: RunContext) -> str:
+    return "descriptions and titles" if context.settings.pretraining.titles else "descriptions"
+
+
 def pretrain_encoder(context: RunContext, base: Encoder, texts: list[str], origin: Dataset | str | None) -> Pretrained:
     key = digest(texts, base.identity, context.settings.model_dump(include=_DEPENDS_ON), pretraining_code())
     source = origin.data if isinstance(origin, Dataset) else str(origin)
     stage = context.workspace.stages.run(
         "pretrain", key, partial(_train, context, base, texts, source, key), share=True
     )
-    summary = (
-        f"{'Reusing eBERT' if stage.reused else 'Pretrained eBERT'}: on held-out descriptions, "
-        f"masked words {stage.result['val_masked_word_accuracy']:.1%} right"
-    )
-    if "val_next_sentence_accuracy" in stage.result:
-        summary += f", next sentence {stage.result['val_next_sentence_accuracy']:.1%}"
+    summary = f"{'Reusing eBERT' if stage.reused else 'Pretrained eBERT'}: {_accuracies(stage.result)}"
     return Pretrained(key, stage="pretrain", run_id=stage.result["run_id"], summary=summary)
 
 
+def _accuracies(metrics: dict[str, Any]) -> str:
+    changes = [
+        f"{name} from {metrics[f'before_{metric}']:.1%} to {metrics[f'val_{metric}']:.1%} right"
+        for metric, name in _ACCURACIES.items()
+        if f"val_{metric}" in metrics
+    ]
+    return f"on held-out text, {', '.join(changes)}"
+
+
 def _train(context: RunContext, base: Encoder, texts: list[str], source: str, key: str, folder: Path) -> dict[str, Any]:
-    from shelftalk.training.pretraining.objectives import train_encoder  # Lightning takes seconds to import
+    from shelftalk.training.pretraining.phases import train_encoder  # Lightning takes seconds to import
 
     settings = context.settings
-    tell(f"Pretraining {settings.encoder} on {len(texts):,} descriptions")
+    tell(f"Pretraining {settings.encoder} on {len(texts):,} {_kind_of_text(context)}")
     with context.child_run("pretrain", key) as run, context.workspace.stages.checkpoint("pretrain", key) as checkpoint:
         run.log_settings(settings.model_dump(include={*_DEPENDS_ON, "encoder"}) | {"descriptions": len(texts)})
         run.log_data("descriptions", digest(texts), source)
