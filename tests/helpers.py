@@ -117,6 +117,11 @@ def read_rows(path, table=CATALOG, **settings):
     return list(Source(path, FileSettings(**settings), table=table))
 
 
+def variables_for_a_command():
+    """A flow that ran in this process has left its PREFECT_HOME, and two servers would then share one database."""
+    return {name: value for name, value in os.environ.items() if name != "PREFECT_HOME"}
+
+
 def copy_database(source, destination):
     """Connections that are open to the destination see the copy too."""
     with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(destination)) as new:

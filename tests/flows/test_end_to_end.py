@@ -1,7 +1,6 @@
 """The real flows, Prefect and MLflow, on the smoke profile. tests/training/ has their decisions."""
 
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -11,7 +10,7 @@ import pytest
 import shelftalk
 from shelftalk_flows.cli import main
 from tests.flows.shop import Shop
-from tests.helpers import read_csv
+from tests.helpers import read_csv, variables_for_a_command
 
 SYSTEMS = ["rules", "ebert", "ebert-pointer"]
 # Runs a command, and ends the process if it looks up any host but this machine.
@@ -32,8 +31,7 @@ def shop(tmp_path_factory, sample, tiny_bert):
     shop = Shop(tmp_path_factory.mktemp("shop"), sample[:150], tiny_bert)
     shop.flags += ["--set", f"train.voice=[{', '.join(SYSTEMS)}]"]
     command = [sys.executable, "-c", OFFLINE, "run", "--catalog", shop.catalog, *shop.flags]
-    # An earlier test's flow leaves its PREFECT_HOME here, and two servers would then share one database.
-    variables = {name: value for name, value in os.environ.items() if name != "PREFECT_HOME"}
+    variables = variables_for_a_command()
     shop.first = subprocess.run(command, env=variables, capture_output=True, text=True, cwd=shop.folder)
     assert shop.first.returncode == 0, shop.first.stderr
     shop.parent, *children = shop.runs()

@@ -1,12 +1,11 @@
 """A company's own Prefect server, which has a password and knows nothing of Shelftalk, and its people's shells."""
 
-import os
 import subprocess
 import sys
 from contextlib import contextmanager
 
 from shelftalk_flows.runtime.services import running
-from tests.helpers import free_ports
+from tests.helpers import free_ports, variables_for_a_command
 from tests.patient_http import patient_client
 
 PASSWORD = "ann:sesame"
@@ -52,7 +51,7 @@ class Company:
         """A change of None removes the variable. The home folder is not the developer's, which has their profiles."""
         home = self.folder / "home"
         home.mkdir(exist_ok=True)
-        inherited = {name: value for name, value in os.environ.items() if name != "PREFECT_HOME"}
+        inherited = variables_for_a_command()
         variables = inherited | {"HOME": str(home)} | self.variables | changes
         return {name: value for name, value in variables.items() if value is not None}
 

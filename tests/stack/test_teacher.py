@@ -1,6 +1,5 @@
 """The teacher with Prefect, and in a refresh that retrains. A mock server stands in for the model."""
 
-import os
 import subprocess
 import sys
 import threading
@@ -9,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from shelftalk.data.snapshot import read_snapshot
-from tests.helpers import PATIENCE, read_csv, wait_for, write_csv
+from tests.helpers import PATIENCE, read_csv, variables_for_a_command, wait_for, write_csv
 from tests.lifecycle.refresh.shop import RefreshingShop
 from tests.mock_teacher import MockTeacher, error, title_in
 
@@ -28,7 +27,8 @@ def test_a_killed_command_goes_on_and_stores_no_key(teacher, tmp_path):
     write_csv(Path("catalog.csv"), OLD + NEW)
     command = [sys.executable, "-m", "shelftalk_flows", "label", "voice", "catalog.csv", "-o", "labels.csv"]
     command += ["--count", "5", *(f"--set={each}" for each in (*teacher.settings, "teacher.concurrency=1"))]
-    variables = os.environ | {"SHELFTALK_TEACHER_KEY": KEY, "OPENAI_LOG": "debug", "PREFECT_LOGGING_LEVEL": "INFO"}
+    variables = variables_for_a_command()
+    variables |= {"SHELFTALK_TEACHER_KEY": KEY, "OPENAI_LOG": "debug", "PREFECT_LOGGING_LEVEL": "INFO"}
     answer = teacher.answer
     killed = threading.Event()
 
