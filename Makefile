@@ -23,8 +23,8 @@ test-stack: install
 
 bench: install
 	$(BIN)/pip install --quiet --disable-pip-version-check --constraint infra/pins.txt ctranslate2
-	$(BIN)/python -m tests.benchmarks.speed $(if $(CATALOG),--catalog '$(CATALOG)') $(if $(VOICE),--voice '$(VOICE)') \
-		$(if $(LISTINGS),--listings '$(LISTINGS)') $(OPTIONS)
+	$(BIN)/python -m tests.benchmarks.speed $(if $(CATALOG),--catalog $(CATALOG)) $(if $(VOICE),--voice $(VOICE)) \
+		$(if $(LISTINGS),--listings '$(LISTINGS)') $(if $(FAULTS),--faults '$(FAULTS)') $(OPTIONS)
 
 lint: install
 	$(BIN)/ruff check .

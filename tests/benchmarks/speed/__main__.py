@@ -11,6 +11,7 @@ from shelftalk import InputError
 from shelftalk.tasks.product.task import PRODUCT
 from shelftalk.tasks.voice.task import VOICE
 from shelftalk_flows.config import Setup
+from tests.benchmarks.soundness import FAULTS_HELP
 from tests.benchmarks.speed import product, voice
 from tests.benchmarks.speed.track import Track
 from tests.benchmarks.speed.trainings import Trainings
@@ -26,12 +27,12 @@ def machine():
 
 def main():
     parser = ArgumentParser(prog="make bench", description=__doc__)
-    parser.add_argument("--catalog", type=Path, required=True, help="the titles to time; they need no labels")
-    parser.add_argument("--voice", type=Path, required=True, help="a folder with labelled train, val and test.csv")
+    parser.add_argument("--catalog", type=Path, nargs="+", required=True, help="titles to time; they need no labels")
+    parser.add_argument("--voice", type=Path, nargs="+", required=True, help="folders with train, val and test.csv")
     parser.add_argument("--listings", type=Path, help="the same, of listings; without it, only voice titles are timed")
+    parser.add_argument("--faults", help=FAULTS_HELP)
     parser.add_argument("--titles", type=int, default=100_000)
-    parser.add_argument("--flan-epochs", type=int, default=2)
-    parser.add_argument("--shorter", type=float, nargs="*", default=[4], help="epochs to try for ROUGE-L 0.95")
+    parser.add_argument("--flan-epochs", type=int, default=3)
     parser.add_argument("--kept", type=Path, default=Path(".bench"), help="for the trained models and the plot")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="as in `shelftalk train`")
     arguments = parser.parse_args()
@@ -41,10 +42,10 @@ def main():
         config, _ = Setup(config="cpu", settings=arguments.set).load()
         with tempfile.TemporaryDirectory() as scratch:
             track, trainings = Track(Path(scratch)), Trainings(VOICE, arguments.voice, arguments.kept, config)
-            voice.run(track, trainings, arguments.voice, arguments, config)
+            voice.run(track, trainings, arguments, config)
             if labels := arguments.listings:
                 flan = trainings.flan(arguments.flan_epochs)
-                product.run(track, Trainings(PRODUCT, labels, arguments.kept, config), labels, flan, config)
+                product.run(track, Trainings(PRODUCT, [labels], arguments.kept, config), labels, flan, config)
     except InputError as error:
         parser.exit(2, f"{error}\n")
 

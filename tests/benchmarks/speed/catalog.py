@@ -9,8 +9,16 @@ from shelftalk.text.clean import plain, squash
 from shelftalk_flows.config import Config
 
 
+def mixed_products(paths, count):
+    """As many from each catalog, shuffled, and how many of them are the catalogs' own."""
+    drawn = [different_products(path, count // len(paths)) for path in paths]
+    rows = [row for products, _ in drawn for row in products]
+    random.Random(0).shuffle(rows)
+    return [row | {"id": str(at)} for at, row in enumerate(rows)], sum(own for _, own in drawn)
+
+
 def different_products(path, count):
-    """In random order, and how many are the catalog's own.
+    """`count` products, and how many are the catalog's own.
 
     The others have another product's first word and new numbers, so they are as long and as hard as real ones.
     No two are alike but for case or punctuation.
@@ -22,8 +30,7 @@ def different_products(path, count):
     found = {squash(plain(row["title"])): row for row in own}
     for _ in range(20 * count):
         if len(found) == count:
-            rows = [row | {"id": str(at)} for at, row in enumerate(found.values())]
-            return rng.sample(rows, count), len(own)
+            return list(found.values()), len(own)
         row, other = rng.choices(own, k=2)
         title = " ".join([other["title"].split()[0], *row["title"].split()[1:]])
         title = re.sub(r"(?<![#\w./])[1-9]", lambda _: rng.choice("123456789"), title)

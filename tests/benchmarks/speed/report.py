@@ -25,18 +25,18 @@ def agreement(fast, plain):
     print(f"\nThe fast and the plain path write the same title for {same:,} of {len(fast.titles):,}.", flush=True)
 
 
-def plot(results, path):
+def plot(results, metric, path):
     """With a legend, since labels beside the points would run into each other."""
     axes = Figure(figsize=(8, 4), layout="constrained").subplots()
     for each, marker in zip(results, cycle("osD^vP"), strict=False):
         style = {"label": each.name.replace("`", ""), "color": "tab:blue" if "`" in each.name else "tab:gray"}
         if each.quality:
-            axes.scatter(each.rate, each.quality["rougeL"], 60, marker=marker, **style)
+            axes.scatter(each.rate, each.quality[metric], 60, marker=marker, **style)
         else:
             axes.axvline(each.rate, linestyle=":", **style)
-    axes.set(xscale="log", xlabel="titles a second", ylabel="ROUGE-L on the test titles")
+    axes.set(xscale="log", xlabel="titles a second", ylabel=f"{metric}, on the test titles")
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.margins(0.08, 0.1)
     axes.grid(alpha=0.3)
-    axes.legend(loc="lower left", bbox_to_anchor=(0.08, 0))
+    axes.figure.legend(loc="outside lower center", ncols=2)
     axes.figure.savefig(path, dpi=110)

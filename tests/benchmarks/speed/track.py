@@ -35,15 +35,10 @@ class Result:
     def rate(self):
         return self.items / self.seconds
 
-    def score(self, task, test, output, sample=()):
-        """`output` has the titles for `test`, and then those for `sample`."""
-        titles = [row[task.label] for row in read_csv(output)]
-        scores = task.score_titles([*test, *sample], titles, default_lexicon())
-        self.titles = titles[: len(test)]
-        self.quality = {name: float(np.nanmean(values[: len(test)])) for name, values in scores.items()}
-        if sample:
-            self.quality["sample"] = float(np.mean(scores[task.metrics.per_item][len(test) :]))
-        return self
+    def score(self, task, test, output):
+        self.titles = [row[task.label] for row in read_csv(output)]
+        scores = task.score_titles(test, self.titles, default_lexicon())
+        self.quality = {name: float(np.nanmean(values)) for name, values in scores.items()}
 
 
 @dataclass

@@ -5,14 +5,16 @@ from dataclasses import replace
 
 from shelftalk.common.progress import tell
 from shelftalk.core.model import Model
+from shelftalk.data.bundled import bundled_products
 from shelftalk.data.read import Source
 from shelftalk.data.rows import screened
 from shelftalk.storage.files import digest, digest_files
 from shelftalk.storage.stages import Stages
 from shelftalk.tasks.table import TASKS
+from shelftalk.tasks.voice.task import VOICE
 from shelftalk.training.evaluation.report import evaluate_model
 from shelftalk_flows.config import Config
-from tests.helpers import job
+from tests.helpers import groups, job
 
 
 def read_examples(task, path):
@@ -21,13 +23,17 @@ def read_examples(task, path):
 
 
 class Trainings:
-    def __init__(self, task, labels, kept, config):
-        """`labels` is a folder with train.csv and val.csv."""
-        self.task, self._stages = task, Stages(kept)
-        files = [labels / "train.csv", labels / "val.csv"]
-        train, val = (read_examples(task, file) for file in files)
-        self._job = replace(job(train, config.encoder, config.seed, config.hardware.precision), val=val)
-        self._key = digest(digest_files(*files), config.encoder, config.seed, config.hardware.precision)
+    def __init__(self, task, folders, kept, config):
+        """Each folder has a train.csv and a val.csv. Voice models learn from the bundled products too."""
+        self.task = task
+        self._stages = Stages(kept)
+        files = {side: [folder / f"{side}.csv" for folder in folders] for side in ("train", "val")}
+        train, val = ([row for file in each for row in read_examples(task, file)] for each in files.values())
+        bundled = bundled_products(groups(train + val), config.bundled_products).train if task is VOICE else []
+        precision = config.hardware.precision
+        self._job = job(train, config.encoder, config.seed, precision, bundled, val)
+        data = digest_files(*files["train"], *files["val"])
+        self._key = digest(data, len(bundled), config.encoder, config.seed, precision)
 
     def ours(self, name, settings):
         """A stage whose folder is the model, and whose result has the seconds of training and the validation score."""
@@ -47,7 +53,7 @@ class Trainings:
             from tests.benchmarks.speed import flan
 
             started = time.perf_counter()
-            flan.train(self._job, epochs, folder)
+            flan.train(replace(self._job, train=[*self._job.train, *self._job.bundled]), epochs, folder)
             flan.convert(folder)
             return {"seconds": time.perf_counter() - started, "val_losses": self._job.logger["val_loss"]}
 
