@@ -5,6 +5,7 @@ train:
   voice: [rules, ebert-pointer]
   quality: [majority, rf-bow-features, ebert-judge]
   product: [consensus, slot-values, most-frequent, stack, select, ebert-fusion]
+# Titles help a training as short as this one, and not a full one.
 pretraining: {titles: true, steps: 150, max_tokens: 64, max_held_out: 128}
 synthetic_products: 400
 systems:

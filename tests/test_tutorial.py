@@ -36,7 +36,7 @@ DEPENDS_ON_THE_MODEL = re.compile(
     | ebert-pointer:2                        # `rules` may beat the tiny model
     | (?<=is\ version\ )2\ \(ebert-pointer\)
     | (?<=champion\ )2 | (?<=challenger\ )2 | (?<=none\ ->\ )2
-    | \d+\ ok, | ,\ \d+\ fallback;\ \d+
+    | \d+\ ok,\ \d+\ fallback, | (?<=pinned);\ \d+
     | "(?=<speak>) | (?<=<speak>).*(?=</speak>) | (?<=</speak>)"
     | (?<=Tokens:\ ).* | (?<=Drafts:\ ).*(?=\ set\ aside)  # the teacher is a mock
     | (?<=\ )[01]\.\d{3}\b                   # a score

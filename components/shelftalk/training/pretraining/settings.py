@@ -8,7 +8,7 @@ from shelftalk.common.settings import Settings
 class Pretraining(Settings):
     titles: bool = False  # learn from the products' titles too, beside their descriptions
     # It ends at whichever comes first, so a small catalog is not learned by heart. 0 steps skip the stage.
-    steps: NonNegativeInt = 2_000
+    steps: NonNegativeInt = 1_000
     epochs: PositiveFloat | None = 3
     rate: PositiveFloat = 3e-4
     # For an encoder that comes without pretraining heads: fresh ones learn first, while it is frozen.
