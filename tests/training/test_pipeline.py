@@ -86,7 +86,7 @@ def test_pretraining_on_titles_reads_none_of_a_product_that_is_scored(tmp_path):
     sides = rows(drill, f"{reel}, 2 Pack"), rows(reel, voice_title="a brill garden hose reel")
     dataset = Dataset(*(dataset_of(side, tmp_path, CATALOG).data for side in sides))
     settings = TrainingSettings.parse({"pretraining": {"titles": True}})
-    others = write_csv(tmp_path / "others.csv", rows(lamp, reel))
+    others = write_csv(tmp_path / "others.csv", rows(lamp, reel, description=""))
 
     assert descriptions_to_learn(None, dataset, TrainingSettings()) == []
     assert descriptions_to_learn(None, dataset, settings) == [drill]

@@ -20,11 +20,6 @@ def descriptions_to_learn(file: str | None, dataset: Dataset | None, settings: T
         return choose_descriptions(train, keep_out=held_out, titles=titles)
     # As in the paper, a separate file gives none of any product that fine-tuning sees either.
     fine_tuned_on = [row for row in train if row["product_id"] or any(row[label] for label in CATALOG.labels)]
-    described = open_descriptions(file, settings)
+    described = Source(file, settings, ["description"], strict=False)
     own_titles = [{"title": row["title"]} for row in train] if titles else []
     return choose_descriptions(chain(described, own_titles), fine_tuned_on + held_out, titles=titles)
-
-
-def open_descriptions(file: str, settings: TrainingSettings) -> Source:
-    """If titles are learned too, it may have nothing else."""
-    return Source(file, settings, [] if settings.pretraining.titles else ["description"], strict=False)

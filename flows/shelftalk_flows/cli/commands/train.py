@@ -16,7 +16,6 @@ from shelftalk.data.write import write_rows
 from shelftalk.storage.workspace import Workspace
 from shelftalk.tasks.table import TASKS, get_task
 from shelftalk.training.outcome import Outcome, PartlyFailedError
-from shelftalk.training.pretraining.leakage import open_descriptions
 from shelftalk_flows.cli.prefect_setup import prefect_flow
 from shelftalk_flows.cli.printing import print_table
 from shelftalk_flows.config import Config
@@ -55,7 +54,7 @@ def ingest(arguments: Namespace, config: Config, workspace: Workspace) -> None:
 
 
 def pretrain(arguments: Namespace, config: Config, workspace: Workspace) -> None:
-    open_descriptions(arguments.data, config).count()
+    Source(arguments.data, config, ["description"], strict=False).count()
     from shelftalk.training.encoders import check_encoder_setting  # it imports MLflow, so after the file is checked
 
     check_encoder_setting(config)
@@ -66,7 +65,7 @@ def pretrain(arguments: Namespace, config: Config, workspace: Workspace) -> None
 
 def train(arguments: Namespace, config: Config, workspace: Workspace) -> None:
     if arguments.descriptions:
-        open_descriptions(arguments.descriptions, config).count()
+        Source(arguments.descriptions, config, ["description"], strict=False).count()
     files = [arguments.data, arguments.val, arguments.test]
     _check(get_task(arguments.task), config, [*files, arguments.labels], arguments.system)
     with prefect_flow("train:train_flow", arguments, workspace) as flow:
