@@ -3,6 +3,8 @@ import itertools
 import os
 import socket
 import sqlite3
+import subprocess
+import sys
 import time
 from collections import defaultdict
 from contextlib import closing
@@ -115,6 +117,17 @@ def messy_title(rng):
 
 def read_rows(path, table=CATALOG, **settings):
     return list(Source(path, FileSettings(**settings), table=table))
+
+
+def assert_loads_without_torch(model_folder):
+    """In a process of its own, as this one has imported torch."""
+    script = (
+        "import pathlib, sys; from shelftalk.core.model import Model; from shelftalk.tasks.table import TASKS\n"
+        "Model.load(pathlib.Path(sys.argv[1]), TASKS); print({'torch', 'onnxruntime'} & set(sys.modules))"
+    )
+    command = [sys.executable, "-W", "error::UserWarning", "-c", script, model_folder]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.stdout == "{'onnxruntime'}\n", done.stderr
 
 
 def variables_for_a_command():

@@ -1,8 +1,6 @@
 """The fast path against the plain one."""
 
 import random
-import subprocess
-import sys
 from collections import Counter
 from dataclasses import replace
 from functools import partial
@@ -25,7 +23,7 @@ from shelftalk.nn.pointer.covering import CoveringPointer, collate_encoded
 from shelftalk.tasks.table import TASKS
 from shelftalk.tasks.voice.systems.pointer.settings import PointerSettings
 from shelftalk.tasks.voice.systems.pointer.system import EbertPointer
-from tests.helpers import TINY_DECODER, job, messy_title
+from tests.helpers import TINY_DECODER, assert_loads_without_torch, job, messy_title
 
 
 @pytest.fixture(scope="module")
@@ -124,14 +122,7 @@ def test_a_loaded_model_can_be_saved_again(fast, rows, tmp_path):
 
 
 def test_it_runs_without_torch(folder):
-    script = (
-        "import pathlib, sys; from shelftalk.core.model import Model; from shelftalk.tasks.table import TASKS\n"
-        "Model.load(pathlib.Path(sys.argv[1]), TASKS); print({'torch', 'onnxruntime'} & set(sys.modules))"
-    )
-    done = subprocess.run(
-        [sys.executable, "-W", "error::UserWarning", "-c", script, folder], capture_output=True, text=True
-    )
-    assert done.stdout == "{'onnxruntime'}\n", done.stderr
+    assert_loads_without_torch(folder)
 
 
 def test_several_processes_write_what_one_does(fast, rows, lexicon, monkeypatch):

@@ -1,8 +1,6 @@
 """Each family of encoders through each thing that is done with one. They are tiny and random, and start no server."""
 
 import random
-import subprocess
-import sys
 
 import numpy as np
 import onnxruntime
@@ -24,7 +22,7 @@ from shelftalk.training.pretraining.objectives import MaskedWords
 from shelftalk.training.pretraining.pairs import PairMaker, collate
 from shelftalk.training.pretraining.phases import train_encoder
 from shelftalk.training.pretraining.settings import Pretraining
-from tests.helpers import TINY_DECODER, job
+from tests.helpers import TINY_DECODER, assert_loads_without_torch, job
 from tests.tiny_encoders import POSITIONS, save_tiny_encoder
 
 MASK = 4
@@ -179,10 +177,4 @@ def test_a_summarizer_writes_the_labels_that_it_has_learned(name, family, encode
 
 def test_a_pointer_of_another_family_runs_without_torch(encoders, sample, tmp_path):
     fit_and_reload("voice", "ebert-pointer", sample[:24], encoders["modernbert"], POINTER, tmp_path)
-    script = (
-        "import pathlib, sys; from shelftalk.core.model import Model; from shelftalk.tasks.table import TASKS\n"
-        "Model.load(pathlib.Path(sys.argv[1]), TASKS); print({'torch', 'onnxruntime'} & set(sys.modules))"
-    )
-    command = [sys.executable, "-W", "error::UserWarning", "-c", script, tmp_path]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.stdout == "{'onnxruntime'}\n", done.stderr
+    assert_loads_without_torch(tmp_path)

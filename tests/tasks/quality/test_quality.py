@@ -1,8 +1,6 @@
 import math
 import random
 import shutil
-import subprocess
-import sys
 from copy import copy
 from functools import cache
 from typing import NamedTuple
@@ -29,7 +27,7 @@ from shelftalk.tasks.quality.task import QUALITY
 from shelftalk.tasks.table import TASKS
 from shelftalk.training.evaluation.report import evaluate_model
 from shelftalk.training.settings import default_systems
-from tests.helpers import groups, job, listings, messy_title
+from tests.helpers import assert_loads_without_torch, groups, job, listings, messy_title
 
 SHORT = {"training": {"epochs": 8, "examples_per_batch": 32}}
 SETTINGS = {
@@ -242,10 +240,4 @@ def test_a_version_with_no_graph_stays_in_torch_even_if_it_is_saved_again(judge_
 
 
 def test_a_stored_judge_runs_without_torch(judge_folder):
-    script = (
-        "import pathlib, sys; from shelftalk.core.model import Model; from shelftalk.tasks.table import TASKS\n"
-        "Model.load(pathlib.Path(sys.argv[1]), TASKS); print({'torch', 'onnxruntime'} & set(sys.modules))"
-    )
-    command = [sys.executable, "-W", "error::UserWarning", "-c", script, judge_folder]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.stdout == "{'onnxruntime'}\n", done.stderr
+    assert_loads_without_torch(judge_folder)
