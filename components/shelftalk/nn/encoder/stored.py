@@ -1,6 +1,7 @@
 """An encoder's files inside a saved model, and what can be read from them without torch."""
 
 import json
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -27,3 +28,16 @@ def read_tokenizer(folder: Path) -> Tokenizer:
 
 def read_max_positions(folder: Path) -> int:
     return max_positions(read_config(folder))
+
+
+class StoredModel:
+    """What any saved model with an encoder has in its folder. A subclass adds the network."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.tokenizer = read_tokenizer(folder)
+        self.max_positions = read_max_positions(folder)
+
+    def save(self, folder: Path) -> None:
+        if not folder.samefile(self._folder):
+            shutil.copytree(self._folder, folder, dirs_exist_ok=True)

@@ -1,12 +1,11 @@
 """A pointer network that is loaded from a model's folder. It runs on ONNX Runtime, and imports no torch."""
 
-import shutil
 from pathlib import Path
 from typing import Any, Protocol
 
 from tokenizers import Tokenizer
 
-from shelftalk.nn.encoder.stored import read_max_positions, read_tokenizer
+from shelftalk.nn.encoder.stored import StoredModel
 from shelftalk.nn.export.graphs import is_plain_path
 from shelftalk.nn.export.runtime import ExportedCoveringPointer, ExportedPointer, ExportedStyledPointer
 from shelftalk.nn.pointer.spec import PointerKind, PointerSpec
@@ -28,16 +27,10 @@ class ReadyPointer(Protocol):
     def save(self, folder: Path) -> None: ...
 
 
-class StoredPointer:
+class StoredPointer(StoredModel):
     def __init__(self, folder: Path, spec: PointerSpec) -> None:
-        self._folder = folder
         self.network = _load_network(folder, spec)
-        self.tokenizer = read_tokenizer(folder)
-        self.max_positions = read_max_positions(folder)
-
-    def save(self, folder: Path) -> None:
-        if not folder.samefile(self._folder):
-            shutil.copytree(self._folder, folder, dirs_exist_ok=True)
+        super().__init__(folder)
 
 
 def _load_network(folder: Path, spec: PointerSpec) -> Any:

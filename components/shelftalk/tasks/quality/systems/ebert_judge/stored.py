@@ -1,13 +1,12 @@
 """The network of `ebert-judge`, loaded from a model's folder. It runs on ONNX Runtime, and imports no torch."""
 
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
 from tokenizers import Tokenizer
 
-from shelftalk.nn.encoder.stored import read_max_positions, read_tokenizer
+from shelftalk.nn.encoder.stored import StoredModel
 from shelftalk.nn.export.classifier_runtime import CLASSIFY_FILE, ExportedClassifier
 from shelftalk.nn.export.graphs import is_plain_path
 from shelftalk.nn.networks.classifier_example import ClassifierExample
@@ -33,16 +32,10 @@ class ReadyNetwork(Protocol):
     def save(self, folder: Path) -> None: ...
 
 
-class StoredNetwork:
+class StoredNetwork(StoredModel):
     def __init__(self, folder: Path, features: int, settings: EbertJudgeSettings) -> None:
-        self._folder = folder
         self.classifier = _load_classifier(folder, features, settings)
-        self.tokenizer = read_tokenizer(folder)
-        self.max_positions = read_max_positions(folder)
-
-    def save(self, folder: Path) -> None:
-        if not folder.samefile(self._folder):
-            shutil.copytree(self._folder, folder, dirs_exist_ok=True)
+        super().__init__(folder)
 
 
 def _load_classifier(folder: Path, features: int, settings: EbertJudgeSettings) -> AnyClassifier:
