@@ -8,6 +8,7 @@ Each catalog is refreshed once from nothing, and again after one product in a hu
 import csv
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -53,19 +54,28 @@ def cpu_of_ended_commands():
     return times.children_user + times.children_system
 
 
+def refresh_twice(count, folder, workspace):
+    """With the workspace's champion, or else with `rules`."""
+    catalog = folder / "refreshed.csv"
+    command = [sys.executable, "-m", "shelftalk_flows", "refresh", "--catalog", catalog, "-o", folder / "out"]
+    times = []
+    for name, computed in (("first", count), ("1% changed", len(range(0, count, 100)))):
+        write_catalog(catalog, count, changed=name != "first")
+        cpu_before = cpu_of_ended_commands()
+        seconds, peak, report = measure([*command, "--workspace", workspace])
+        assert f"Titles computed: {computed:,}\n" in report and f"Output: {count:,} rows" in report, report
+        model = re.search(r"Model: ([\w-]+)", report)[1]
+        size = catalog.stat().st_size / 1e6
+        cost = f"{seconds:.0f} s, {cpu_of_ended_commands() - cpu_before:.0f} s of CPU, {peak:.2f} GB"
+        print(f"`refresh` of {count:,} rows ({size:,.0f} MB) by `{model}`, {name}: {cost}", flush=True)
+        times.append(seconds)
+    print(f"The second takes {times[1] / times[0]:.2f} of the first.", flush=True)
+
+
 def main():
     for count in map(int, sys.argv[1:] or (100_000, 1_000_000)):
         with tempfile.TemporaryDirectory() as folder:
-            catalog, out = Path(folder, "catalog.csv"), Path(folder, "out")
-            command = [sys.executable, "-m", "shelftalk_flows", "refresh", "--catalog", catalog, "-o", out]
-            for name, computed in (("first", count), ("1% changed", len(range(0, count, 100)))):
-                write_catalog(catalog, count, changed=name != "first")
-                cpu_before = cpu_of_ended_commands()
-                seconds, peak, report = measure([*command, "--workspace", Path(folder, "workspace")])
-                assert f"Titles computed: {computed:,}\n" in report and f"Output: {count:,} rows" in report, report
-                size = catalog.stat().st_size / 1e6
-                cost = f"{seconds:.0f} s, {cpu_of_ended_commands() - cpu_before:.0f} s of CPU, {peak:.2f} GB"
-                print(f"{count:,} rows ({size:,.0f} MB), {name}: {cost}", flush=True)
+            refresh_twice(count, Path(folder), Path(folder, "workspace"))
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ def prefect_client():
     """Of the server that this process's commands use."""
     from prefect.client.orchestration import SyncPrefectClient  # it reads its settings on import, so after a command
 
-    return SyncPrefectClient(start_server())
+    return SyncPrefectClient(start_server(meanwhile=lambda: None))
 
 
 def latest_flow_run():

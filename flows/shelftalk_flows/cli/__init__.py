@@ -1,5 +1,7 @@
 """The `shelftalk` command. Only argparse is imported until a command is chosen, so that `--help` is instant."""
 
+import atexit
+import gc
 import os
 import re
 import sys
@@ -18,6 +20,8 @@ _STANDARD_OUTPUT = 1
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # On its way out, Python would spend seconds searching Prefect's and MLflow's objects for garbage.
+    atexit.register(gc.freeze)
     with escaped_output():
         return _exit_code(make_parser().parse_args(argv))
 

@@ -13,6 +13,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from shelftalk.common.progress import tell
+from shelftalk.inference.garbage import rare_collections
 from shelftalk.storage.postgres import prefect_variables
 from shelftalk.storage.workspace import Workspace
 from shelftalk_flows.config import Setup
@@ -26,13 +27,18 @@ def prefect_flow(
     name: str, arguments: Namespace, workspace: Workspace, lane: str = "flow"
 ) -> Iterator[Callable[..., Any]]:
     """Gives the flow that `name` names as "module:function" in `flows/`, with its `setup` filled in."""
-    with _prefect_running(workspace, lane):
-        flow = resolve_name(f"shelftalk_flows.flows.{name}")
-        yield partial(flow, setup=setup_of(arguments, workspace))
+    with _prefect_running(workspace, lane, meanwhile=partial(_import_flow, name)):
+        yield partial(_import_flow(name), setup=setup_of(arguments, workspace))
+
+
+def _import_flow(name: str) -> Any:
+    """With Prefect and MLflow, which takes seconds."""
+    with rare_collections():
+        return resolve_name(f"shelftalk_flows.flows.{name}")
 
 
 @contextmanager
-def _prefect_running(workspace: Workspace, lane: str) -> Iterator[None]:
+def _prefect_running(workspace: Workspace, lane: str, meanwhile: Callable[[], object]) -> Iterator[None]:
     """With a temporary server for each lane of a workspace, unless PREFECT_API_URL names one."""
     _keep_profiles_of_a_named_server()
     # Two temporary servers would race to create one database.
@@ -48,8 +54,8 @@ def _prefect_running(workspace: Workspace, lane: str) -> Iterator[None]:
         tell("Starting the flow")
         from prefect.settings import get_current_settings  # only once its variables are set
 
-        server = _on_the_users_server() if get_current_settings().api.url else _on_a_temporary_server(workspace)
-        with server:
+        is_named = get_current_settings().api.url
+        with _on_the_users_server() if is_named else _on_a_temporary_server(workspace, meanwhile):
             yield
 
 
@@ -80,11 +86,11 @@ def _on_the_users_server() -> Iterator[None]:
 
 
 @contextmanager
-def _on_a_temporary_server(workspace: Workspace) -> Iterator[None]:
+def _on_a_temporary_server(workspace: Workspace, meanwhile: Callable[[], object]) -> Iterator[None]:
     from prefect.settings import temporary_settings
 
     with starting_prefect(workspace):
-        settings: dict[Any, Any] = {"api.url": start_server()}
+        settings: dict[Any, Any] = {"api.url": start_server(meanwhile)}
     if workspace.team.database:
         # This server fails only if the team's database does, and patience would hide that for minutes.
         settings["client.max_retries"] = 1
