@@ -3,6 +3,7 @@ import pytest
 from shelftalk.data.listings.product import Listings
 from shelftalk.tasks.product.evidence.agreement import evidence_of
 from shelftalk.tasks.product.fact_check import faults
+from shelftalk.tasks.product.systems.fusion.amounts import drops_the_amount
 from shelftalk.tasks.product.systems.fusion.familiarity import drops_unknown_words, familiar_words
 from shelftalk.tasks.product.systems.fusion.repair import repaired
 from tests.helpers import listings
@@ -77,3 +78,18 @@ def test_a_network_may_drop_only_words_that_it_has_met(lexicon):
     shoes = evidence_of(Listings(listings("sony s5 trail shoes", "sony s5 trail running shoes")), lexicon)
     assert drops_unknown_words("Sony S5", shoes, familiar)
     assert not drops_unknown_words("Sony KD-55XF", evidence_of(TV, lexicon), familiar)
+
+
+@pytest.mark.parametrize(
+    ("listed", "title", "drops"),
+    [
+        (["Acme Eggs 60 CT"], "Acme Eggs", True),
+        (["Acme Eggs 60 CT"], "Acme Eggs 60ct", False),
+        (["Nimbo Cola 12 oz 6 pack", "nimbo cola 6 pack 12oz"], "Nimbo Cola 12 oz", True),
+        (["Nimbo Cola 12 oz", "nimbo cola", "nimbo cola can"], "Nimbo Cola", False),  # most do not state it
+        (["Zenit WX500 Washer 7 kg"], "Zenit WX500", False),
+        (["Zenit Lamp 40 watt"], "Zenit Lamp", False),  # no amount that is bought
+    ],
+)
+def test_a_title_with_no_model_number_needs_its_amount(lexicon, listed, title, drops):
+    assert drops_the_amount(title, evidence_of(Listings(listings(*listed)), lexicon)) == drops

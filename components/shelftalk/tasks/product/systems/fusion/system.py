@@ -16,6 +16,7 @@ from shelftalk.nn.pointer.example import StyledExample, StyledHypothesis
 from shelftalk.nn.pointer.stored import ReadyPointer, StoredPointer
 from shelftalk.tasks.product.evidence.agreement import evidence_of
 from shelftalk.tasks.product.systems.consensus.system import consensus
+from shelftalk.tasks.product.systems.fusion.amounts import drops_the_amount
 from shelftalk.tasks.product.systems.fusion.examples import StyledExampleMaker
 from shelftalk.tasks.product.systems.fusion.familiarity import drops_unknown_words, familiar_words
 from shelftalk.tasks.product.systems.fusion.identity import doubts, without_strays
@@ -77,6 +78,8 @@ class EbertFusion(System[Candidates]):
         if not mended or mended[0].confidence < self.settings.least_confidence:
             return consensus(listings, self.lexicon)
         if self.familiar is not None and drops_unknown_words(mended[0].text, evidence, self.familiar):
+            return consensus(listings, self.lexicon)
+        if drops_the_amount(mended[0].text, evidence):
             return consensus(listings, self.lexicon)
         return mended
 
