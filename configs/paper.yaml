@@ -53,6 +53,7 @@ systems:
     encoder_layers: null
     encoder_feed_forward: null
     decoder: {layers: 2, width: 256, feed_forward: 768}
+    student: null  # its size was chosen for the default encoder
     decoder_rate: 1.0e-3
     encoder_rate: 5.0e-5  # the usual rate for BERT-base; not tuned
   ebert-judge:

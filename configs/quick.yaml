@@ -11,6 +11,7 @@ synthetic_products: 400
 systems:
   ebert-pointer:
     training: {epochs: 4, steps: 400, examples_per_batch: 16, validate_every: 100}
+    student: null  # it needs a longer training
   rf-bow: &few_trials {trials: 4}
   rf-features: *few_trials
   rf-bow-features: *few_trials

@@ -16,11 +16,11 @@ systems:
   bert: &summarizer {<<: *brief, decoder: &tiny {layers: 1, width: 32, heads: 2, feed_forward: 32}}
   ebert: *summarizer
   transformer: {<<: *summarizer, encoder: *tiny}
-  ebert-pointer: &pointer
+  ebert-fusion: &pointer
     training: {steps: 4, examples_per_batch: 8, validate_every: 2}
     decoder: *tiny
     search: {beam: 2, max_length: 16}
-  ebert-fusion: *pointer
+  ebert-pointer: {<<: *pointer, student: {encoder_layers: 1, decoder: *tiny}}
   rf-bow: &forest {trials: 2, trees: 5}
   rf-features: *forest
   rf-bow-features: *forest

@@ -42,7 +42,7 @@ def labels_of(way, count, seed, arguments):
 
 
 def train(labels, encoder, seed, config):
-    settings = config.system_settings(VOICE, POINTER)
+    settings = config.system_settings(VOICE, POINTER).model_copy(update={"student": None})  # it would only imitate
     bundled = bundled_products(groups(labels))
     training = job(labels, encoder, seed, config.hardware.precision, bundled.train, bundled.val)
     system = VOICE.system(POINTER).fit(training, settings)

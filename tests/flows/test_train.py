@@ -16,7 +16,7 @@ def shop(tmp_path, sample, tiny_bert):
     return Shop(tmp_path, sample[:40], tiny_bert)
 
 
-def test_two_processes_make_one_run_one_checkpoint_and_one_version(shop, sample, monkeypatch):
+def test_two_processes_make_one_run_one_version_and_one_checkpoint_of_each_network(shop, sample, monkeypatch):
     written = []
     save = Checkpoint.save
 
@@ -36,7 +36,7 @@ def test_two_processes_make_one_run_one_checkpoint_and_one_version(shop, sample,
     assert pretraining.data.params["descriptions"] == "100"  # the other 50 are of the labelled products
     assert (pointer.data.params["hardware.devices"], pointer.data.metrics["val_rows"]) == ("2", 10)
     assert [point.step for point in shop.client.get_metric_history(pointer.info.run_id, "train_loss")] == [1, 2, 3, 4]
-    assert len(written[-1]) == 1
+    assert sorted(path.stem for path in written[-1]) == ["student", "training"]
     assert not list((shop.workspace / "checkpoints").iterdir())
     assert shop.registered() == ["ebert-pointer"]
 

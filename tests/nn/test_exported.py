@@ -29,7 +29,8 @@ from tests.helpers import TINY_DECODER, assert_loads_without_torch, job, messy_t
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory, tiny_bert, sample, lexicon):
     decoder = TINY_DECODER | {"width": 64}  # narrower layers are left in float32
-    settings = PointerSettings.parse({"decoder": decoder, "training": {"steps": 120}, "decoder_rate": 5e-3})
+    training = {"training": {"steps": 120}, "decoder_rate": 5e-3, "student": None}
+    settings = PointerSettings.parse({"decoder": decoder} | training)
     system = EbertPointer.fit(job(sample[:200], tiny_bert), settings)
     folder = tmp_path_factory.mktemp("model")
     Model(TASKS["voice"], "ebert-pointer", system, settings, lexicon).save(folder)

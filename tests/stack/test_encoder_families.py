@@ -108,15 +108,16 @@ def test_a_bert_with_one_token_type_learns_no_next_sentence(sample, tmp_path):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-def test_a_pruned_pointer_is_exported(family, encoders, sample, tmp_path, monkeypatch):
+def test_the_student_of_a_pruned_pointer_is_exported(family, encoders, sample, tmp_path, monkeypatch):
     layers = 1 if family == "roberta" else 2
-    settings = POINTER | {"encoder_layers": layers, "encoder_feed_forward": 96}
+    student = {"encoder_layers": layers, "encoder_feed_forward": 96, "decoder": POINTER["decoder"]}
+    settings = POINTER | {"encoder_feed_forward": 112, "student": student}
     trained, stored = fit_and_reload("voice", "ebert-pointer", sample[:24], encoders[family], settings, tmp_path)
     monkeypatch.setenv("SHELFTALK_PLAIN", "1")
     plain = Model.load(tmp_path, TASKS, probe=False).system
     encoder = plain.writer.network.encoder
     assert encoder.config.num_hidden_layers == layers
-    assert not [name for name, weights in encoder.named_parameters() if 128 in weights.shape]
+    assert not [name for name, weights in encoder.named_parameters() if {112, 128} & set(weights.shape)]
 
     rows = [*sample[30:40], {"title": "Tea"}, {"title": TOO_LONG}]
     examples = [given.example for given in stored.writer.inputs(rows)]

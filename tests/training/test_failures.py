@@ -22,11 +22,11 @@ def shop(tmp_path, sample, tiny_bert):
 
 @pytest.fixture
 def leftovers(monkeypatch):
-    """For each training, the networks of earlier ones that were still in memory when it began."""
+    """For each training, the networks of earlier ones that were still in memory when it began, and no part of it."""
     alive, found, start = weakref.WeakSet(), [], Learner.__init__
 
     def watched(learner, network, *rest):
-        found.append([type(other).__name__ for other in alive if other is not network])
+        found.append([type(other).__name__ for other in alive if other not in network.modules()])
         alive.add(network)
         start(learner, network, *rest)
 

@@ -27,10 +27,10 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 
 def _from_format_1(manifest: dict[str, Any]) -> dict[str, Any]:
-    """Its word lists lack those that the readings need, and its pointer follows no plan."""
+    """Its word lists lack those that the readings need, and its pointer has no plan and no student."""
     stored = manifest["words"]
     words = merge(default_lexicon().model_dump(), stored, extend_lists=True)
     # A user's own terms replace the built-in ones, except for the lists that format 1 did not have.
     words["terms"] = default_lexicon().terms.model_dump() | stored["terms"]
-    no_plan = {"cover": None} if manifest["system"] == "ebert-pointer" else {}
-    return manifest | {"words": words, "settings": manifest["settings"] | no_plan}
+    pointer = {"cover": None, "student": None} if manifest["system"] == "ebert-pointer" else {}
+    return manifest | {"words": words, "settings": manifest["settings"] | pointer}

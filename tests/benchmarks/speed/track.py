@@ -52,15 +52,23 @@ class Track:
     def output(self):
         return self.scratch / "output.csv"
 
+    @property
+    def workspace(self):
+        return Workspace.at(self.scratch / "workspace")
+
     def register(self, task, name, folder):
-        tracker = Tracker(Workspace.at(self.scratch / "workspace"))
-        saved = shutil.copytree(folder, self.scratch / name / MODEL_FOLDER)
+        """Gives the number of the version."""
+        tracker = Tracker(self.workspace)
+        saved = shutil.copytree(folder, self.scratch / folder.name / MODEL_FOLDER, dirs_exist_ok=True)
         with tracker.start(name) as run:
-            Registry(tracker, task).register(run, saved, name, name, Dataset(""))
+            return Registry(tracker, task).register(run, saved, name, folder.name, Dataset("")).number
+
+    def make_champion(self, task, version):
+        Registry(Tracker(self.workspace), task).set_champion(version, "override")
 
     def command(self, *words, prefix=()):
         """Seconds from start to exit, and peak memory."""
-        workspace = ("--workspace", self.scratch / "workspace")
+        workspace = ("--workspace", self.workspace.root)
         return measure([*prefix, sys.executable, "-m", "shelftalk_flows", *words, *workspace])[:2]
 
     def generate(self, task, model, source, prefix=()):

@@ -35,12 +35,12 @@ class Trainings:
         data = digest_files(*files["train"], *files["val"])
         self._key = digest(data, len(bundled), config.encoder, config.seed, precision)
 
-    def ours(self, name, settings):
+    def ours(self, name, settings, checkpoint=None):
         """A stage whose folder is the model, and whose result has the seconds of training and the validation score."""
 
         def train(folder):
             started = time.perf_counter()
-            system = self.task.system(name).fit(self._job, settings)
+            system = self.task.system(name).fit(replace(self._job, checkpoint=checkpoint), settings)
             seconds = time.perf_counter() - started
             Model(self.task, name, system, settings, self._job.lexicon).save(folder)
             metrics = evaluate_model(Model.load(folder, TASKS), self._job.val).metrics
@@ -48,11 +48,18 @@ class Trainings:
 
         return self._run(name, settings.model_dump(), train)
 
+    def full_and_served(self, name, settings):
+        """A pointer without and with its student. They share a checkpoint, so the full network is trained once."""
+        with self._stages.checkpoint(name, digest(self._key, settings.model_dump())) as checkpoint:
+            full = self.ours(name, settings.model_copy(update={"student": None}), checkpoint)
+            return full, self.ours(name, settings, checkpoint)
+
     def flan(self, epochs):
         def train(folder):
             from tests.benchmarks.speed import flan
 
             started = time.perf_counter()
+            # The example adds the bundled products itself, so an epoch has them twice.
             flan.train(replace(self._job, train=[*self._job.train, *self._job.bundled]), epochs, folder)
             flan.convert(folder)
             return {"seconds": time.perf_counter() - started, "val_losses": self._job.logger["val_loss"]}

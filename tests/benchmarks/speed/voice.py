@@ -5,6 +5,7 @@ from statistics import fmean, median
 from shelftalk.data.rows import PRODUCT_COLUMNS
 from shelftalk.tasks.voice.task import VOICE
 from shelftalk.text.lexicon import default_lexicon
+from tests.benchmarks.large_catalog import refresh_twice
 from tests.benchmarks.soundness import are_sound, can_be_judged
 from tests.benchmarks.speed import limit, report
 from tests.benchmarks.speed.catalog import mixed_products
@@ -16,9 +17,9 @@ _COLD_STARTS = 5
 
 
 def run(track, trainings, arguments, config):
-    pointer = trainings.ours(POINTER, config.system_settings(VOICE, POINTER))
+    full, pointer = trainings.full_and_served(POINTER, config.system_settings(VOICE, POINTER))
     flan = trainings.flan(arguments.flan_epochs)
-    track.register(VOICE, POINTER, pointer.folder)
+    versions = {stage.folder: track.register(VOICE, POINTER, stage.folder) for stage in (full, pointer)}
     products, own = mixed_products(arguments.catalog, arguments.titles)
     tests = {folder / "test.csv": read_examples(VOICE, folder / "test.csv") for folder in arguments.voice}
     test = [row for rows in tests.values() for row in rows]
@@ -30,11 +31,13 @@ def run(track, trainings, arguments, config):
         result.quality |= _scores_by_file(tests, result.titles, arguments.faults)
         return result
 
-    def ours(name, model, share, prefix=()):
+    def ours(name, folder, share, prefix=()):
+        """With no folder, `rules`."""
+        model = str(versions[folder]) if folder else "rules"
         rows = products[: round(share * len(products))]
         result = Result(name, len(rows), *track.generate(VOICE, model, track.file("catalog", rows), prefix))
-        system = "rules" if model == "rules" else "ours"
-        result.latencies = track.alone(system, pointer.folder, "--one-by-one", singles, prefix=prefix)[0]["latencies"]
+        system = ("ours", folder) if folder else ("rules", "")
+        result.latencies = track.alone(*system, "--one-by-one", singles, prefix=prefix)[0]["latencies"]
         track.generate(VOICE, model, test_file, prefix)
         return with_scores(result)
 
@@ -49,12 +52,13 @@ def run(track, trainings, arguments, config):
 
     # A slower system gets fewer titles, and the closest rival runs right after ours.
     results = [
-        fast := ours(f"`{POINTER}`", POINTER, 1),
+        fast := ours(f"`{POINTER}`", pointer.folder, 1),
         peer("flan-t5-small, CTranslate2 int8", "flan_in_ctranslate2", flan.folder, 5_000),
         peer("flan-t5-small, transformers", "flan_in_transformers", flan.folder, 512),
         peer("The paper's size, transformers", "paper_size", pointer.folder, 128, scored=False),
-        plain := ours(f"`{POINTER}`, plain path", POINTER, 0.1, PLAIN),
-        ours("`rules`", "rules", 1),
+        ours(f"`{POINTER}`, no student", full.folder, 1),
+        plain := ours(f"`{POINTER}`, plain path", pointer.folder, 0.2, PLAIN),
+        ours("`rules`", None, 1),
     ]
     print(f"\n{len(products):,} different titles, of which {own:,} are the catalogs' own; {len(test):,} test titles\n")
     faithfulness = "sound" if "sound" in fast.quality else "facts_kept"
@@ -63,9 +67,12 @@ def run(track, trainings, arguments, config):
     report.plot(results, faithfulness, arguments.kept / "speed.png")
     starts = [track.command("say", row["title"], "--model", POINTER)[0] for row in products[:_COLD_STARTS]]
     print(f"`say` from a cold start: median {median(starts):.2f} s, slowest {max(starts):.2f} s")
-    print(f"`{POINTER}`: {pointer.result}")
+    print(f"`{POINTER}`: the full network {full.result}, and then its student {pointer.result}")
     print(f"flan-t5-small, {arguments.flan_epochs} epochs: {flan.result}")
-    limit.describe(pointer.folder, products[:300], fast.rate)
+    limit.describe(pointer.folder, products[:: max(1, len(products) // 300)], fast.rate)
+    refresh_twice(arguments.titles, track.scratch, track.scratch / "no-champion")
+    track.make_champion(VOICE, versions[pointer.folder])
+    refresh_twice(arguments.titles, track.scratch, track.workspace.root)
 
 
 def _scores_by_file(tests, titles, faults):

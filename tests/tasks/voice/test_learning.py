@@ -33,7 +33,11 @@ RECIPES = {
     "transformer": (300, {"base": 0.04}, EXACT | {"encoder": TINY_DECODER, "warmup": 20}),
     "bert": (300, {"encoder_base": 0.03, "decoder_base": 0.05}, SUMMARIZER),
     "ebert": (300, {"encoder_base": 0.03, "decoder_base": 0.05}, SUMMARIZER),
-    "ebert-pointer": (100, {"encoder_rate": 3e-3, "decoder_rate": 5e-3}, EXACT | {"encoder_dropout": 0}),
+    "ebert-pointer": (
+        100,
+        {"encoder_rate": 3e-3, "decoder_rate": 5e-3},
+        EXACT | {"encoder_dropout": 0, "student": None},
+    ),
 }
 SEED = 0
 

@@ -45,7 +45,7 @@ SETTINGS = {
     "transformer": EXACT | {"encoder": TINY_DECODER, "base": 0.06, "warmup": 20},
     "bert": SUMMARIZER,
     "ebert": SUMMARIZER,
-    "ebert-pointer": EXACT | {"encoder_dropout": 0, "encoder_rate": 3e-3, "decoder_rate": 5e-3},
+    "ebert-pointer": EXACT | {"encoder_dropout": 0, "encoder_rate": 3e-3, "decoder_rate": 5e-3, "student": None},
 }
 NETWORKS = ["ptrnet", "ebert", "ebert-pointer"]  # one of each kind
 

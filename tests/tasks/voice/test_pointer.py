@@ -20,7 +20,7 @@ from tests.helpers import TINY_DECODER, job, messy_title
 
 NO_LEARNING = {"training": {"steps": 1}, "encoder_rate": 1e-12, "decoder_rate": 1e-12}
 CAUTION = Caution(drop_below=0.2)
-SETTINGS = PointerSettings.parse({"decoder": TINY_DECODER, "max_pieces": 32} | NO_LEARNING)
+SETTINGS = PointerSettings.parse({"decoder": TINY_DECODER, "max_pieces": 32, "student": None} | NO_LEARNING)
 
 
 @pytest.fixture(scope="module")
@@ -171,7 +171,7 @@ def test_a_few_labels_of_the_shops_own_outweigh_the_bundled_style(tiny_bert, sam
 
     work = job([in_own_style(row) for row in sample[:12]], tiny_bert, bundled=sample[100:400])
     settings = {"decoder": TINY_DECODER, "training": {"steps": 150}, "encoder_rate": 2e-3, "decoder_rate": 5e-3}
-    system = EbertPointer.fit(work, PointerSettings.parse(settings))
+    system = EbertPointer.fit(work, PointerSettings.parse(settings | {"student": None}))
     titles = [found[0].text for found in system.predict(sample[500:540]) if found]
     assert sum(title.startswith("the ") for title in titles) >= 30
 

@@ -1,5 +1,6 @@
 """Getting an encoder: from the hub or a folder for training, and from a saved model for use."""
 
+import copy
 import inspect
 import json
 from pathlib import Path
@@ -40,14 +41,28 @@ class Loaded(NamedTuple):
 def load_encoder(name: str, dropout: float, layers: int | None = None) -> tuple[PreTrainedModel, Tokenizer]:
     """With at most `layers` layers, the lowest."""
     config = load_config(name)
+    _set_dropout_and_layers(config, dropout, layers)
+    encoder = load_without_heads(name, config)
+    encoder.config.name_or_path = ""  # or a version would hold a path of the machine that trained it
+    return encoder, load_tokenizer(name)
+
+
+def copy_encoder(encoder: PreTrainedModel, dropout: float, layers: int | None) -> PreTrainedModel:
+    """With at most `layers` layers, the lowest."""
+    config = copy.deepcopy(encoder.config)
+    _set_dropout_and_layers(config, dropout, layers)
+    smaller = _untrained(config)
+    weights = encoder.state_dict()
+    smaller.load_state_dict({name: weights[name] for name in smaller.state_dict()})
+    return smaller
+
+
+def _set_dropout_and_layers(config: PreTrainedConfig, dropout: float, layers: int | None) -> None:
     _set_those_it_has(config, _DROPOUTS, dropout)
     if layers and layers < config.num_hidden_layers:
         config.num_hidden_layers = layers
         if hasattr(config, "layer_types"):
             config.layer_types = config.layer_types[:layers]
-    encoder = load_without_heads(name, config)
-    encoder.config.name_or_path = ""  # or a version would hold a path of the machine that trained it
-    return encoder, load_tokenizer(name)
 
 
 def load_config(name: str) -> PreTrainedConfig:
@@ -159,5 +174,10 @@ def save_blueprint(encoder: PreTrainedModel, tokenizer: Tokenizer, folder: Path)
 
 def load_blueprint(folder: Path) -> tuple[PreTrainedModel, Tokenizer]:
     config = AutoConfig.for_model(**read_config(folder))
+    return _untrained(config), read_tokenizer(folder)
+
+
+def _untrained(config: PreTrainedConfig) -> PreTrainedModel:
     kind: Any = MODEL_MAPPING[type(config)]
-    return kind(config, **_without_pooler(kind)), read_tokenizer(folder)
+    encoder: PreTrainedModel = kind(config, **_without_pooler(kind))
+    return encoder

@@ -124,11 +124,17 @@ class CoveringPointer(pointer.Pointer):
         pending_later = pending * is_after_the_last_word
         return [*super()._hints(sources, written, state), pending, _first(pending_later), _first(pending)]
 
-    def losses(self, batch: Batch) -> dict[str, Tensor]:
-        target = batch["target"]
-        truth = batch["truth"]
+    def read_target(self, batch: Batch) -> tuple[Batch, pointer.Decoded]:
+        """The encoder's outputs for a training batch, and the decoder's before each word of its titles."""
         encoded = self.encode(batch)
-        losses = self._word_losses(self._decode_target(target, self.start(batch | encoded)), target)
+        return encoded, self._decode_target(batch["target"], self.start(batch | encoded))
+
+    def losses(self, batch: Batch) -> dict[str, Tensor]:
+        return self.label_losses(*self.read_target(batch), batch)
+
+    def label_losses(self, encoded: Batch, decoded: pointer.Decoded, batch: Batch) -> dict[str, Tensor]:
+        truth = batch["truth"]
+        losses = self._word_losses(decoded, batch["target"])
         scores = encoded["chances"].clamp(min=pointer.LEAST_PROBABILITY).log()
         total = nn.functional.nll_loss(scores.transpose(1, 2), truth, reduction="sum")
         head_loss = total / (truth != IGNORE).sum().clamp(min=1)  # a batch may have no word to plan

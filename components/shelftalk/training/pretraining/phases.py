@@ -1,8 +1,7 @@
 """Pretrains an encoder: first its heads alone, if they are fresh, and then all of it."""
 
 import random
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +9,6 @@ import torch
 from torch import nn
 from transformers import MODEL_FOR_MASKED_LM_MAPPING, BertForPreTraining, PreTrainedConfig, PreTrainedModel
 
-from shelftalk.common.progress import Logger, NoLogger
 from shelftalk.nn.encoder.loading import load_config, load_model, load_tokenizer, load_whole_tokenizer, max_positions
 from shelftalk.nn.network import WEIGHT_DECAY, ParameterGroup
 from shelftalk.nn.settings import Training
@@ -102,17 +100,6 @@ def _start_word_head(model: PreTrainedModel, documents: Sequence[Document]) -> N
         bias.copy_((counts / counts.sum()).log())
 
 
-@dataclass(frozen=True)
-class _Prefixed(NoLogger):
-    """Keeps the curves of the two phases apart."""
-
-    logger: Logger
-    prefix: str
-
-    def log_metrics(self, metrics: Mapping[str, float], step: int = 0) -> None:
-        self.logger.log_metrics({self.prefix + name: value for name, value in metrics.items()}, step)
-
-
 def _train_heads(network: _Objective, data: Data[MaskedPair], settings: Pretraining, setup: TrainingSetup) -> None:
     """With the encoder frozen, as gradients from random heads would undo what it knows."""
     for name, part in network.model.base_model.named_children():
@@ -120,10 +107,7 @@ def _train_heads(network: _Objective, data: Data[MaskedPair], settings: Pretrain
     training = _training(settings.head_steps, settings)
     schedule = triangle(settings.head_rate, data.steps(training))
     heads = ParameterGroup("heads", network.trainable_parameters(), schedule, WEIGHT_DECAY)
-    # This phase has batches, curves and a checkpoint of its own.
-    checkpoint = setup.checkpoint.with_stem("heads") if setup.checkpoint else None
-    own_setup = replace(setup, seed=setup.seed + 1, logger=_Prefixed(setup.logger, "heads_"), checkpoint=checkpoint)
-    train(network, [heads], data, training, own_setup)
+    train(network, [heads], data, training, setup.for_phase("heads"))
     network.requires_grad_(True)
 
 

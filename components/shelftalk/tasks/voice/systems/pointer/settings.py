@@ -1,5 +1,7 @@
 """The settings of `ebert-pointer`."""
 
+from dataclasses import replace
+
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from shelftalk.common.settings import Settings
@@ -7,6 +9,16 @@ from shelftalk.nn.pointer.spec import PointerKind, PointerSpec
 from shelftalk.nn.settings import DecoderSize, Search, Training
 from shelftalk.tasks.voice.systems.pointer.cover import Cover
 from shelftalk.tasks.voice.systems.pointer.variation import Chances
+
+
+class Student(Settings):
+    """A smaller network that learns to imitate the trained one, and is served in its place."""
+
+    encoder_layers: PositiveInt | None = 4
+    encoder_feed_forward: PositiveInt | None = 768
+    decoder: DecoderSize = DecoderSize(layers=2, width=128, heads=4, feed_forward=512, dropout=0)
+    # In half of the titles, this share of the word pieces is replaced by random ones.
+    noise: float = Field(default=0.15, ge=0, lt=1)
 
 
 class PointerSettings(Settings):
@@ -24,7 +36,12 @@ class PointerSettings(Settings):
     label_smoothing: float = Field(default=0.02, ge=0, lt=1)
     max_pieces: int = Field(default=96, ge=16, le=512)
     vary: Chances = Chances()
+    student: Student | None = Student()  # it has the same `training` and rates. With None, the full network is served.
 
-    def network_spec(self, closed: list[str]) -> PointerSpec:
+    def served_spec(self, closed: list[str]) -> PointerSpec:
+        spec = self.full_spec(closed)
+        return replace(spec, decoder=self.student.decoder) if self.student else spec
+
+    def full_spec(self, closed: list[str]) -> PointerSpec:
         kind = PointerKind.COVERING if self.cover else PointerKind.BASIC
         return PointerSpec(kind, self.decoder, len(closed), self.label_smoothing)

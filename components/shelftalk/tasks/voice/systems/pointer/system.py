@@ -88,7 +88,7 @@ class EbertPointer(System[Candidates]):
     @classmethod
     def load(cls, folder: Path, settings: PointerSettings, lexicon: Lexicon) -> Self:
         closed = json.loads((folder / _CLOSED_LIST).read_text())
-        pointer = StoredPointer(folder, settings.network_spec(closed))
+        pointer = StoredPointer(folder, settings.served_spec(closed))
         cover = Cover.model_validate_json((folder / _COVER).read_text()) if settings.cover else None
         system = cls(pointer, closed, cover, settings, lexicon)
         if cover:

@@ -1,7 +1,7 @@
 """From products to candidate titles, with a trained network."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
 from typing import Any, NamedTuple
@@ -78,7 +78,17 @@ class Writer:
     ) -> list[list[WrittenTitle]]:
         beams = self.network.generate([given.example for given in inputs], search)
         likely = ([each for each in beam if math.exp(each.log_probability) >= least_probability] for beam in beams)
-        return [[self._title(given, each) for each in beam] for given, beam in zip(inputs, likely, strict=True)]
+        return [self._titles(given, beam) for given, beam in zip(inputs, likely, strict=True)]
+
+    def _titles(self, given: _Input, beam: Iterable[Hypothesis]) -> list[WrittenTitle]:
+        """Up to the first that can be served, as reading a title costs about as much as writing it."""
+        titles = []
+        for hypothesis in beam:
+            title = self._title(given, hypothesis)
+            titles.append(title)
+            if len(title.text.split()) <= MAX_WORDS and not faults(title.text, given.parse, self.reader):
+                break
+        return titles
 
     def _title(self, given: _Input, hypothesis: Hypothesis) -> WrittenTitle:
         text = with_article([given.example.choices[token] for token in hypothesis.tokens], given.parse)
