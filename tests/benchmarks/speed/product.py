@@ -22,7 +22,7 @@ _FOR_THE_PEER, _FOR_THE_ORACLE = 96, 500
 
 def run(track, trainings, labels, flan, config):
     fusion, stack = (trainings.ours(name, config.system_settings(PRODUCT, name)) for name in (FUSION, "stack"))
-    track.register(PRODUCT, FUSION, fusion.folder)
+    track.register(PRODUCT, FUSION, fusion.folder, labels / "train.csv")
     test = read_examples(PRODUCT, labels / "test.csv")
     sides = [read_examples(PRODUCT, labels / f"{side}.csv") for side in ("train", "val")]
     products = [item for side in (*sides, test) for item in side]

@@ -10,6 +10,8 @@ import numpy as np
 
 from shelftalk.common.progress import tell
 from shelftalk.data.dataset import Dataset
+from shelftalk.data.snapshot import take_snapshot
+from shelftalk.data.split import Split
 from shelftalk.registry.client import Registry
 from shelftalk.registry.tracking import Tracker
 from shelftalk.registry.version import MODEL_FOLDER
@@ -56,12 +58,13 @@ class Track:
     def workspace(self):
         return Workspace.at(self.scratch / "workspace")
 
-    def register(self, task, name, folder):
-        """Gives the number of the version."""
+    def register(self, task, name, folder, labels):
+        """Gives the number of the version. `labels` is a file that it was trained on, which a refresh looks into."""
+        snapshot = take_snapshot(read_csv(labels), Split(), self.workspace.snapshots, task.table)
         tracker = Tracker(self.workspace)
         saved = shutil.copytree(folder, self.scratch / folder.name / MODEL_FOLDER, dirs_exist_ok=True)
         with tracker.start(name) as run:
-            return Registry(tracker, task).register(run, saved, name, folder.name, Dataset("")).number
+            return Registry(tracker, task).register(run, saved, name, folder.name, Dataset(str(snapshot.path))).number
 
     def make_champion(self, task, version):
         Registry(Tracker(self.workspace), task).set_champion(version, "override")

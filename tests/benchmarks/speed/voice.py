@@ -19,7 +19,8 @@ _COLD_STARTS = 5
 def run(track, trainings, arguments, config):
     full, pointer = trainings.full_and_served(POINTER, config.system_settings(VOICE, POINTER))
     flan = trainings.flan(arguments.flan_epochs)
-    versions = {stage.folder: track.register(VOICE, POINTER, stage.folder) for stage in (full, pointer)}
+    labels = arguments.voice[0] / "train.csv"
+    versions = {stage.folder: track.register(VOICE, POINTER, stage.folder, labels) for stage in (full, pointer)}
     products, own = mixed_products(arguments.catalog, arguments.titles)
     tests = {folder / "test.csv": read_examples(VOICE, folder / "test.csv") for folder in arguments.voice}
     test = [row for rows in tests.values() for row in rows]
