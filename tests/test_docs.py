@@ -91,7 +91,7 @@ def check_schedule(example):
 
 
 def check_smaller_pointer(example):
-    assert load_config(str(example)).system_settings(VOICE, "ebert-pointer").encoder_layers == 2
+    assert load_config(str(example)).system_settings(VOICE, "ebert-pointer").student.encoder_layers == 3
 
 
 def check_words(example):

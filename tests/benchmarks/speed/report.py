@@ -28,7 +28,7 @@ def agreement(fast, plain):
 def plot(results, metric, path):
     """With a legend, since labels beside the points would run into each other."""
     axes = Figure(figsize=(8, 4), layout="constrained").subplots()
-    for each, marker in zip(results, cycle("osD^vP"), strict=False):
+    for each, marker in zip(results, cycle("osD^vPX"), strict=False):
         style = {"label": each.name.replace("`", ""), "color": "tab:blue" if "`" in each.name else "tab:gray"}
         if each.quality:
             axes.scatter(each.rate, each.quality[metric], 60, marker=marker, **style)
