@@ -80,6 +80,12 @@ def _spare_listings():
     return synthetic_listings([], 250, seed=1)
 
 
+def first_choices(system, rows):
+    """Voice titles before the fact check, whose fallback would get many products right by rule."""
+    inputs = [row | {"voice_title": ""} for row in rows]
+    return [candidates[0].text if candidates else "" for candidates in system.predict(inputs)]
+
+
 def groups(rows):
     """What tells one product from another. A product's pack sizes are one group, and so are its listings."""
     return {group(row) for row in rows}

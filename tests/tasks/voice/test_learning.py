@@ -9,7 +9,7 @@ from statistics import fmean
 import pytest
 
 from shelftalk.tasks.voice.task import VOICE
-from tests.helpers import TINY_DECODER, groups, job
+from tests.helpers import TINY_DECODER, first_choices, groups, job
 
 # Each is one piece for the tiny encoder.
 BRANDS = ["Larkin", "Dunmore", "Heron", "Finch", "Harlow", "Pemberly"]
@@ -68,12 +68,6 @@ def fit(name, work, *, learning):
     search = {"beam": 2, "min_length": 1, "max_length": 16}
     kind = VOICE.system(name)
     return kind.fit(work, kind.settings_type.parse({"training": training, "search": search} | rates | others))
-
-
-def first_choices(system, rows):
-    """Before the fact check, whose fallback would get these products right by rule."""
-    inputs = [row | {"voice_title": ""} for row in rows]
-    return [candidates[0].text if candidates else "" for candidates in system.predict(inputs)]
 
 
 def likeness(text, other):

@@ -11,7 +11,7 @@ from shelftalk.tasks.table import TASKS
 from shelftalk.tasks.voice.systems.pointer.settings import PointerSettings
 from shelftalk.tasks.voice.systems.pointer.system import EbertPointer
 from shelftalk.tasks.voice.task import VOICE
-from tests.helpers import TINY_DECODER, job
+from tests.helpers import TINY_DECODER, first_choices, job
 
 STUDENT = {"encoder_layers": 1, "encoder_feed_forward": 24, "decoder": TINY_DECODER | {"layers": 1, "width": 48}}
 
@@ -20,10 +20,6 @@ def settings_of(steps, student=STUDENT):
     training = {"epochs": None, "steps": steps, "examples_per_batch": 16, "validate_every": 100}
     rates = {"encoder_rate": 3e-3, "decoder_rate": 5e-3}
     return PointerSettings.parse({"decoder": TINY_DECODER, "training": training, "student": student} | rates)
-
-
-def first_choices(system, rows):
-    return [candidates[0].text if candidates else "" for candidates in system.predict(rows)]
 
 
 @pytest.fixture(scope="module")

@@ -70,8 +70,7 @@ def outvoted(words: Sequence[Word], evidence: Agreement) -> Iterator[int]:
     """The places of the colors and amounts that stand in for those which most listings agree on."""
     if not evidence.agreed_values:
         return
-    said = forms_in(" ".join(word.text for word in words))
-    missing = {kind for kind, forms in evidence.agreed_values.items() if not forms & said}
+    missing = evidence.lacking_kinds(" ".join(word.text for word in words))
     for at, word in enumerate(words):
         if evidence.kind_of_value(word) in missing and evidence.count(word.form):
             yield at

@@ -13,7 +13,7 @@ from shelftalk.data.listings.product import Listings
 from shelftalk.data.listings.tokens import has_digit
 from shelftalk.tasks.product.evidence.model_number import ModelNumber
 from shelftalk.tasks.product.evidence.offers import CleanOffer, read_offers
-from shelftalk.tasks.product.evidence.words import Word, is_common, is_foreign
+from shelftalk.tasks.product.evidence.words import Word, forms_in, is_common, is_foreign
 from shelftalk.text.lexicon import Lexicon
 
 _LONG_NUMBER = re.compile(r"\d{3,}(?![\d.])")
@@ -123,6 +123,11 @@ class Agreement:
                 if kind and self.is_agreed(word.form):
                     values.setdefault(kind, set()).add(word.form)
         return values
+
+    def lacking_kinds(self, title: str) -> set[str]:
+        """The kinds of `agreed_values` of which the title says none."""
+        said = forms_in(title)
+        return {kind for kind, forms in self.agreed_values.items() if forms.isdisjoint(said)}
 
     def is_stray(self, offer: CleanOffer) -> bool:
         """It lacks the agreed model or brand, and either has one of its own or shares few words with the rest."""

@@ -34,11 +34,11 @@ def train_pointer(job: Job, closed: list[str], settings: PointerSettings) -> Tra
     network = CoveringPointer(encoder, settings.full_spec(closed))
     fine_tune(network, encoder, _rates(settings), data, settings.training, job)
     if settings.student:
-        network = distill(network, data, typical, closed, settings, job)
+        network = _distill(network, data, typical, closed, settings, job)
     return TrainedPointer(network, tokenizer, typical)
 
 
-def distill(
+def _distill(
     full: CoveringPointer,
     data: Data[PlannedExample],
     typical: Sequence[Batch],
